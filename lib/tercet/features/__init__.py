@@ -1,0 +1,1 @@
+"""Model inputs, made from what was known before the cutoff."""

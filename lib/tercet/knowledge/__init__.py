@@ -1,0 +1,1 @@
+"""Clinical knowledge, read from files that a clinician can edit."""

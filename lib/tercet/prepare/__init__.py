@@ -1,0 +1,1 @@
+"""From raw rows to clean tables, a cohort and timelines."""

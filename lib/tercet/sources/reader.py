@@ -1,0 +1,108 @@
+"""What every source format provides: its stays, and feeds of raw rows under common column names.
+
+A reader only renames and marks. Looking names up, reading numbers and times, and counting rows happen
+once, for all sources, in `tercet.prepare`.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, Protocol
+
+import pyarrow as pa
+
+from tercet.knowledge.concepts import Dictionary
+from tercet.store.workers import Workers
+from tercet.tabular.times import DateOrder
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+USED = "used"
+Kind = Literal["measurements", "events", "diagnoses"]
+
+
+class Piece(Protocol):
+    """A part of a table that one task reads: a byte range, some row groups, or several small files."""
+
+    @property
+    def size(self) -> int:
+        """Roughly how many bytes it holds once uncompressed."""
+
+    def batches(self) -> Iterable[pa.Table]:
+        """Its rows, some tens of megabytes at a time."""
+
+
+@dataclass(frozen=True)
+class Feed:
+    """One source table, and how its rows become raw measurements, events or diagnoses.
+
+    `convert` runs in tasks, so it must be picklable. It returns one row for each row that it is given
+    (one for each filled cell of a wide table). Every kind has `patient_id`, `stay_id` or both, as text, and
+    may have `skip`: why the source itself says to leave the row out. Other columns, optional in brackets:
+
+    - measurements: `time`, `value` (text or float), `item`, `name` or both, [`number`: the source's own
+      reading of the value], [`comment`], [`comparator`], [`unit`], [`available_time`], [`date_only`]
+    - events: `time`, `name`, [`kind`], [`route`], [`code`: names the event where `name` is empty],
+      [`available_time`], [`date_only`]
+    - diagnoses: `code`, `system`, [`admission_id`], [`time`]
+
+    Times are text, dates or timestamps.
+    """
+
+    name: str
+    convert: Callable[[pa.Table], Mapping[Kind, pa.Table]]
+    pieces: Sequence[Piece] = ()
+    frame: "Callable[[SparkSession], DataFrame] | None" = None
+    """In place of pieces, for what only Spark can open: a catalog table, JDBC, any Delta table."""
+    system: str | None = None
+    """The dictionary's list of ids in which `item` is looked up; failing that, `name` is matched to aliases."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What each item is called, to list the unmapped ones."""
+    keep_unknown: bool = False
+    """An unknown name becomes a concept of its own."""
+    specimen_rows: bool = False
+    """A blood gas's specimen is stated by a sibling row."""
+    revisions: bool = False
+    """A later `available_time` replaces an earlier result of the same draw."""
+    decimal: Literal[".", ","] | None = "."
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class Stays:
+    """A source's stays, and what became of the rows that they were made from.
+
+    `table` has `stay_id`, `patient_id` and `start`, and any of the other columns in the `stays` contract.
+    Times are timestamps, without a zone unless the source gave one. `split` is what the source itself says.
+    """
+
+    table: pa.Table
+    rows: Counter[tuple[str, str]]
+    """Rows by (source table, `USED` or a reason)."""
+
+
+class Reader(ABC):
+    """One source format. Making a reader is instant and touches no file."""
+
+    real_dates: bool = True
+    """False where years are shifted or invented, so that dates do not compare across patients."""
+    fixed_window: bool = False
+    """True where the source gives the first hours of each stay and no end: every stay is in the cohort."""
+
+    @abstractmethod
+    def fingerprint(self) -> object | None:
+        """JSON that changes when the data does (names, sizes, times); None where that cannot be known."""
+
+    @abstractmethod
+    def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
+        """Raise `InputError` for a fault that file heads can show; return notes, such as absent optional files."""
+
+    @abstractmethod
+    def stays(self, workers: Workers) -> Stays:
+        """Read the stays. An outcome that is absent or contradictory is null."""
+
+    @abstractmethod
+    def feeds(self, stays: pa.Table) -> list[Feed]:
+        """The tables of measurements, events and diagnoses, given the table from `stays`."""

@@ -1,0 +1,1 @@
+"""Spark, Delta tables and the run manifest."""

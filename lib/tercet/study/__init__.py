@@ -1,0 +1,1 @@
+"""The study file: every setting, checked before work starts."""

@@ -1,0 +1,47 @@
+"""What all parts of a study file have in common."""
+
+import os
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the closest known word, or else lists them."""
+    choices = sorted(known)
+    close = get_close_matches(word.lower(), choices, n=1, cutoff=0.5)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(choices)}."
+
+
+class Section(BaseModel):
+    """A group of settings that refuses keys it does not know."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if given is None:  # A heading whose settings are all commented out.
+            return {}
+        if isinstance(given, dict):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in given:
+                if key not in known:
+                    raise ValueError(f"unknown setting '{key}'. {nearest(str(key), known)}")
+        return given
+
+
+def _beside_study(path: str, info: ValidationInfo) -> str:
+    if "://" in path or path.startswith("jdbc:"):
+        return path
+    folder = (info.context or {}).get("folder", ".")
+    path = os.path.expanduser(path)
+    if "://" in folder and not os.path.isabs(path):
+        return f"{folder}/{path}"
+    return os.path.abspath(os.path.join(folder, path))
+
+
+StudyPath = Annotated[str, AfterValidator(_beside_study)]
+"""A URI, or a path that is made absolute from the study file's folder."""

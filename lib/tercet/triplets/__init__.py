@@ -1,0 +1,1 @@
+"""Bins, lab-event-lab triplets and their rankings."""

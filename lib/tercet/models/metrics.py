@@ -1,0 +1,267 @@
+"""How good predictions are. A figure that cannot be estimated is None."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Figure = Callable[[np.ndarray, np.ndarray], float | None]
+"""A number from outcomes (0 or 1) and scores."""
+_NEAREST_TO_CERTAIN = 1e-9
+
+
+def logit(probability: ArrayLike) -> np.ndarray:
+    clipped = np.clip(np.asarray(probability, np.float64), _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)
+    return np.log(clipped) - np.log1p(-clipped)
+
+
+def sigmoid(log_odds: ArrayLike) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -np.asarray(log_odds, np.float64)))
+
+
+def _both_classes(outcome: ArrayLike) -> bool:
+    return bool(np.any(outcome) and not np.all(outcome))
+
+
+def _called(outcome: ArrayLike, score: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each distinct score from the highest down, with the true and false positives from that score up."""
+    falling = -np.asarray(score, np.float64)
+    order = np.argsort(falling, kind="stable")
+    last = np.flatnonzero(np.append(falling[order][1:] != falling[order][:-1], True))
+    true = np.cumsum(np.asarray(outcome, np.int64)[order])[last]
+    return -falling[order][last], true, last + 1 - true
+
+
+def auroc(outcome: ArrayLike, score: ArrayLike) -> float | None:
+    """The chance that a case scores above a control; a tie counts half."""
+    if not _both_classes(outcome):
+        return None
+    _, true, false = _called(outcome, score)
+    return float(np.trapezoid(np.append(0, true), np.append(0, false)) / true[-1] / false[-1])
+
+
+def average_precision(outcome: ArrayLike, score: ArrayLike) -> float | None:
+    if not _both_classes(outcome):
+        return None
+    _, true, false = _called(outcome, score)
+    return float(np.sum(np.diff(true, prepend=0) * true / (true + false)) / true[-1])
+
+
+def brier(outcome: ArrayLike, probability: ArrayLike) -> float | None:
+    errors = np.asarray(outcome, np.float64) - np.asarray(probability, np.float64)
+    return float(np.mean(errors**2)) if len(errors) else None
+
+
+class Roc(NamedTuple):
+    """A row is positive from `threshold` up. The first point, at infinity, calls none positive."""
+
+    false_positive_rate: np.ndarray
+    sensitivity: np.ndarray
+    threshold: np.ndarray
+
+
+def roc_points(outcome: ArrayLike, score: ArrayLike, most: int | None = 200) -> Roc:
+    """At most `most` points, evenly spread along the curve; none with one class."""
+    if not _both_classes(outcome):
+        return Roc(np.empty(0), np.empty(0), np.empty(0))
+    threshold, true, false = _called(outcome, score)
+    curve = Roc(np.append(0, false / false[-1]), np.append(0, true / true[-1]), np.append(np.inf, threshold))
+    if most is None or len(curve.threshold) <= most:
+        return curve
+    kept = np.unique(np.searchsorted(curve.false_positive_rate + curve.sensitivity, np.linspace(0, 2, most)))
+    return Roc(*(part[kept] for part in curve))
+
+
+def fit_line(outcome: ArrayLike, log_odds: ArrayLike, prior: float = 0.0) -> tuple[float, float] | None:
+    """Intercept and slope of the logistic regression of outcomes on log odds.
+
+    `prior` is the precision of a normal prior around the identity line. Without one there is no
+    answer where the scores separate the classes.
+    """
+    y, x = np.asarray(outcome, np.float64), np.asarray(log_odds, np.float64)
+    if not prior and not (_both_classes(y) and x[y == 1].min() < x[y == 0].max() and x[y == 0].min() < x[y == 1].max()):
+        return None
+    design, identity = np.stack([np.ones_like(x), x]), np.array([0.0, 1.0])
+
+    def loss(line: np.ndarray) -> float:
+        fitted = line[0] + line[1] * x
+        return float(np.sum(np.logaddexp(0, fitted) - y * fitted) + prior / 2 * np.sum((line - identity) ** 2))
+
+    line = min(identity, np.zeros(2), key=loss)
+    for _ in range(100):
+        p = sigmoid(line[0] + line[1] * x)
+        curvature = np.einsum("in,jn->ij", design * (p * (1 - p)), design) + (prior + 1e-12) * np.eye(2)
+        step = np.linalg.solve(curvature, np.sum(design * (y - p), axis=1) - prior * (line - identity))
+        before = loss(line)
+        while np.abs(step).max() > 1e-9 and loss(line + step) > before:
+            step /= 2
+        line = line + step
+        if np.abs(step).max() < 1e-6:
+            break
+    return float(line[0]), float(line[1])
+
+
+def calibration_slope(outcome: ArrayLike, probability: ArrayLike) -> float | None:
+    """1 where risks are spread as they should be; below 1 they are too extreme."""
+    line = fit_line(outcome, logit(probability))
+    return None if line is None else line[1]
+
+
+def observed_to_expected(outcome: ArrayLike, probability: ArrayLike) -> float | None:
+    """Cases seen for each case predicted; above 1, risks are too low."""
+    return _share(float(np.sum(outcome)), float(np.sum(probability)))
+
+
+class CalibrationCurve(NamedTuple):
+    predicted: np.ndarray
+    observed: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
+
+
+def calibration_curve(outcome: ArrayLike, probability: ArrayLike, groups: int = 10, least: int = 1) -> CalibrationCurve:
+    """Mean risk and share of cases in up to `groups` groups of like size, about `least` rows or more each."""
+    risk = np.asarray(probability, np.float64)
+    if not len(risk):
+        return CalibrationCurve(np.empty(0), np.empty(0), np.empty(0, np.int64))
+    groups = max(1, min(groups, len(risk) // least))
+    edges = np.sort(risk)[np.arange(1, groups) * len(risk) // groups]
+    _, group, count = np.unique(np.searchsorted(edges, risk, "right"), return_inverse=True, return_counts=True)
+    cases = np.bincount(group, np.asarray(outcome, np.float64))
+    return CalibrationCurve(np.bincount(group, risk) / count, cases / count, count)
+
+
+class DecisionCurve(NamedTuple):
+    """Net benefit a row (Vickers and Elkin) of acting on the model, and on everyone. Acting on no one gives 0."""
+
+    threshold: np.ndarray
+    model: np.ndarray
+    everyone: np.ndarray
+
+
+def decision_curve(outcome: ArrayLike, probability: ArrayLike, thresholds: ArrayLike | None = None) -> DecisionCurve:
+    case, risk = np.asarray(outcome, bool), np.asarray(probability, np.float64)
+    if not len(case):
+        return DecisionCurve(np.empty(0), np.empty(0), np.empty(0))
+    at = np.arange(1, 61) / 100 if thresholds is None else np.asarray(thresholds, np.float64)
+    true, false = (len(part) - np.searchsorted(np.sort(part), at) for part in (risk[case], risk[~case]))
+    odds = at / (1 - at)
+    return DecisionCurve(at, (true - false * odds) / len(case), case.mean() - (1 - case.mean()) * odds)
+
+
+def _share(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """Calls against outcomes."""
+
+    tp: int
+    fp: int
+    tn: int
+    fn: int
+
+    @classmethod
+    def of(cls, outcome: ArrayLike, positive: ArrayLike) -> "Confusion":
+        tn, fp, fn, tp = np.bincount(2 * np.asarray(outcome, np.int64) + np.asarray(positive, bool), minlength=4)
+        return cls(int(tp), int(fp), int(tn), int(fn))
+
+    @property
+    def sensitivity(self) -> float | None:
+        return _share(self.tp, self.tp + self.fn)
+
+    @property
+    def specificity(self) -> float | None:
+        return _share(self.tn, self.tn + self.fp)
+
+    @property
+    def ppv(self) -> float | None:
+        return _share(self.tp, self.tp + self.fp)
+
+    @property
+    def npv(self) -> float | None:
+        return _share(self.tn, self.tn + self.fn)
+
+    @property
+    def accuracy(self) -> float | None:
+        return _share(self.tp + self.tn, self.tp + self.tn + self.fp + self.fn)
+
+    @property
+    def f1(self) -> float | None:
+        return _share(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+
+    @property
+    def g_mean(self) -> float | None:
+        if self.sensitivity is None or self.specificity is None:
+            return None
+        return float(np.sqrt(self.sensitivity * self.specificity))
+
+    def figures(self) -> dict[str, float | None]:
+        names = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "g_mean")
+        return {name: getattr(self, name) for name in names}
+
+
+class Estimate(NamedTuple):
+    """A figure with its 95% interval."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+def resamples(patients: ArrayLike, repeats: int, seed: int) -> Iterator[np.ndarray]:
+    """Row numbers, rising, of samples that draw whole patients. The draws do not depend on the order of rows."""
+    distinct, patient = np.unique(np.asarray(patients), return_inverse=True)
+    random, rows = np.random.default_rng(seed), np.arange(len(patient))
+    for _ in range(repeats):
+        drawn = np.bincount(random.integers(len(distinct), size=len(distinct)), minlength=len(distinct))
+        yield np.repeat(rows, drawn[patient])
+
+
+def bootstrap(
+    statistic: Callable[[np.ndarray], float | None], patients: ArrayLike, repeats: int = 500, seed: int = 0
+) -> Estimate:
+    """Any statistic of row numbers, with a percentile interval over patients.
+
+    There is no interval where over a tenth of the samples give no figure, as with one or two cases.
+    """
+    patients = np.asarray(patients)
+    value = statistic(np.arange(len(patients)))
+    if value is None or len(np.unique(patients)) < 2:
+        return Estimate(value)
+    found = [figure for rows in resamples(patients, repeats, seed) if (figure := statistic(rows)) is not None]
+    if len(found) < 0.9 * repeats:
+        return Estimate(value)
+    low, high = np.percentile(found, [2.5, 97.5])
+    return Estimate(value, float(low), float(high))
+
+
+def estimate(
+    figure: Figure, outcome: ArrayLike, score: ArrayLike, patients: ArrayLike, repeats: int = 500, seed: int = 0
+) -> Estimate:
+    """A figure such as `auroc`, with its interval."""
+    # Samples keep this order, so ranking each one takes a single pass.
+    order = np.argsort(-np.asarray(score, np.float64), kind="stable")
+    y, s = np.asarray(outcome)[order], np.asarray(score)[order]
+    return bootstrap(lambda rows: figure(y[rows], s[rows]), np.asarray(patients)[order], repeats, seed)
+
+
+def difference(
+    figure: Figure,
+    outcome: ArrayLike,
+    score: ArrayLike,
+    baseline: ArrayLike,
+    patients: ArrayLike,
+    repeats: int = 500,
+    seed: int = 0,
+) -> Estimate:
+    """The figure of `score` less that of `baseline`, both on the same samples of patients."""
+    y, ours, theirs = np.asarray(outcome), np.asarray(score), np.asarray(baseline)
+
+    def gap(rows: np.ndarray) -> float | None:
+        first, second = figure(y[rows], ours[rows]), figure(y[rows], theirs[rows])
+        return None if first is None or second is None else first - second
+
+    return bootstrap(gap, patients, repeats, seed)

@@ -1,0 +1,1 @@
+"""The HTML reports: one frame, and the sections that each method puts in it."""

@@ -1,0 +1,84 @@
+"""Counts as a report may show them: none from 1 to 10, and none that a neighbour gives away by subtraction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+SMALL = 10
+
+
+@dataclass(frozen=True)
+class Count:
+    """What a reader may know of a count: the number itself, or a range that holds it."""
+
+    low: int
+    high: int
+
+    @property
+    def exact(self) -> bool:
+        return self.low == self.high
+
+    def __str__(self) -> str:
+        return f"{self.low:,}" if self.exact else f"{self.low:,}–{self.high:,}"
+
+    def __add__(self, other: "Count") -> "Count":
+        return Count(self.low + other.low, self.high + other.high)
+
+
+def is_small(number: int) -> bool:
+    return 1 <= number <= SMALL
+
+
+def count(number: int) -> Count:
+    """One count that stands alone."""
+    return Count(1, SMALL) if is_small(number) else Count(int(number), int(number))
+
+
+def parts(numbers: Sequence[int]) -> list[Count]:
+    """Counts whose total the reader also knows.
+
+    Where some are small, the largest becomes the range that the total and the masks imply. It stays useful,
+    and subtracting it from the total tells nothing new.
+    """
+    shown = [count(number) for number in numbers]
+    if sum(numbers) <= SMALL:
+        return shown
+    largest = max(range(len(numbers)), key=lambda place: numbers[place])
+    small = [number for place, number in enumerate(numbers) if place != largest and is_small(number)]
+    if small:
+        pooled = int(numbers[largest] + sum(small))
+        shown[largest] = Count(max(1, pooled - SMALL * len(small)), pooled - len(small))
+    return shown
+
+
+def share(part: int, whole: int, digits: int = 1) -> str | None:
+    """A percentage, or None where it would give away a small count on either side."""
+    if whole == 0 or is_small(part) or is_small(whole - part):
+        return None
+    return f"{part / whole:.{digits}%}"
+
+
+def count_of(part: int, whole: int) -> str:
+    """A part of a known whole with its percentage, such as `120 (12.0%)`, as far as both can be shown."""
+    shown, percent = parts([part, whole - part])[0], share(part, whole)
+    return f"{shown} ({percent})" if percent else str(shown)
+
+
+def flow(remaining: Sequence[int]) -> tuple[list[Count], list[Count]]:
+    """For counts that shrink step by step: what remains at each, and what each step after the first removes.
+
+    The last count is exact, as the rest of a report builds on it. The first is exact too, unless every
+    step is small, when it would give their sum away.
+    """
+    removed = [before - after for before, after in pairwise(remaining)]
+    alone = [count(number) for number in removed]
+    left = list(accumulate(reversed(alone), initial=count(remaining[-1])))[::-1]
+    if max(removed, default=0) <= SMALL:
+        return left, alone
+    # The largest step takes up the uncertainty: counts before it follow from the first, those after it from the last.
+    largest = removed.index(max(removed))
+    gone = accumulate(alone[:largest], initial=Count(0, 0))
+    left[: largest + 1] = [Count(max(1, remaining[0] - step.high), remaining[0] - step.low) for step in gone]
+    before, after = left[largest], left[largest + 1]
+    alone[largest] = Count(max(1, before.low - after.high), before.high - after.low)
+    return left, alone

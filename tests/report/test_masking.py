@@ -1,4 +1,3 @@
-from collections import defaultdict
 from itertools import accumulate, product
 
 import pytest
@@ -15,21 +14,17 @@ def test_a_percentage_is_withheld_when_either_side_is_small():
     assert [count_of(part, 200) for part in (3, 50, 195)] == ["1–10", "50 (25.0%)", "190–199"]
 
 
-@pytest.mark.parametrize("total", [13, 20, 21, 40])
-def test_the_total_does_not_give_a_lone_small_part_away(total):
-    readings = defaultdict(list)
-    for first, second in product(range(total + 1), repeat=2):
-        numbers = [first, second, total - first - second]
-        if numbers[2] >= 0:
-            shown = parts(numbers)
-            assert all(cell.low <= number <= cell.high for cell, number in zip(shown, numbers, strict=True))
-            readings[tuple(shown)].append(numbers)
-    for alike in readings.values():
-        for place, number in enumerate(alike[0]):
-            if is_small(number) and total == 40:
-                assert {numbers[place] for numbers in alike} == set(range(1, 11))
-            elif is_small(number) and min(alike[0]) == 0:
-                assert len({numbers[place] for numbers in alike}) > 1
+@pytest.mark.parametrize("others", [[], [0], [40], [3, 25]])
+def test_parts_read_the_same_whatever_the_small_one_is(others):
+    shown = {tuple(parts([small, 100 - small, *others])) for small in range(1, 11)}
+    assert len(shown) == 1
+
+
+def test_every_range_holds_its_count():
+    for numbers in product([0, 1, 6, 10, 11, 12, 30], repeat=3):
+        for cell, number in zip(parts(numbers), numbers, strict=True):
+            assert cell.low <= number <= cell.high
+            assert not (is_small(number) and cell.exact)
 
 
 def test_a_flow_reads_the_same_whatever_its_small_steps_are():

@@ -1,6 +1,6 @@
 import numpy as np
-from support.pages import HOSTILE, Parsed
 
+from support.pages import HOSTILE, Parsed
 from tercet.report import charts
 from tercet.report.page import Page, interval, plain
 

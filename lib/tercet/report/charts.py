@@ -134,7 +134,9 @@ def roc(curves: Curves, title: str = "ROC curve", *, marks: Mapping[str, tuple[f
 
 def calibration(curves: Curves, title: str = "Calibration") -> Chart:
     """Each curve is the mean predicted risk of some groups, and the share of each that had the outcome."""
-    top = max((float(np.nanmax(values, initial=0)) for curve in curves.values() for values in curve), default=1)
+    top = max(
+        (np.nanmax(np.append(np.array(values, float), 0)) for curve in curves.values() for values in curve), default=1
+    )
     span = (0, min(1, math.ceil(top * 10 + 0.2) / 10))
     return lines(
         curves, "Predicted risk", "Observed share", title, x_domain=span, y_domain=span, diagonal=True, points=True

@@ -1,0 +1,101 @@
+"""The `patterns` section: where the rows come from, and how a checklist is searched for."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from tercet.study.section import Section, StudyPath
+
+MOST_CONDITIONS = 50
+"""Up to here, a matching ratio in whole percent names one count of conditions."""
+
+
+class ReadyTable(Section):
+    """A table with one row per patient, in which every other column is a variable."""
+
+    file: StudyPath = Field(description="A CSV, TSV, Excel or Parquet file.")
+    id: str = Field("patient_id", description="The column that identifies the patient.")
+    outcome: str = Field("outcome", description="The column with the outcome: 1 or 0, or yes or no.")
+    date: str | None = Field(None, description="The column to order patients by, for a split by date.")
+    ignore: tuple[str, ...] = Field((), description="Columns that are no variables, such as anything known only later.")
+    categorical: tuple[str, ...] = Field((), description="Columns to read as categories even where they hold numbers.")
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark, needed where numbers hold commas.")
+    date_order: Literal["dmy", "mdy"] | None = Field(None, description="How to read a date such as 03/04/2020.")
+
+
+class Variable(Section):
+    """One fact about a patient as it stood at the procedure. Give one of the first four settings."""
+
+    concept: str | None = Field(None, description="The latest known reading of this concept.")
+    covariate: str | None = Field(None, description="age, sex, race, site, ward or a covariate of the stay.")
+    events: tuple[str, ...] = Field((), description="Yes where one of these events came before the procedure.")
+    diagnoses: tuple[str, ...] = Field(
+        (), description="Yes where an earlier admission has a code that starts so, such as icd9:250 or icd10:E11."
+    )
+    hours: float | None = Field(None, gt=0, description="For a concept or events: look back no further than this.")
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if sum(map(bool, (self.concept, self.covariate, self.events, self.diagnoses))) != 1:
+            raise ValueError("give exactly one of concept, covariate, events and diagnoses")
+        return self
+
+
+class Procedure(Section):
+    """One row for each patient's first index procedure."""
+
+    events: tuple[str, ...] = Field(min_length=1, description="Names of the events that count as the procedure.")
+    outcome: Literal["aki", "stay"] = Field(
+        "aki", description="Acute kidney injury from creatinine, or the outcome of the procedure's stay."
+    )
+    days: float = Field(7, gt=0, le=365, description="Creatinine counts for this long after the procedure.")
+    lookback_days: float = Field(365, gt=0, description="Readings older than this are neither baseline nor variable.")
+    excluded_covariates: tuple[str, ...] = Field(
+        (), description="Yes/no covariates that exclude a patient, for a source that has no diagnosis codes."
+    )
+    variables: dict[str, Variable] = Field(
+        {}, description="The variables by name. By default: age, sex, each covariate and each concept's latest reading."
+    )
+
+
+class Search(Section):
+    """How pre-mode finds a pattern."""
+
+    objective: Literal["gmean", "auc"] = Field(
+        "gmean", description="The best G-mean at one matching ratio, or the best ranking over all counts."
+    )
+    cuts: int = Field(
+        16, ge=1, le=100, description="Rounded thresholds tried for each number; 1 is the paper's search."
+    )
+    max_conditions: int = Field(10, ge=1, le=MOST_CONDITIONS, description="The most conditions in the pattern.")
+    beam: int = Field(8, ge=1, le=1000, description="How many partial patterns the search keeps.")
+    pin: tuple[str, ...] = Field((), description="Conditions that the pattern must hold, such as 'age > 70'.")
+    forbid: tuple[str, ...] = Field(
+        (), description="Variables ('race'), directions ('age <=') or conditions that it must not hold."
+    )
+
+
+class PatternSettings(Section):
+    """With neither `table` nor `procedure`, rows are the cohort's stays, summarised up to the cutoff."""
+
+    table: ReadyTable | None = Field(None, description="Take the rows from a ready table, in place of `source`.")
+    procedure: Procedure | None = Field(None, description="Make the rows from `source`, at an index procedure.")
+    target: str | None = Field(None, description="What pages call the outcome.")
+    search: Search = Field(Search(), description="How pre-mode finds a pattern.")
+    file: StudyPath = Field(
+        "pattern.yaml", validate_default=True, description="The edited pattern. The first edit creates it."
+    )
+    scores: tuple[str, ...] | None = Field(
+        None, description="Published scores to compare with. By default all four, where the outcome is kidney injury."
+    )
+    score_inputs: dict[str, str] = Field({}, description="For a score's input, the variable that holds it.")
+    learners: bool = Field(True, description="Compare with logistic regression, a tree, a forest and Easy Ensemble.")
+    evaluate: bool = Field(
+        False, description="Show test figures after every run. Leave it off while anyone still edits the pattern."
+    )
+
+    @model_validator(mode="after")
+    def _one_kind_of_rows(self) -> Self:
+        if self.table and self.procedure:
+            raise ValueError("give either table or procedure, not both")
+        return self

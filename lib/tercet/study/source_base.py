@@ -1,0 +1,37 @@
+"""What the settings of every kind of source have in common."""
+
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, field_validator
+
+from tercet.location import Location
+from tercet.study.section import Section, StudyPath
+
+
+class Source(Section):
+    """Where the data is, and in what format."""
+
+    timezone: str | None = Field(
+        None,
+        description="The zone of times that carry no offset, such as America/New_York, so that hours are counted "
+        "rightly across clock changes. Without it, they are read as UTC.",
+    )
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, zone: str | None) -> str | None:
+        try:
+            return zone and ZoneInfo(zone).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"'{zone}' is not a time zone. Use a name such as Europe/Paris.") from None
+
+
+class FolderSource(Source):
+    """A published data set, in the folder layout that it comes in."""
+
+    path: StudyPath = Field(description="The folder that holds the files.")
+
+    def with_data(self, path: str | Location) -> Self:
+        """The same settings for another folder, such as one of new stays to score."""
+        return self.model_copy(update={"path": str(Location.of(path))})

@@ -1,0 +1,173 @@
+"""Settings of the `tables` source: a hospital's own extract."""
+
+import codecs
+import posixpath
+import re
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.study.section import Section, StudyPath, nearest
+from tercet.study.source_base import Source
+
+
+class Table(Section):
+    """Where one table is. A plain path is short for `{path: ...}`."""
+
+    COLUMNS: ClassVar[tuple[str, ...]]
+
+    path: StudyPath | None = Field(None, description="A CSV, TSV, xlsx or Parquet file, a folder of them, or Delta.")
+    sheet: str | None = Field(None, description="The sheet of a workbook.")
+    table: str | None = Field(None, description="A table in Spark's catalog or, with `url`, in a database.")
+    url: str | None = Field(
+        None, description="A JDBC URL. The login comes from TERCET_JDBC_USER and TERCET_JDBC_PASSWORD."
+    )
+    columns: dict[str, str] = Field({}, description="The table's own header for each column that is named otherwise.")
+
+    @field_validator("columns")
+    @classmethod
+    def _known_columns(cls, columns: dict[str, str]) -> dict[str, str]:
+        for name in columns:
+            if name not in cls.COLUMNS:
+                raise ValueError(f"'{name}' is not a column that is read. {nearest(name, cls.COLUMNS)}")
+        return columns
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if (self.path or "").startswith("jdbc:") or (self.url is not None and self.table is None):
+            raise ValueError("a database table needs both `url` and `table`.")
+        if (self.path is None) == (self.table is None):
+            raise ValueError("give either `path` or `table`.")
+        if self.url is not None and not self.url.startswith("jdbc:"):
+            raise ValueError("`url` must start with jdbc:, as in jdbc:postgresql://host/database.")
+        if re.search(r"(password|pwd|secret|token)\s*=|//[^/?;]*:[^/?;]*@|:\w+/[^/@]+@", self.url or "", re.IGNORECASE):
+            raise ValueError("`url` holds a password. Remove it, and set TERCET_JDBC_USER and TERCET_JDBC_PASSWORD.")
+        return self
+
+
+class StaysTable(Table):
+    """One row for each stay."""
+
+    COLUMNS = (
+        *("stay_id", "patient_id", "start", "end", "outcome", "admission_id"),
+        *("age", "sex", "race", "death_time", "site", "ward", "split"),
+    )
+
+
+class MeasurementsTable(Table):
+    """One row for each reading or, if wide, one column for each measurement."""
+
+    COLUMNS = ("stay_id", "patient_id", "time", "name", "value", "unit", "comparator", "available_time", "date_only")
+
+    wide: bool | tuple[str, ...] = Field(
+        False, description="The columns that each hold one measurement; true for all but ids and times."
+    )
+    units: dict[str, str] = Field({}, description="The unit of each wide column, unless its header gives it: 'K (mM)'.")
+
+
+class EventsTable(Table):
+    """One row for each drug, procedure or other event."""
+
+    COLUMNS = ("stay_id", "patient_id", "time", "name", "kind", "route", "available_time", "date_only")
+
+    kind: Literal["prescription", "administration", "procedure", "other"] | None = Field(
+        None, description="The kind of the events that have none of their own."
+    )
+
+
+class DiagnosesTable(Table):
+    """One row for each coded diagnosis."""
+
+    COLUMNS = ("stay_id", "patient_id", "admission_id", "code", "system", "time")
+
+    system: Literal["icd9", "icd10", "snomed", "text"] | None = Field(
+        None, description="The coding system of the rows that have none of their own."
+    )
+
+
+def _one(given: Any) -> Any:
+    return {"path": given} if isinstance(given, str) else given
+
+
+def _several(given: Any) -> Any:
+    if given is None:
+        return []
+    return [_one(table) for table in (given if isinstance(given, list | tuple) else [given])]
+
+
+class TablesSource(Source):
+    """Plain tables of stays, measurements and events."""
+
+    kind: Literal["tables"] = Field(description="The format.")
+    stays: Annotated[StaysTable, BeforeValidator(_one, json_schema_input_type=str | StaysTable)] = Field(
+        description="The table of stays."
+    )
+    measurements: Annotated[
+        tuple[MeasurementsTable, ...],
+        BeforeValidator(_several, json_schema_input_type=str | MeasurementsTable | list[str | MeasurementsTable]),
+    ] = Field(description="A table of measurements, or a list of them.")
+    events: Annotated[
+        tuple[EventsTable, ...],
+        BeforeValidator(_several, json_schema_input_type=str | EventsTable | list[str | EventsTable] | None),
+    ] = Field((), description="A table of events, or a list of them.")
+    diagnoses: Annotated[
+        tuple[DiagnosesTable, ...],
+        BeforeValidator(_several, json_schema_input_type=str | DiagnosesTable | list[str | DiagnosesTable] | None),
+    ] = Field((), description="A table of diagnoses, or a list of them.")
+    covariates: tuple[str, ...] = Field((), description="Further columns of the stays table, all known at the start.")
+    outcome_values: dict[str, Literal[0, 1] | None] = Field(
+        {}, description="What the outcome column's own words mean: 1, 0, or null for unknown."
+    )
+    encoding: str = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")
+    separator: str | None = Field(
+        None, pattern=r"^[\t !#-~]$", description="The separator, if not a comma, semicolon, tab or bar."
+    )
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark, where 1,200 could mean either.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="The order of day, month and year, where 03/04/2020 could mean either."
+    )
+    shifted_dates: bool = Field(False, description="Dates were shifted for each patient, so they do not compare.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise ValueError(f"'{encoding}' is not an encoding. Usual ones are utf-8, cp1252 and utf-16.") from None
+        return codecs.lookup(encoding).name
+
+    @field_validator("outcome_values", mode="before")
+    @classmethod
+    def _words(cls, given: Any) -> Any:
+        return {str(word): value for word, value in given.items()} if isinstance(given, dict) else given
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return (self.stays, *self.measurements, *self.events, *self.diagnoses)
+
+    def with_data(self, path: str | Location) -> Self:
+        """The same tables, under the same names, in another folder or at another JDBC URL."""
+        folders = [table.path.rpartition("/")[0].split("/") for table in self.tables if table.path]
+        depth = len(posixpath.commonprefix(folders))
+
+        def moved(table: Table) -> Any:
+            if table.url and str(path).startswith("jdbc:"):
+                return table.model_copy(update={"url": str(path)})
+            if str(path).startswith("jdbc:"):
+                raise InputError("The study reads no database, so the new data must be a folder of like files.")
+            name = "/".join(table.path.split("/")[depth:]) if table.path else f"{table.table}.parquet"
+            return table.model_copy(update={"path": str(Location.of(path) / name), "table": None, "url": None})
+
+        # New stays have not been coded yet.
+        diagnoses = [table for table in map(moved, self.diagnoses) if table.url or Location.of(table.path).exists()]
+        return self.model_copy(
+            update={
+                "stays": moved(self.stays),
+                "measurements": tuple(map(moved, self.measurements)),
+                "events": tuple(map(moved, self.events)),
+                "diagnoses": tuple(diagnoses),
+            }
+        )

@@ -1,0 +1,92 @@
+"""Finding a table's header row, and the wanted columns in it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from tercet.errors import InputError
+
+TITLE_ROWS = 50
+"""How far down a header is looked for."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What a user may declare about a file."""
+
+    encoding: str = "utf-8"
+    separator: str | None = None
+    sheet: str | None = None
+
+
+def header_key(name: str) -> str:
+    """What `Stay ID`, `stay_id` and `STAYID` have in common."""
+    return re.sub(r"[\s_\-\ufeff\u200b]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def header_row(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> tuple[tuple[int, int], int]:
+    """How well the best of these rows serves as the header, and its index.
+
+    It is the first with the most wanted names or, failing any, the first that is about as full as the rest.
+    """
+    keys = set(map(header_key, wanted))
+    found = [len(keys.intersection(map(header_key, row))) for row in rows]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if not any(filled):
+        return (0, 0), 0
+    if max(found):
+        index = found.index(max(found))
+    else:
+        index = next(index for index, count in enumerate(filled) if count > 0.6 * max(filled))
+    return (found[index], filled[index]), index
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns to read, under the caller's own spelling."""
+
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    others: bool = False
+    """Read the remaining columns too, under their own headers."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.required + self.optional))
+
+    def locate(self, headers: Sequence[str], where: object) -> dict[str, int]:
+        """The position of each wanted column that is there."""
+        places: dict[str, list[int]] = {}
+        for position, header in enumerate(headers):
+            places.setdefault(header_key(header), []).append(position)
+        names = list(self.names)
+        if self.others:
+            taken = {"", *map(header_key, names)}
+            names += [header.strip() for header in headers if header_key(header) not in taken]
+        found = {}
+        for name in names:
+            alike = places.get(header_key(name), [])
+            if len(alike) > 1:
+                alike = [position for position in alike if headers[position].strip() == name]
+                if len(alike) != 1:
+                    raise InputError(f"{where} has more than one column called '{name}'. Rename or remove one.")
+            if alike:
+                found[name] = alike[0]
+        for name in self.required:
+            if name not in found:
+                raise InputError(missing_column(where, name, headers))
+        return found
+
+
+def missing_column(where: object, name: str, headers: Sequence[str]) -> str:
+    """The message for a column that is not there."""
+    named = [header.strip() for header in headers if header.strip()]
+    # In a file without a header, these would be a patient's data.
+    if any(re.fullmatch(r"[-+\d.,:/ ]+", header) for header in named) or not named:
+        return f"{where} has no column '{name}', and seems to have no header row. Add one that names the columns."
+    listed = ", ".join(header[:40] for header in named[:30]) + (", ..." if len(named) > 30 else "")
+    close = get_close_matches(name.lower(), [header.lower() for header in named], n=1, cutoff=0.8)
+    remedy = f"If '{close[0]}' is meant, rename it." if close else "Add or rename it."
+    return f"{where} has no column '{name}'. {remedy} Its columns are: {listed}."

@@ -1,0 +1,103 @@
+"""Blocks of CSV bytes: where rows end in them, and their columns as text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pyarrow as pa
+from pyarrow import csv
+
+_SENTINEL = "\x02end\x03"
+_QUOTED = rb'"(?:[^"]++|"")*+"'
+
+
+class BadRows(Exception):
+    """A block that is not whole, well-formed rows."""
+
+    def __init__(self, fault: str, offset: int = 0) -> None:
+        super().__init__(fault, offset)
+        self.fault, self.offset = fault, offset
+
+
+def row_pattern(separator: str) -> bytes:
+    """One row with its line end, as Arrow reads it: a quote opens a quoted field only at the field's start."""
+    within = rb"[^\r\n%s]" % re.escape(separator.encode())
+    return rb'(?:[^"\r\n]++|(?<!%s)%s|(?<=%s)")*+(?:\r\n?|\n)' % (within, _QUOTED, within)
+
+
+@dataclass(frozen=True)
+class RowFormat:
+    """How a file's rows are laid out, and which of their fields are wanted."""
+
+    separator: str
+    width: int
+    positions: Mapping[str, int]
+
+    def last_row_end(self, block: bytes) -> int:
+        """Exactly where the last whole row ends, in a block that starts with a row. Slower than parsing."""
+        rows = re.match(rb"(?:%s)*+" % row_pattern(self.separator), block)
+        return rows.end() if rows else 0
+
+    def likely_row_start(self, window: bytes) -> int | None:
+        """The first place in a window from anywhere in the file at which several well-formed rows follow."""
+        separator = re.escape(self.separator.encode())
+        field = rb'(?:"(?:[^"\r\n]++|"")*+"|[^"\r\n%s]*+)' % separator
+        found = re.search(rb"\n(?:%s(?:%s%s){%d}\r?\n){3}" % (field, separator, field, self.width - 1), window)
+        return found.start() + 1 if found else None
+
+    def parse(self, *parts: bytes | memoryview) -> pa.Table:
+        """The wanted columns of bytes that start with a row. Raises `BadRows` unless they also end with one.
+
+        A sentinel row is put after them: it comes out as a row of its own only if no quote was open.
+        """
+        block = b"".join((*parts, b"\n", self.separator.join([_SENTINEL] * self.width).encode(), b"\n"))
+        wanted = [str(position) for position in dict.fromkeys(self.positions.values())] or ["0"]
+        fields = [str(position) for position in range(self.width)]
+        ragged: list[csv.InvalidRow] = []
+
+        def on_ragged(row: csv.InvalidRow) -> str:
+            if not row.text.strip(self.separator + " \t\x1a"):
+                return "skip"
+            ragged.append(row)
+            return "error"
+
+        def read(content: bytes, handler: object) -> pa.Table:
+            return csv.read_csv(
+                pa.BufferReader(content),
+                csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=fields),
+                csv.ParseOptions(delimiter=self.separator, newlines_in_values=True, invalid_row_handler=handler),
+                csv.ConvertOptions(
+                    column_types=dict.fromkeys(wanted, pa.string()),
+                    include_columns=wanted,
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=False,
+                ),
+            )
+
+        is_ascii = block.isascii()
+        try:
+            table = read(block, None)
+        except pa.ArrowInvalid:
+            block.decode()  # The handler is given text.
+            try:
+                table = read(block, on_ragged)
+            except pa.ArrowInvalid:  # Arrow's own message would quote a patient's row.
+                if not ragged or _SENTINEL in ragged[0].text:
+                    raise self._open_quote(block) from None
+                fault = f"has {ragged[0].actual_columns} fields where the header has {self.width}"
+                text = re.escape(ragged[0].text.encode())
+                place = re.search(rb"(?<![^\r\n])%s[\r\n]" % text, block)
+                raise BadRows(fault, place.start() if place else 0) from None
+        if table.column(0)[-1:].cast(pa.binary()).to_pylist() != [_SENTINEL.encode()]:
+            raise self._open_quote(block)
+        if not is_ascii:
+            try:
+                table.validate(full=True)
+            except pa.ArrowInvalid:
+                block.decode()  # Raises, with the place.
+        table = table.slice(0, table.num_rows - 1)
+        return pa.table({name: table[str(position)] for name, position in self.positions.items()})
+
+    def _open_quote(self, block: bytes) -> BadRows:
+        return BadRows("opens a quote that is never closed", self.last_row_end(block))

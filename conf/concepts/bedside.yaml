@@ -1,0 +1,311 @@
+# Vital signs, breathing support, coma score and body size. Values that a chart calculates from another
+# item (Fahrenheit from Celsius, pounds from kilograms) are not listed, so that nothing counts twice.
+# Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
+# Normal ranges are conventional adult values.
+format_version: 1
+
+heart_rate:
+  label: Heart rate
+  unit: /min
+  plausible: [0, 350]
+  normal: [60, 100]
+  aliases: [HR, pulse, pulse rate]
+  items:
+    mimic: {220045: Heart Rate}
+    mimic3: {211: Heart Rate}
+    eicu: [heartrate]
+    loinc: [8867-4]
+    physionet2012: [HR]
+    physionet2019: [HR]
+
+respiratory_rate:
+  label: Respiratory rate
+  unit: /min
+  plausible: [0, 120]
+  normal: [12, 20]
+  aliases: [resp rate, respirations]
+  items:
+    mimic: {220210: Respiratory Rate}
+    mimic3: {618: Respiratory Rate}
+    eicu: [respiration]
+    loinc: [9279-1]
+    physionet2012: [RespRate]
+    physionet2019: [Resp]
+
+spo2:
+  label: Oxygen saturation by pulse oximetry
+  unit: "%"
+  units: {fraction: 100}
+  plausible: [5, 100]
+  normal: [95, 100]
+  aliases: [pulse oximetry]
+  items:
+    mimic: {220277: O2 saturation pulseoxymetry}
+    mimic3: {646: SpO2}
+    eicu: [sao2]
+    loinc: [59408-5]
+    physionet2019: [O2Sat]
+
+temperature:
+  label: Temperature
+  unit: °C
+  units: {°F: {factor: 5/9, offset: -160/9}}
+  plausible: [14, 46]
+  normal: [36, 38]
+  by_magnitude: {°C: [14, 46], °F: [70, 115]}
+  aliases: [temp, body temperature]
+  items:
+    mimic: {223762: Temperature Celsius, 223761: {label: Temperature Fahrenheit, unit: °F}}
+    mimic3: {676: Temperature C, 678: {label: Temperature F, unit: °F}}
+    eicu: [temperature]
+    loinc: [8310-5, 8331-1]
+    physionet2012: [Temp]
+    physionet2019: [Temp]
+
+systolic_bp:
+  label: Systolic pressure
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [10, 350]
+  normal: [90, 140]
+  aliases: [SBP, systolic, systolic blood pressure]
+  items:
+    mimic: {220179: Non Invasive Blood Pressure systolic, 224167: Manual Blood Pressure Systolic Left,
+      227243: Manual Blood Pressure Systolic Right}
+    mimic3: {455: "NBP [Systolic]", 442: "Manual BP [Systolic]"}
+    eicu: [noninvasivesystolic]
+    loinc: [8480-6]
+    physionet2012: [NISysABP]
+    physionet2019: [SBP]
+
+diastolic_bp:
+  label: Diastolic pressure
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 250]
+  normal: [60, 90]
+  aliases: [DBP, diastolic, diastolic blood pressure]
+  items:
+    mimic: {220180: Non Invasive Blood Pressure diastolic, 224643: Manual Blood Pressure Diastolic Left,
+      227242: Manual Blood Pressure Diastolic Right}
+    mimic3: {8441: "NBP [Diastolic]", 8440: "Manual BP [Diastolic]"}
+    eicu: [noninvasivediastolic]
+    loinc: [8462-4]
+    physionet2012: [NIDiasABP]
+    physionet2019: [DBP]
+
+mean_bp:
+  label: Mean pressure
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 300]
+  normal: [65, 110]
+  aliases: [MAP, mean arterial pressure, mean blood pressure]
+  items:
+    mimic: {220181: Non Invasive Blood Pressure mean}
+    mimic3: {456: NBP Mean, 443: Manual BP Mean(calc)}
+    eicu: [noninvasivemean]
+    loinc: [8478-0]
+    physionet2012: [NIMAP]
+    physionet2019: [MAP]
+
+invasive_systolic_bp:
+  label: Systolic pressure, arterial line
+  unit: mmHg
+  plausible: [10, 350]
+  normal: [90, 140]
+  items:
+    mimic: {220050: Arterial Blood Pressure systolic, 225309: ART BP Systolic}
+    mimic3: {51: "Arterial BP [Systolic]", 6701: "Arterial BP #2 [Systolic]"}
+    eicu: [systemicsystolic]
+    physionet2012: [SysABP]
+
+invasive_diastolic_bp:
+  label: Diastolic pressure, arterial line
+  unit: mmHg
+  plausible: [5, 250]
+  normal: [60, 90]
+  items:
+    mimic: {220051: Arterial Blood Pressure diastolic, 225310: ART BP Diastolic}
+    mimic3: {8368: "Arterial BP [Diastolic]", 8555: "Arterial BP #2 [Diastolic]"}
+    eicu: [systemicdiastolic]
+    physionet2012: [DiasABP]
+
+invasive_mean_bp:
+  label: Mean pressure, arterial line
+  unit: mmHg
+  plausible: [5, 300]
+  normal: [65, 110]
+  items:
+    mimic: {220052: Arterial Blood Pressure mean, 225312: ART BP mean}
+    mimic3: {52: Arterial BP Mean, 6702: "Arterial BP Mean #2"}
+    eicu: [systemicmean]
+    physionet2012: [MAP]
+
+cvp:
+  label: Central venous pressure
+  unit: mmHg
+  units: {cmH2O: 0.73556}
+  plausible: [-10, 60]
+  items:
+    mimic: {220074: Central Venous Pressure}
+    mimic3: {113: CVP}
+    eicu: [cvp]
+
+lvef:
+  label: Left ventricular ejection fraction
+  unit: "%"
+  units: {fraction: 100}
+  plausible: [3, 95]
+  normal: [50, 70]
+  by_magnitude: {fraction: [0.05, 0.95]}
+  aliases: [ejection fraction]
+  items:
+    mimic: {227008: Ejection Fraction}
+    loinc: [10230-1]
+
+fio2:
+  label: Inspired oxygen
+  unit: fraction
+  units: {"%": 0.01, torr: 1}  # CareVue labels its fractions "torr".
+  plausible: [0.2, 1]
+  by_magnitude: {fraction: [0.2, 1], "%": [20, 100]}
+  aliases: [inspired O2 fraction, Fi02]
+  items:
+    mimic: {223835: {label: Inspired O2 Fraction, unit: "%"}}
+    mimic3: {190: FiO2 Set}
+    eicu: {FiO2: {unit: "%"}}
+    loinc: [3150-0, 19994-3]
+    physionet2012: [FiO2]
+    physionet2019: [FiO2]
+
+oxygen_flow:
+  label: Oxygen flow
+  unit: L/min
+  plausible: [0, 100]
+  aliases: [O2 flow]
+  items:
+    mimic: {223834: O2 Flow}
+    mimic3: {470: O2 Flow (lpm)}
+    eicu: [LPM O2]
+    loinc: [3151-8]
+
+peep:
+  label: PEEP
+  unit: cmH2O
+  plausible: [0, 50]
+  items:
+    mimic: {220339: PEEP set}
+    mimic3: {506: PEEP Set}
+    eicu: [PEEP]
+    loinc: [20077-4]
+
+tidal_volume:
+  label: Tidal volume
+  unit: mL
+  units: {L: 1000}
+  plausible: [20, 3000]
+  items:
+    mimic: {224685: Tidal Volume (observed)}
+    mimic3: {682: Tidal Volume (Obser)}
+    eicu: [TV]
+
+etco2:
+  label: End-tidal CO2
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [1, 150]
+  normal: [35, 45]
+  items:
+    mimic: {228640: EtCO2}
+    mimic3: {1817: ETCO2}
+    eicu: [etco2]
+    physionet2019: [EtCO2]
+
+mechanical_ventilation:
+  label: Mechanical ventilation (1 = yes)
+  plausible: [0, 1]
+  aliases: [MechVent]
+  items:
+    physionet2012: [MechVent]
+
+gcs:
+  label: Glasgow coma score
+  unit: points
+  plausible: [3, 15]
+  normal: [15, 15]
+  aliases: [GCS total, Glasgow coma scale]
+  items:
+    mimic3: {198: GCS Total}
+    loinc: [9269-2]
+    physionet2012: [GCS]
+
+gcs_eye:
+  label: Coma score, eyes
+  unit: points
+  plausible: [1, 4]
+  normal: [4, 4]
+  words: {Spontaneously: 4, To Speech: 3, To Pain: 2, None: 1}
+  aliases: [GCS eye opening]
+  items:
+    mimic: {220739: GCS - Eye Opening}
+    mimic3: {184: Eye Opening}
+    loinc: [9267-6]
+
+gcs_verbal:
+  label: Coma score, verbal
+  unit: points
+  plausible: [1, 5]
+  normal: [5, 5]
+  words: {Oriented: 5, Confused: 4, Inappropriate Words: 3, Incomprehensible sounds: 2, No Response: 1,
+    No Response-ETT: null, 1.0 ET/Trach: null}
+  aliases: [GCS verbal response]
+  items:
+    mimic: {223900: GCS - Verbal Response}
+    mimic3: {723: Verbal Response}
+    loinc: [9270-0]
+
+gcs_motor:
+  label: Coma score, motor
+  unit: points
+  plausible: [1, 6]
+  normal: [6, 6]
+  words: {Obeys Commands: 6, Localizes Pain: 5, Flex-withdraws: 4, Abnormal Flexion: 3, Abnormal extension: 2,
+    No response: 1}
+  aliases: [GCS motor response]
+  items:
+    mimic: {223901: GCS - Motor Response}
+    mimic3: {454: Motor Response}
+    loinc: [9268-4]
+
+weight:
+  label: Weight
+  unit: kg
+  units: {lb: 0.45359237, g: 0.001, oz: 0.028349523125}
+  plausible: [0.3, 500]
+  aliases: [body weight, wt]
+  items:
+    mimic: {224639: Daily Weight, 226512: Admission Weight (Kg)}
+    mimic3: {762: Admit Wt, 763: Daily Weight}
+    loinc: [29463-7, 3141-9]
+    physionet2012: [Weight]
+
+height:
+  label: Height
+  unit: cm
+  units: {in: 2.54, m: 100}
+  plausible: [20, 260]
+  aliases: [body height]
+  items:
+    mimic: {226730: Height (cm)}
+    mimic3: {920: {label: Admit Ht, unit: in}}
+    loinc: [8302-2]
+    physionet2012: [Height]
+
+bmi:
+  label: Body mass index
+  unit: kg/m2
+  plausible: [7, 150]
+  normal: [18.5, 25]
+  items:
+    loinc: [39156-5]

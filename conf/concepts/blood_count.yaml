@@ -1,0 +1,318 @@
+# The blood count. A bare "neutrophils" is no alias, since it may be a share or a count.
+# Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
+# Normal ranges are those of the MIMIC-IV demo (ref_range_lower and ref_range_upper; where the sexes differ, the span
+# of both).
+format_version: 1
+
+hemoglobin:
+  label: Haemoglobin
+  specimen: blood
+  unit: g/dL
+  units: {g/L: 0.1, mmol/L: 1.611}
+  plausible: [1, 26]
+  normal: [11.2, 17.5]
+  aliases: [Hb, Hgb]
+  items:
+    mimic: {51222: Hemoglobin, 50811: Hemoglobin}
+    mimic4: {51640: Hemoglobin}
+    eicu: [Hgb]
+    loinc: [718-7]
+    physionet2019: [Hgb]
+
+hematocrit:
+  label: Haematocrit
+  specimen: blood
+  unit: "%"
+  units: {fraction: 100}
+  plausible: [4, 80]
+  normal: [34, 51]
+  by_magnitude: {fraction: [0.1, 0.8]}
+  aliases: [Hct]
+  items:
+    mimic: {51221: Hematocrit, 50810: "Hematocrit, Calculated"}
+    mimic4: {51638: Hematocrit, 51639: Hematocrit, 52028: Hematocrit}
+    eicu: [Hct]
+    loinc: [4544-3, 20570-8]
+    physionet2012: [HCT]
+    physionet2019: [Hct]
+
+red_cells:
+  label: Red cells
+  specimen: blood
+  unit: 10^6/µL
+  plausible: [0.3, 10]
+  normal: [3.9, 6.1]
+  aliases: [RBC, red blood cells, erythrocytes]
+  items:
+    mimic: {51279: Red Blood Cells}
+    eicu: [RBC]
+    loinc: [789-8]
+
+mcv:
+  label: Mean cell volume
+  specimen: blood
+  unit: fL
+  plausible: [40, 160]
+  normal: [82, 98]
+  aliases: [mean corpuscular volume]
+  items:
+    mimic: {51250: MCV}
+    eicu: [MCV]
+    loinc: [787-2]
+
+mch:
+  label: Mean cell haemoglobin
+  specimen: blood
+  unit: pg
+  plausible: [10, 60]
+  normal: [26, 32]
+  items:
+    mimic: {51248: MCH}
+    eicu: [MCH]
+    loinc: [785-6]
+
+mchc:
+  label: Mean cell haemoglobin concentration
+  specimen: blood
+  unit: g/dL
+  units: {"%": 1, g/L: 0.1}
+  plausible: [18, 50]
+  normal: [32, 37]
+  items:
+    mimic: {51249: MCHC}
+    eicu: [MCHC]
+    loinc: [786-4]
+
+rdw:
+  label: Red cell distribution width
+  specimen: blood
+  unit: "%"
+  plausible: [8, 45]
+  normal: [10.5, 15.5]
+  aliases: [RDW-CV]
+  items:
+    mimic: {51277: RDW}
+    eicu: [RDW]
+    loinc: [788-0]
+
+rdw_sd:
+  label: Red cell distribution width, SD
+  specimen: blood
+  unit: fL
+  plausible: [20, 160]
+  normal: [35.1, 46.3]
+  items:
+    mimic4: {52172: RDW-SD}
+    loinc: [21000-5]
+
+platelets:
+  label: Platelets
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001, G/L: 1}
+  plausible: [0, 3000]
+  normal: [150, 400]
+  aliases: [plt, platelet count, thrombocytes]
+  items:
+    mimic: {51265: Platelet Count}
+    mimic4: {51704: Platelet Count}
+    eicu: [platelets x 1000]
+    loinc: [777-3, 26515-7]
+    physionet2012: [Platelets]
+    physionet2019: [Platelets]
+
+mpv:
+  label: Mean platelet volume
+  specimen: blood
+  unit: fL
+  plausible: [3, 25]
+  items:
+    mimic4: {52142: Mean Platelet Volume}
+    eicu: [MPV]
+    loinc: [32623-1]
+
+white_cells:
+  label: White cells
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001, G/L: 1}
+  plausible: [0, 1000]
+  normal: [4, 10]
+  aliases: [WBC, white blood cells, white blood cell count, white cell count, WBC count, leukocytes, leucocytes]
+  items:
+    mimic: {51301: White Blood Cells, 51300: WBC Count}
+    mimic4: {51755: White Blood Cells, 51756: White Blood Cells}
+    eicu: [WBC x 1000]
+    loinc: [804-5, 6690-2, 26464-8]
+    physionet2012: [WBC]
+    physionet2019: [WBC]
+
+neutrophils_percent:
+  label: Neutrophils, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [34, 71]
+  aliases: ["% neutrophils"]
+  items:
+    mimic: {51256: Neutrophils}
+    eicu: [-polys]
+    loinc: [761-7, 770-8]
+
+lymphocytes_percent:
+  label: Lymphocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [19, 53]
+  aliases: ["% lymphocytes"]
+  items:
+    mimic: {51244: Lymphocytes}
+    eicu: [-lymphs]
+    loinc: [736-9]
+
+monocytes_percent:
+  label: Monocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [5, 13]
+  aliases: ["% monocytes"]
+  items:
+    mimic: {51254: Monocytes}
+    eicu: [-monos]
+    loinc: [5905-5]
+
+eosinophils_percent:
+  label: Eosinophils, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [1, 7]
+  aliases: ["% eosinophils"]
+  items:
+    mimic: {51200: Eosinophils}
+    eicu: [-eos]
+    loinc: [713-8]
+
+basophils_percent:
+  label: Basophils, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 1]
+  aliases: ["% basophils"]
+  items:
+    mimic: {51146: Basophils}
+    eicu: [-basos]
+    loinc: [706-2]
+
+bands_percent:
+  label: Band neutrophils, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 5]
+  aliases: ["% bands"]
+  items:
+    mimic: {51144: Bands}
+    eicu: [-bands]
+    loinc: [764-1]
+
+atypical_lymphocytes_percent:
+  label: Atypical lymphocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 0]
+  items:
+    mimic: {51143: Atypical Lymphocytes}
+
+metamyelocytes_percent:
+  label: Metamyelocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 0]
+  items:
+    mimic: {51251: Metamyelocytes}
+    loinc: [28541-1]
+
+myelocytes_percent:
+  label: Myelocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 0]
+  items:
+    mimic: {51255: Myelocytes}
+    loinc: [26498-6]
+
+immature_granulocytes_percent:
+  label: Immature granulocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 0.6]
+  items:
+    mimic4: {52135: Immature Granulocytes}
+
+neutrophil_count:
+  label: Neutrophil count
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001}
+  plausible: [0, 500]
+  normal: [1.6, 6.1]
+  aliases: [ANC, absolute neutrophil count, "neutrophils #"]
+  items:
+    mimic4: {52075: Absolute Neutrophil Count}
+    loinc: [751-8]
+
+lymphocyte_count:
+  label: Lymphocyte count
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001}
+  plausible: [0, 1000]
+  normal: [1.2, 3.7]
+  aliases: [absolute lymphocyte count, "lymphocytes #"]
+  items:
+    mimic: {51133: Absolute Lymphocyte Count}
+    loinc: [731-0, 26474-7]
+
+monocyte_count:
+  label: Monocyte count
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001}
+  plausible: [0, 300]
+  normal: [0.2, 0.8]
+  aliases: [absolute monocyte count, "monocytes #"]
+  items:
+    mimic4: {52074: Absolute Monocyte Count}
+    loinc: [742-7]
+
+eosinophil_count:
+  label: Eosinophil count
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001}
+  plausible: [0, 300]
+  normal: [0.04, 0.54]
+  aliases: [absolute eosinophil count, "eosinophils #"]
+  items:
+    mimic4: {52073: Absolute Eosinophil Count}
+    loinc: [711-2]
+
+basophil_count:
+  label: Basophil count
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001}
+  plausible: [0, 100]
+  normal: [0.01, 0.08]
+  aliases: [absolute basophil count, "basophils #"]
+  items:
+    mimic4: {52069: Absolute Basophil Count}
+    loinc: [704-7]

@@ -1,0 +1,220 @@
+# Blood gases. MIMIC gives arterial and venous results one id and states the specimen in a sibling row;
+# `by_specimen` says where such a result goes.
+# Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
+# Normal ranges are those of the MIMIC-IV demo (ref_range_lower and ref_range_upper; where the sexes differ, the span
+# of both), except those marked as conventional.
+format_version: 1
+
+ph:
+  label: pH
+  specimen: arterial blood
+  unit: pH
+  plausible: [6.3, 8]
+  normal: [7.35, 7.45]
+  by_specimen: {venous: venous_ph}
+  aliases: [arterial pH, blood pH, pH arterial]
+  items:
+    mimic: {50820: pH}
+    eicu: [pH]
+    loinc: [11558-4, 2744-1]
+    physionet2012: [pH]
+    physionet2019: [pH]
+
+pao2:
+  label: Arterial pO2
+  specimen: arterial blood
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [10, 800]
+  normal: [85, 105]
+  by_specimen: {venous: venous_po2, unknown: po2}
+  aliases: [pO2 arterial]
+  items:
+    mimic: {50821: pO2}
+    eicu: [paO2]
+    loinc: [2703-7]
+    physionet2012: [PaO2]
+
+paco2:
+  label: Arterial pCO2
+  specimen: arterial blood
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 250]
+  normal: [35, 45]
+  by_specimen: {venous: venous_pco2, unknown: pco2}
+  aliases: [pCO2 arterial]
+  items:
+    mimic: {50818: pCO2}
+    eicu: [paCO2]
+    loinc: [2019-8]
+    physionet2012: [PaCO2]
+    physionet2019: [PaCO2]
+
+sao2:
+  label: Arterial oxygen saturation
+  specimen: arterial blood
+  unit: "%"
+  units: {fraction: 100}
+  plausible: [5, 100]
+  normal: [95, 100]  # conventional
+  by_specimen: {venous: venous_so2, unknown: so2}
+  items:
+    mimic: {50817: Oxygen Saturation}
+    eicu: [O2 Sat (%)]
+    loinc: [2708-6]
+    physionet2012: [SaO2]
+    physionet2019: [SaO2]
+
+base_excess:
+  label: Base excess
+  specimen: arterial blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [-45, 45]
+  normal: [-2, 2]  # conventional
+  by_specimen: {venous: venous_base_excess}
+  items:
+    mimic: {50802: Base Excess}
+    eicu: [Base Excess]
+    loinc: [11555-0, 1925-7]
+    physionet2019: [BaseExcess]
+
+gas_total_co2:
+  label: Total CO2, blood gas
+  specimen: arterial blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [1, 90]
+  normal: [21, 30]
+  by_specimen: {venous: venous_total_co2}
+  aliases: [calculated total CO2]
+  items:
+    mimic: {50804: Calculated Total CO2}
+    eicu: [Total CO2]
+    loinc: [34728-6]
+
+gas_bicarbonate:
+  label: Bicarbonate, blood gas
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [1, 80]
+  normal: [21, 30]
+  items:
+    mimic: {50803: "Calculated Bicarbonate, Whole Blood"}
+    eicu: [HCO3]
+    loinc: [1959-6, 1960-4]
+
+carboxyhemoglobin:
+  label: Carboxyhaemoglobin
+  specimen: blood
+  unit: "%"
+  plausible: [0, 80]
+  aliases: [COHb]
+  items:
+    mimic: {50805: Carboxyhemoglobin}
+    eicu: [Carboxyhemoglobin]
+    loinc: [20563-3]
+
+methemoglobin:
+  label: Methaemoglobin
+  specimen: blood
+  unit: "%"
+  plausible: [0, 90]
+  aliases: [MetHb]
+  items:
+    mimic: {50814: Methemoglobin}
+    eicu: [Methemoglobin]
+    loinc: [2614-6]
+
+venous_ph:
+  label: Venous pH
+  specimen: venous blood
+  unit: pH
+  plausible: [6.3, 8]
+  normal: [7.31, 7.41]  # conventional
+  aliases: [pH venous]
+  items:
+    loinc: [2746-6]
+
+venous_po2:
+  label: Venous pO2
+  specimen: venous blood
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 800]
+  aliases: [PvO2, pO2 venous]
+  items:
+    loinc: [2705-2]
+
+venous_pco2:
+  label: Venous pCO2
+  specimen: venous blood
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 250]
+  normal: [41, 51]  # conventional
+  aliases: [PvCO2, pCO2 venous]
+  items:
+    loinc: [2021-4]
+
+venous_so2:
+  label: Venous oxygen saturation
+  specimen: venous blood
+  unit: "%"
+  units: {fraction: 100}
+  plausible: [5, 100]
+  aliases: [SvO2, ScvO2]
+  items:
+    loinc: [2711-0]
+
+venous_base_excess:
+  label: Venous base excess
+  specimen: venous blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [-45, 45]
+  items:
+    loinc: [1927-3]
+
+venous_total_co2:
+  label: Venous total CO2, blood gas
+  specimen: venous blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [1, 90]
+
+po2:
+  label: pO2, vessel not stated
+  specimen: blood
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 800]
+  items:
+    loinc: [11556-8]
+
+pco2:
+  label: pCO2, vessel not stated
+  specimen: blood
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [5, 250]
+  items:
+    loinc: [11557-6]
+
+so2:
+  label: Oxygen saturation, vessel not stated
+  specimen: blood
+  unit: "%"
+  units: {fraction: 100}
+  plausible: [5, 100]
+  items:
+    loinc: [20564-1]
+
+# Reserved: these rows are no readings, but say what the gas drawn at the same time was measured in.
+specimen:
+  label: Specimen of a blood gas
+  items:
+    mimic3: {50800: SPECIMEN TYPE}
+    mimic4: {52033: Specimen Type}

@@ -1,0 +1,385 @@
+# Electrolytes, kidney function, glucose and lipids. Serum, plasma and whole blood are one specimen here.
+# Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
+# Normal ranges are those of the MIMIC-IV demo (ref_range_lower and ref_range_upper; where the sexes differ, the span
+# of both), except those marked as conventional.
+format_version: 1
+
+sodium:
+  label: Sodium
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [80, 200]
+  normal: [133, 145]
+  aliases: [Na, serum sodium]
+  items:
+    mimic: {50983: Sodium, 50824: "Sodium, Whole Blood"}
+    mimic4: {52623: Sodium, 52455: "Sodium, Whole Blood"}
+    eicu: [sodium]
+    loinc: [2951-2, 2947-0]
+    physionet2012: [Na]
+
+potassium:
+  label: Potassium
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [1, 15]
+  normal: [3.3, 5.1]
+  aliases: [K, serum potassium, potasium]
+  items:
+    mimic: {50971: Potassium, 50822: "Potassium, Whole Blood"}
+    mimic4: {52610: Potassium, 52452: "Potassium, Whole Blood"}
+    eicu: [potassium]
+    loinc: [2823-3, 6298-4]
+    physionet2012: [K]
+    physionet2019: [Potassium]
+
+chloride:
+  label: Chloride
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [50, 160]
+  normal: [96, 108]
+  aliases: [Cl, serum chloride]
+  items:
+    mimic: {50902: Chloride, 50806: "Chloride, Whole Blood"}
+    mimic4: {52535: Chloride, 52434: "Chloride, Whole Blood"}
+    eicu: [chloride]
+    loinc: [2075-0, 2069-3]
+    physionet2019: [Chloride]
+
+bicarbonate:
+  label: Bicarbonate
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [1, 70]
+  normal: [22, 32]
+  aliases: [HCO3, bicarb, serum bicarbonate]
+  items:
+    mimic: {50882: Bicarbonate}
+    eicu: [bicarbonate]
+    loinc: [1963-8, 2028-9, 20565-8]
+    physionet2012: [HCO3]
+    physionet2019: [HCO3]
+
+anion_gap:
+  label: Anion gap
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [-20, 70]
+  normal: [8, 20]
+  items:
+    mimic: {50868: Anion Gap}
+    mimic4: {52500: Anion Gap}
+    eicu: [anion gap]
+    loinc: [1863-0, 33037-3]
+
+urea_nitrogen:
+  label: Urea nitrogen
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 2.801}
+  plausible: [0.5, 350]
+  normal: [6, 20]
+  aliases: [BUN, blood urea nitrogen]
+  items:
+    mimic: {51006: Urea Nitrogen}
+    mimic4: {52647: Urea Nitrogen}
+    eicu: [BUN]
+    loinc: [3094-0, 6299-2]
+    physionet2012: [BUN]
+    physionet2019: [BUN]
+
+creatinine:
+  label: Creatinine
+  specimen: blood
+  unit: mg/dL
+  units: {µmol/L: 1/88.4, mmol/L: 1000/88.4, mg/L: 0.1}
+  plausible: [0.05, 35]
+  normal: [0.4, 1.2]
+  aliases: [creat, Cr, SCr, serum creatinine, creatinin]
+  items:
+    mimic: {50912: Creatinine}
+    mimic4: {52546: Creatinine, 52024: "Creatinine, Whole Blood"}
+    eicu: [creatinine]
+    loinc: [2160-0, 38483-4, 14682-9]
+    physionet2012: [Creatinine]
+    physionet2019: [Creatinine]
+
+egfr:
+  label: Estimated GFR
+  specimen: blood
+  unit: mL/min/1.73m2
+  units: {mL/min: 1, mL/min/1.73: 1, mL/min/1.73_m2: 1}
+  plausible: [0, 250]
+  aliases: [estimated glomerular filtration rate]
+  items:
+    loinc: [33914-3, 62238-1, 98979-8]
+
+glucose:
+  label: Glucose
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 18.016, g/L: 100}
+  plausible: [10, 2700]
+  normal: [70, 100]
+  aliases: [glu, gluc, blood glucose, serum glucose]
+  items:
+    mimic: {50931: Glucose, 50809: Glucose}
+    mimic4: {52569: Glucose, 52027: "Glucose, Whole Blood"}
+    eicu: [glucose]
+    loinc: [2345-7, 2339-0, 14749-6]
+    physionet2012: [Glucose]
+    physionet2019: [Glucose]
+
+bedside_glucose:
+  label: Bedside glucose
+  specimen: capillary blood
+  unit: mg/dL
+  units: {mmol/L: 18.016}
+  plausible: [10, 1500]
+  normal: [70, 100]  # conventional
+  aliases: [fingerstick glucose, capillary glucose, POC glucose]
+  items:
+    mimic: {225664: Glucose finger stick}
+    mimic3: {807: Fingerstick Glucose}
+    eicu: [bedside glucose]
+    loinc: [41653-7]
+
+hba1c:
+  label: Haemoglobin A1c
+  specimen: blood
+  unit: "%"
+  units: {mmol/mol: {factor: 0.09148, offset: 2.152}}
+  plausible: [2, 25]
+  normal: [4.8, 5.9]
+  aliases: [hemoglobin A1c, A1c, "% hemoglobin A1c"]
+  items:
+    mimic: {50852: "% Hemoglobin A1c"}
+    loinc: [4548-4]
+
+calcium:
+  label: Calcium, total
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 4.008, mEq/L: 2.004}
+  plausible: [2, 25]
+  normal: [8.4, 10.3]
+  aliases: [Ca, total calcium, serum calcium]
+  items:
+    mimic: {50893: "Calcium, Total"}
+    eicu: [calcium]
+    loinc: [2000-8, 17861-6, 49765-1]
+    physionet2019: [Calcium]
+
+ionized_calcium:
+  label: Calcium, ionised
+  specimen: blood
+  unit: mmol/L
+  units: {mg/dL: 1/4.008, mEq/L: 0.5}
+  plausible: [0.2, 3]
+  normal: [1.12, 1.32]
+  by_magnitude: {mmol/L: [0.5, 1.6]}
+  aliases: [ionised calcium, free calcium, calcium ionized, iCa, Ca++]
+  items:
+    mimic: {50808: Free Calcium}
+    eicu: [ionized calcium]
+    loinc: [1994-3, 1995-0]
+
+magnesium:
+  label: Magnesium
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 2.431, mEq/L: 1.2155}
+  plausible: [0.2, 20]
+  normal: [1.6, 2.6]
+  aliases: [Mg, Mg++, serum magnesium]
+  items:
+    mimic: {50960: Magnesium}
+    eicu: [magnesium]
+    loinc: [2601-3, 19123-9]
+    physionet2012: [Mg]
+    physionet2019: [Magnesium]
+
+phosphate:
+  label: Phosphate
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 3.097}
+  plausible: [0.1, 30]
+  normal: [2.7, 4.5]
+  aliases: [phos, phosphorus, phosphorous, PO4]
+  items:
+    mimic: {50970: Phosphate}
+    eicu: [phosphate]
+    loinc: [2777-1]
+    physionet2019: [Phosphate]
+
+lactate:
+  label: Lactate
+  specimen: blood
+  unit: mmol/L
+  units: {mg/dL: 1/9.008, mEq/L: 1}
+  plausible: [0.1, 40]
+  normal: [0.5, 2]
+  aliases: [lactic acid]
+  items:
+    mimic: {50813: Lactate}
+    mimic4: {52442: Lactate, 53154: Lactate}
+    eicu: [lactate]
+    loinc: [32693-4, 2524-7, 2518-9]
+    physionet2012: [Lactate]
+    physionet2019: [Lactate]
+
+osmolality:
+  label: Osmolality
+  specimen: blood
+  unit: mOsm/kg
+  units: {mOsm/L: 1}
+  plausible: [180, 500]
+  normal: [275, 310]
+  aliases: [serum osmolality]
+  items:
+    mimic: {50964: "Osmolality, Measured"}
+    eicu: [serum osmolality]
+    loinc: [2692-2]
+
+uric_acid:
+  label: Uric acid
+  specimen: blood
+  unit: mg/dL
+  units: {µmol/L: 1/59.48}
+  plausible: [0, 50]
+  normal: [2.4, 7]
+  aliases: [urate]
+  items:
+    mimic: {51007: Uric Acid}
+    eicu: [uric acid]
+    loinc: [3084-1]
+
+cholesterol:
+  label: Cholesterol, total
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 38.67}
+  plausible: [15, 1500]
+  normal: [0, 199]
+  aliases: [total cholesterol]
+  items:
+    mimic: {50907: "Cholesterol, Total"}
+    eicu: [total cholesterol]
+    loinc: [2093-3]
+    physionet2012: [Cholesterol]
+
+hdl:
+  label: HDL cholesterol
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 38.67}
+  plausible: [3, 250]
+  aliases: [HDL-C, cholesterol HDL]
+  items:
+    mimic: {50904: "Cholesterol, HDL"}
+    eicu: [HDL]
+    loinc: [2085-9]
+
+ldl:
+  label: LDL cholesterol
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 38.67}
+  plausible: [1, 1000]
+  normal: [0, 129]
+  aliases: [LDL-C, cholesterol LDL]
+  items:
+    mimic: {50905: "Cholesterol, LDL, Calculated", 50906: "Cholesterol, LDL, Measured"}
+    eicu: [LDL]
+    loinc: [2090-9, 18262-6, 13457-7]
+
+triglycerides:
+  label: Triglycerides
+  specimen: blood
+  unit: mg/dL
+  units: {mmol/L: 88.57}
+  plausible: [10, 15000]
+  normal: [0, 149]
+  aliases: [triglyceride]
+  items:
+    mimic: {51000: Triglycerides}
+    eicu: [triglycerides]
+    loinc: [1644-4, 2571-8]
+
+crp:
+  label: C-reactive protein
+  specimen: blood
+  unit: mg/L
+  units: {mg/dL: 10}
+  plausible: [0, 800]
+  normal: [0, 5]
+  items:
+    mimic: {50889: C-Reactive Protein}
+    eicu: [CRP]
+    loinc: [1988-5]
+
+tsh:
+  label: Thyroid-stimulating hormone
+  specimen: blood
+  unit: mIU/L
+  plausible: [0, 1000]
+  normal: [0.27, 4.2]
+  aliases: [thyrotropin]
+  items:
+    mimic: {50993: Thyroid Stimulating Hormone}
+    eicu: [TSH]
+    loinc: [3016-3]
+
+cortisol:
+  label: Cortisol
+  specimen: blood
+  unit: µg/dL
+  units: {nmol/L: 1/27.59}
+  plausible: [0, 500]
+  normal: [2, 20]
+  items:
+    mimic: {50909: Cortisol}
+    eicu: [cortisol]
+    loinc: [2143-6]
+
+iron:
+  label: Iron
+  specimen: blood
+  unit: µg/dL
+  units: {µmol/L: 5.585}
+  plausible: [1, 2000]
+  normal: [30, 160]
+  aliases: [serum iron]
+  items:
+    mimic: {50952: Iron}
+    eicu: [Fe]
+    loinc: [2498-4]
+
+ferritin:
+  label: Ferritin
+  specimen: blood
+  unit: ng/mL
+  plausible: [0, 500000]
+  normal: [13, 400]
+  items:
+    mimic: {50924: Ferritin}
+    eicu: [Ferritin]
+    loinc: [2276-4]
+
+vancomycin_level:
+  label: Vancomycin level
+  specimen: blood
+  unit: mg/L
+  plausible: [0, 300]
+  normal: [10, 20]
+  items:
+    mimic: {51009: Vancomycin}
+    eicu: [Vancomycin - trough, Vancomycin - random, Vancomycin - peak]
+    loinc: [20578-1]

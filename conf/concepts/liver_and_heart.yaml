@@ -1,0 +1,248 @@
+# Liver, pancreas, muscle and heart.
+# Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
+# Normal ranges are those of the MIMIC-IV demo (ref_range_lower and ref_range_upper; where the sexes differ, the span
+# of both).
+format_version: 1
+
+alt:
+  label: Alanine aminotransferase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [0, 40000]
+  normal: [0, 40]
+  aliases: [SGPT, ALAT, ALT (SGPT), alanine aminotransferase (ALT)]
+  items:
+    mimic: {50861: Alanine Aminotransferase (ALT)}
+    eicu: [ALT (SGPT)]
+    loinc: [1742-6]
+    physionet2012: [ALT]
+
+ast:
+  label: Aspartate aminotransferase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [0, 50000]
+  normal: [0, 40]
+  aliases: [SGOT, ASAT, AST (SGOT), aspartate aminotransferase (AST), asparate aminotransferase (AST)]
+  items:
+    mimic: {50878: Asparate Aminotransferase (AST)}
+    eicu: [AST (SGOT)]
+    loinc: [1920-8]
+    physionet2012: [AST]
+    physionet2019: [AST]
+
+alkaline_phosphatase:
+  label: Alkaline phosphatase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [1, 10000]
+  normal: [35, 130]
+  aliases: [ALP, alk phos]
+  items:
+    mimic: {50863: Alkaline Phosphatase}
+    eicu: [alkaline phos.]
+    loinc: [6768-6]
+    physionet2012: [ALP]
+    physionet2019: [Alkalinephos]
+
+ggt:
+  label: Gamma-glutamyltransferase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [0, 10000]
+  items:
+    mimic: {50927: Gamma Glutamyltransferase}
+    loinc: [2324-2]
+
+bilirubin:
+  label: Bilirubin, total
+  specimen: blood
+  unit: mg/dL
+  units: {µmol/L: 1/17.1}
+  plausible: [0, 90]
+  normal: [0, 1.5]
+  aliases: [total bilirubin, tbili]
+  items:
+    mimic: {50885: "Bilirubin, Total"}
+    eicu: [total bilirubin]
+    loinc: [1975-2]
+    physionet2012: [Bilirubin]
+    physionet2019: [Bilirubin_total]
+
+direct_bilirubin:
+  label: Bilirubin, direct
+  specimen: blood
+  unit: mg/dL
+  units: {µmol/L: 1/17.1}
+  plausible: [0, 70]
+  normal: [0, 0.3]
+  aliases: [conjugated bilirubin]
+  items:
+    mimic: {50883: "Bilirubin, Direct"}
+    eicu: [direct bilirubin]
+    loinc: [1968-7]
+    physionet2019: [Bilirubin_direct]
+
+albumin:
+  label: Albumin
+  specimen: blood
+  unit: g/dL
+  units: {g/L: 0.1}
+  plausible: [0.5, 8]
+  normal: [3.5, 5.2]
+  aliases: [alb, serum albumin]
+  items:
+    mimic: {50862: Albumin}
+    mimic4: {53085: Albumin}
+    eicu: [albumin]
+    loinc: [1751-7]
+    physionet2012: [Albumin]
+
+total_protein:
+  label: Protein, total
+  specimen: blood
+  unit: g/dL
+  units: {g/L: 0.1}
+  plausible: [1, 16]
+  normal: [6.4, 8.3]
+  items:
+    mimic: {50976: "Protein, Total"}
+    eicu: [total protein]
+    loinc: [2885-2]
+
+globulin:
+  label: Globulin
+  specimen: blood
+  unit: g/dL
+  units: {g/L: 0.1}
+  plausible: [0.2, 12]
+  normal: [2, 4]
+  items:
+    mimic: {50930: Globulin}
+    loinc: [2336-6]
+
+ammonia:
+  label: Ammonia
+  specimen: blood
+  unit: µmol/L
+  units: {µg/dL: 0.5872}
+  plausible: [0, 2500]
+  normal: [10, 60]
+  items:
+    mimic: {50866: Ammonia}
+    eicu: [ammonia]
+    loinc: [16362-6]
+
+ldh:
+  label: Lactate dehydrogenase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [10, 60000]
+  normal: [94, 250]
+  aliases: [lactate dehydrogenase (LD)]
+  items:
+    mimic: {50954: Lactate Dehydrogenase (LD)}
+    eicu: [LDH]
+    loinc: [2532-0]
+
+lipase:
+  label: Lipase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [0, 60000]
+  normal: [0, 60]
+  items:
+    mimic: {50956: Lipase}
+    eicu: [lipase]
+    loinc: [3040-3]
+
+amylase:
+  label: Amylase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [0, 30000]
+  normal: [0, 100]
+  items:
+    mimic: {50867: Amylase}
+    eicu: [amylase]
+    loinc: [1798-8]
+
+creatine_kinase:
+  label: Creatine kinase
+  specimen: blood
+  unit: U/L
+  units: {µkat/L: 60}
+  plausible: [1, 1000000]
+  normal: [29, 322]
+  aliases: [CK, CPK, creatine kinase (CK)]
+  items:
+    mimic: {50910: Creatine Kinase (CK)}
+    eicu: [CPK]
+    loinc: [2157-6]
+
+ck_mb:
+  label: Creatine kinase MB
+  specimen: blood
+  unit: ng/mL
+  plausible: [0, 2000]
+  normal: [0, 10]
+  aliases: [CPK-MB]
+  items:
+    mimic: {50911: "Creatine Kinase, MB Isoenzyme"}
+    eicu: [CPK-MB]
+    loinc: [13969-1]
+
+troponin_t:
+  label: Troponin T
+  specimen: blood
+  unit: ng/mL
+  units: {ng/L: 0.001}
+  plausible: [0, 100]
+  normal: [0, 0.01]
+  aliases: [cTnT, TnT]
+  items:
+    mimic: {51003: Troponin T}
+    eicu: [troponin - T]
+    loinc: [6598-7, 67151-1]
+    physionet2012: [TroponinT]
+
+troponin_i:
+  label: Troponin I
+  specimen: blood
+  unit: ng/mL
+  units: {ng/L: 0.001}
+  plausible: [0, 1000]
+  aliases: [cTnI, TnI]
+  items:
+    mimic: {51002: Troponin I}
+    mimic4: {52642: Troponin I}
+    eicu: [troponin - I]
+    loinc: [10839-9, 89579-7]
+    physionet2012: [TroponinI]
+    physionet2019: [TroponinI]
+
+nt_probnp:
+  label: NT-proBNP
+  specimen: blood
+  unit: pg/mL
+  units: {pmol/L: 8.457}
+  plausible: [0, 200000]
+  items:
+    mimic: {50963: NTproBNP}
+    loinc: [33762-6]
+
+bnp:
+  label: B-type natriuretic peptide
+  specimen: blood
+  unit: pg/mL
+  plausible: [0, 50000]
+  items:
+    eicu: [BNP]
+    loinc: [30934-4]

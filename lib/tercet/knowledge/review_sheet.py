@@ -1,0 +1,155 @@
+"""The review's trip to a spreadsheet and back.
+
+A sheet may come back weeks later, when the review has moved on. Each row therefore carries a fingerprint of its
+cells as they were exported, which tells an answer that was changed in the sheet from one that is merely old.
+"""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pyarrow as pa
+
+from tercet.errors import InputError
+from tercet.knowledge.review import (
+    QUESTIONS,
+    WORDS,
+    Decision,
+    Pair,
+    Review,
+    columns_of,
+    combined,
+    joined,
+    now,
+    read_decisions,
+    respelled,
+    respellings,
+)
+from tercet.location import Location
+from tercet.tabular.headers import header_key
+
+Side = Literal["sheet", "review"]
+FINGERPRINT = "as_exported"
+FIGURES = (
+    *("kind", "effect_rank", "effect_score", "mi_rank", "mi_score", "fdr", "patients"),
+    *(f"{outcome}_{change}" for outcome in ("negative", "positive") for change in ("decrease", "same", "increase")),
+)
+"""Columns of `triplets` that a sheet shows for reference, and that an import ignores."""
+_CELLS = (*QUESTIONS, "who", "when", "note")
+
+
+@dataclass
+class Merged:
+    """How many triplets an import touched."""
+
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+
+
+def _mark(value: Any) -> str:
+    # Spreadsheets rewrite line breaks, which is no edit.
+    return f"{zlib.crc32(''.join(str(value).split()).encode()):x}" if value not in (None, "") else ""
+
+
+def _fingerprint(decision: Decision) -> str | None:
+    return None if decision.is_blank else "x" + ".".join(_mark(getattr(decision, name)) for name in _CELLS)
+
+
+def sheet_of(review: Review, triplets: pa.Table) -> pa.Table:
+    """The triplets in their order with the answers so far, and then the decisions on those not ranked."""
+    pairs = list(zip(triplets["event"].to_pylist(), triplets["concept"].to_pylist(), strict=True))
+    unranked = dict(review.spelled_as(pairs).decisions)
+    rows = [unranked.pop(pair, Decision(*pair)) for pair in pairs] + list(unranked.values())
+    columns = columns_of(rows)
+    last = {
+        FINGERPRINT: pa.array(map(_fingerprint, rows), pa.string()),
+        "format_version": columns.pop("format_version"),
+    }
+    for name in FIGURES:
+        columns[name] = pa.concat_arrays(
+            [triplets[name].combine_chunks(), pa.nulls(len(unranked), triplets[name].type)]
+        )
+    return pa.table(columns | last)
+
+
+def _read(file: Location, known: set[Pair]) -> tuple[Review, dict[Pair, dict[str, str]]]:
+    """The sheet's decisions, and the marks of each one's cells at the export."""
+    rows = list(read_decisions(file))
+    spellings = respellings((row.pair for row in rows), known)
+    ours = {header_key(name) for name in (*FIGURES, FINGERPRINT)}
+    decisions, marks = [], {}
+    for row in (respelled(row, spellings) for row in rows):
+        for name, text in row.others:
+            if header_key(name) == header_key(FINGERPRINT):
+                marks[row.pair] = dict(zip(_CELLS, text.removeprefix("x").split("."), strict=False))
+        decisions.append(row._replace(others=tuple(cell for cell in row.others if header_key(cell[0]) not in ours)))
+    return Review.of(decisions, file), marks
+
+
+def _merge(kept: Decision, row: Decision, marks: dict[str, str], who: str, prefer: Side | None) -> Decision | None:
+    """None where the two sides have given different answers and neither is preferred."""
+
+    def edited(decision: Decision, name: str) -> bool:
+        return _mark(getattr(decision, name)) not in ("", marks.get(name))
+
+    cells: dict[str, Any] = {}
+    note = kept.note
+    if edited(row, "note"):
+        note = joined(kept.note, row.note) if edited(kept, "note") else row.note
+    for name in QUESTIONS:
+        if not edited(row, name) or getattr(row, name) == getattr(kept, name):
+            continue
+        if edited(kept, name):
+            if prefer is None:
+                return None
+            loser = kept if prefer == "sheet" else row
+            note = joined(note, f"{loser.who or who} answered {WORDS[getattr(loser, name)]} to {name}")
+        if not edited(kept, name) or prefer == "sheet":
+            cells[name] = getattr(row, name)
+    if cells or kept.is_blank:
+        cells["who"] = row.who if edited(row, "who") else who
+        cells["when"] = row.when if edited(row, "when") else now()
+    others = dict(kept.others)
+    others |= {name: joined(others.get(name, ""), text) for name, text in row.others}
+    return kept._replace(note=note, others=tuple(others.items()), **cells)
+
+
+def merge_sheet(
+    review: Review, file: Location, who: str, prefer: Side | None = None, triplets: Iterable[Pair] = ()
+) -> tuple[Review, Merged]:
+    """The review with what was typed into a sheet. An empty cell or a deleted row removes nothing.
+
+    `who` signs the rows that name nobody new. Where both sides have answered differently since the export, `prefer`
+    says which answer stands, and the other goes into the note.
+    """
+    ranked = set(triplets)
+    decisions = dict(review.spelled_as(ranked).decisions)
+    sheet, marks = _read(file, ranked | set(decisions))
+    counts, disputed = Merged(), []
+    for pair, row in sheet.decisions.items():
+        kept = decisions.get(pair, Decision(*pair))
+        merged = _merge(kept, row, marks.get(pair, {}), who, prefer)
+        if merged is None:
+            disputed.append(" / ".join(pair))
+        elif pair not in decisions:
+            # Old answers are worth having where the review has none, as when a sheet goes to another study.
+            decisions[pair] = row._replace(who=merged.who, when=merged.when) if _is_edited(row, marks) else row
+            counts.added += 1
+        elif merged != kept:
+            decisions[pair] = merged
+            counts.changed += 1
+        else:
+            counts.unchanged += 1
+    if disputed:
+        more = f" and {len(disputed) - 5} more" if len(disputed) > 5 else ""
+        raise InputError(
+            f"{file} and the review give different answers on {', '.join(disputed[:5])}{more}. Nothing was imported. "
+            "Choose with `--prefer sheet` or `--prefer review`; the other answer is kept in the note."
+        )
+    return Review(decisions), counts
+
+
+def _is_edited(row: Decision, marks: dict[Pair, dict[str, str]]) -> bool:
+    return any(_mark(getattr(row, name)) != marks.get(row.pair, {}).get(name) for name in QUESTIONS)

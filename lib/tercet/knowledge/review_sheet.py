@@ -19,7 +19,6 @@ from tercet.knowledge.review import (
     Pair,
     Review,
     columns_of,
-    combined,
     joined,
     now,
     read_decisions,

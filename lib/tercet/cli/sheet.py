@@ -1,0 +1,81 @@
+"""`tercet sheet`: the review in a spreadsheet."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from tercet.errors import InputError
+
+app = typer.Typer(help="Take the review out to a spreadsheet, and bring the answers back.", no_args_is_help=True)
+StudyArgument = Annotated[str, typer.Argument(metavar="STUDY", help="The study file, or its folder.")]
+
+
+class Ranking(StrEnum):
+    effect = "effect"
+    mi = "mi"
+
+
+class Side(StrEnum):
+    sheet = "sheet"
+    review = "review"
+
+
+@app.command("export")
+def export_sheet(
+    study_path: StudyArgument,
+    to: Annotated[str, typer.Option(help="A new .xlsx or .csv file.")],
+    by: Annotated[Ranking, typer.Option(help="The ranking that orders the rows.")] = Ranking.effect,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write the ranked triplets, with the answers so far, for a clinician to fill in."""
+    from tercet.knowledge.review import Review
+    from tercet.knowledge.review_sheet import sheet_of
+    from tercet.location import Location
+    from tercet.store.run import Run
+    from tercet.study.load import load_study
+    from tercet.tabular import write_sheet
+
+    study, file = load_study(study_path), Location.of(to)
+    if not file.name.lower().endswith((".xlsx", ".csv")):
+        raise InputError(f"{file} must end in .xlsx or .csv.")
+    if file == Location.of(study.review):
+        raise InputError(f"{file} is the study's review file itself. Give the sheet another name.")
+    if file.exists() and not overwrite:
+        raise InputError(f"{file} exists, and may hold answers. Choose another name, or import it and add --overwrite.")
+    triplets = Run.open(study.output).read("triplets").sort_by(f"{by}_rank")
+    sheet = sheet_of(Review.load(study.review), triplets)
+    write_sheet(sheet, file)
+    typer.echo(f"Wrote {sheet.num_rows:,} triplets to {file}.")
+    typer.echo("Answer yes or no under could_affect and matters, then bring it back with `tercet sheet import`.")
+
+
+@app.command("import")
+def import_sheet(
+    study_path: StudyArgument,
+    file: Annotated[str, typer.Argument(help="The filled-in .xlsx or .csv file.")],
+    who: Annotated[str | None, typer.Option(help="Signs the rows that name nobody. By default, your login.")] = None,
+    prefer: Annotated[Side | None, typer.Option(help="Whose answer stands where the two disagree.")] = None,
+) -> None:
+    """Merge a sheet's answers into the study's review. Empty cells and deleted rows remove nothing."""
+    from tercet.knowledge.review import Review, login_name
+    from tercet.knowledge.review_sheet import merge_sheet
+    from tercet.location import Location
+    from tercet.store.manifest import MANIFEST, read_manifest
+    from tercet.store.run import Run
+    from tercet.study.load import load_study
+
+    study = load_study(study_path)
+    output = Location.of(study.output)
+    run = Run(output, read_manifest(output / MANIFEST))
+    rows = run.read("triplets", ["event", "concept"]).to_pylist() if run.has("triplets") else []
+    ranked = {(row["event"], row["concept"]) for row in rows}
+    side = prefer.value if prefer else None
+    review, merged = merge_sheet(Review.load(study.review), Location.of(file), who or login_name(), side, ranked)
+    if merged.added or merged.changed:
+        review.save(study.review)
+    typer.echo(f"{study.review}: {merged.added:,} added, {merged.changed:,} changed, {merged.unchanged:,} unchanged.")
+    if ranked and (unranked := sorted(review.decisions.keys() - ranked)):
+        typer.echo(
+            f"{len(unranked):,} decisions, such as {' / '.join(unranked[0])}, are kept but match no ranked triplet."
+        )

@@ -1,0 +1,146 @@
+"""What a running stage works with: the study, the tables of the stages that it needs, and the workers."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.location import Location
+from tercet.prepare.timelines import Timelines, read_timelines
+from tercet.store.delta import Table
+from tercet.store.manifest import StageRecord
+from tercet.store.parts import WRITTEN, Part
+from tercet.store.run import Run
+from tercet.store.workers import Outputs, Results, Workers, join_results
+from tercet.study.study import Study
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+Sums = Mapping[str, Sequence[str]]
+"""Outputs that are added up before they travel: their key columns, by name. Every other column is summed."""
+_FILES = "written files"
+_MOST_TASKS = 200
+
+
+def add_up(rows: pa.Table, keys: Sequence[str]) -> pa.Table:
+    """One row for each key, with every other column summed."""
+    amounts = [name for name in rows.column_names if name not in keys]
+    summed = rows.group_by(list(keys), use_threads=False).aggregate([(name, "sum") for name in amounts])
+    return summed.rename_columns({f"{name}_sum": name for name in amounts})
+
+
+def write_outputs(output: Location, writes: Sequence[str], bucket: int, outputs: Outputs) -> Outputs:
+    """In a task: put the outputs named in `writes` into the bucket's files, and pass the others on."""
+    writers = {name: Table(output, name).writer(bucket) for name in writes}
+    for name, rows in outputs:
+        if name in writers:
+            writers[name].write(rows)
+        else:
+            yield name, rows
+    for writer in writers.values():
+        yield _FILES, writer.close()
+
+
+def _on_buckets(
+    task: Callable[[dict[str, Part]], Outputs],
+    output: Location,
+    writes: Sequence[str],
+    sums: Sums,
+    group: Sequence[tuple[int, dict[str, Part]]],
+) -> Outputs:
+    totals: Results = {}
+    for bucket, parts in group:
+        for name, rows in join_results(write_outputs(output, writes, bucket, task(parts))).items():
+            if name in sums:
+                totals[name] = add_up(pa.concat_tables([totals[name], rows]) if name in totals else rows, sums[name])
+            else:
+                yield name, rows
+    yield from totals.items()
+
+
+def _on_timelines(task: Callable[[Timelines], Outputs], training: bool, parts: dict[str, Part]) -> Outputs:
+    for timelines in read_timelines(parts["timelines"], training_only=training):
+        yield from task(timelines)
+
+
+class Context:
+    """A stage sees only what it needs, directly or through others, and what it has itself written."""
+
+    def __init__(self, study: Study, workers: Workers, run: Run, record: StageRecord) -> None:
+        self.study, self.workers, self.run = study, workers, run
+        self._record = record
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """JSON to keep in the manifest, which later stages get from `run.facts(stage)`. No ids."""
+        return self._record.facts
+
+    def note(self, text: str) -> None:
+        """Tell the user something that deserves attention."""
+        self._record.notes.append(text)
+
+    def summary(self, text: str) -> None:
+        """Add a line to the summary that ends the run."""
+        self._record.summary.append(text)
+
+    def folder(self, name: str) -> Location:
+        """A folder for this stage's files. An interrupted stage finds its files there again."""
+        self._record.folders[name] = f"{name}/{self._record.key}"
+        return self.run.output / self._record.folders[name]
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        """A small table, on the driver."""
+        return self.run.read(table, columns)
+
+    def frame(self, table: str) -> "DataFrame":
+        return self.run.frame(self.workers.spark, table)
+
+    def write(self, name: str, rows: pa.Table) -> None:
+        """Replace a small table."""
+        table = Table(self.run.output, name)
+        writer = table.writer()
+        writer.write(rows)
+        self._record.tables[name] = table.replace(writer.close())
+
+    def commit(self, writes: Iterable[str], results: Results) -> None:
+        """Make the files that tasks wrote through `write_outputs` the content of their tables."""
+        files = results.pop(_FILES, WRITTEN.empty_table())
+        for name in writes:
+            own = files.filter(pc.equal(files["table"], name))
+            self._record.tables[name] = Table(self.run.output, name).replace(own)
+
+    def map_buckets(
+        self,
+        task: Callable[[dict[str, Part]], Outputs],
+        reads: Sequence[str],
+        writes: Sequence[str] = (),
+        sums: Sums | None = None,
+    ) -> Results:
+        """Run the task on every bucket of the tables in `reads`, with no shuffle.
+
+        Its outputs named in `writes` replace those partitioned tables; the others are returned.
+        """
+        parts = {name: self.run.parts(name) for name in reads}
+        items = [
+            (bucket, {name: parts[name].get(bucket, Part(name, bucket, ())) for name in reads})
+            for bucket in range(self.run.buckets)
+        ]
+        tasks = min(len(items), _MOST_TASKS) if sums else len(items)
+        groups = [items[first::tasks] for first in range(tasks)]
+        results = self.workers.map(partial(_on_buckets, task, self.run.output, writes, sums or {}), groups)
+        self.commit(writes, results)
+        return {name: add_up(rows, sums[name]) if sums and name in sums else rows for name, rows in results.items()}
+
+    def map_timelines(
+        self,
+        task: Callable[[Timelines], Outputs],
+        writes: Sequence[str] = (),
+        sums: Sums | None = None,
+        *,
+        training_only: bool = False,
+    ) -> Results:
+        """As `map_buckets`, on batches of the cohort's timelines. A patient is never in two batches."""
+        return self.map_buckets(partial(_on_timelines, task, training_only), ["timelines"], writes, sums)

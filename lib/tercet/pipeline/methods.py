@@ -1,0 +1,25 @@
+"""Finding a method's parts. Each is a package here with the same few entry points.
+
+- `stages(study) -> list[Stage]`, in order, beginning with `LOAD` where it reads a hospital source
+- `start.template(kind) -> dict[str, str]`: for `tercet init`, the method's part of `study.yaml`, and any
+  further files by name
+- `start.write_demo(folder) -> Path`: synthetic data and a study on it; returns the study file
+- `predict.scoring_stages(study, model, file) -> list[Stage]`: the stages that score `study.source` with a
+  `SavedModel` from `file`, beginning with `load_with(model.preparation)`. They write `excluded` (the stays that
+  cannot be scored) and the table that `predict.SCORES` names, whose rows `predict.KEYS` tell apart.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from tercet.pipeline.stage import Stage
+from tercet.study.study import Study
+
+
+def part_of(method: str, module: str) -> Any:
+    return import_module(f"tercet.pipeline.{method}.{module}")
+
+
+def stages_of(study: Study) -> list[Stage]:
+    stages: list[Stage] = import_module(f"tercet.pipeline.{study.method}").stages(study)
+    return stages

@@ -1,0 +1,97 @@
+"""Operations on sorted flat arrays, from which the kernels are built."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+NEVER = np.iinfo(np.int64).max
+"""Stands for a missing time that is later than all others, such as the end of a stay that still lasts."""
+ALWAYS = np.iinfo(np.int64).min
+"""Stands for a missing time that is earlier than all others."""
+
+
+def run_heads(*keys: np.ndarray) -> np.ndarray:
+    """True where a row differs from the one before it in any key."""
+    heads = np.zeros(len(keys[0]), bool)
+    heads[:1] = True
+    for key in keys:
+        heads[1:] |= key[1:] != key[:-1]
+    return heads
+
+
+def run_bounds(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first row and the length of each run of equal keys."""
+    starts = np.flatnonzero(run_heads(*keys))
+    return starts, np.diff(starts, append=len(keys[0]))
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """All of `arange(start, start + length)`, one after another."""
+    ends = np.cumsum(lengths)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - lengths), lengths)
+
+
+def timed_key(group: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """One integer that sorts by group, then time: 25 bits of group, and 38 of time (4,000 years around 1970)."""
+    if len(group) and group.max() >= 1 << 25:
+        raise OverflowError("too many groups in one bucket; raise `spark.buckets`")
+    return (group.astype(np.int64) << 38) + (np.clip(seconds, -(1 << 37), (1 << 37) - 1).astype(np.int64) + (1 << 37))
+
+
+def sort_order(key: np.ndarray, *tiebreaks: np.ndarray) -> np.ndarray:
+    """As `lexsort` with `key` first, but the tiebreaks cost only where keys are equal."""
+    order = np.argsort(key, kind="stable")
+    heads = run_heads(key[order])
+    tied = np.flatnonzero(~(heads & np.append(heads[1:], True)[: len(heads)]))
+    rows = order[tied]
+    order[tied] = rows[np.lexsort([column[rows] for column in (*reversed(tiebreaks), key)])]
+    return order
+
+
+def encode(column: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, list[Any]]:
+    """A code for each row, and what the codes stand for, in order. Null is a value too, and comes last."""
+    if not pa.types.is_dictionary(column.type):
+        column = pc.dictionary_encode(column)
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    given = [*column.dictionary.to_pylist(), *([None] if column.null_count else [])]
+    values = sorted(set(given), key=lambda value: (value is None, value))
+    return recode(given, values)[column.indices.fill_null(len(given) - 1 if given else 0).to_numpy()], values
+
+
+def encode_rows(*columns: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
+    """As `encode`, for each distinct combination of several columns, so that Python runs once for each."""
+    codes, first = encode(columns[0])
+    rows = [(value,) for value in first]
+    for column in columns[1:]:
+        more, values = encode(column)
+        pairs = pc.dictionary_encode(pa.array(codes.astype(np.int64) * len(values) + more))
+        codes = pairs.indices.to_numpy()
+        rows = [(*rows[pair // len(values)], values[pair % len(values)]) for pair in pairs.dictionary.to_pylist()]
+    return codes, rows
+
+
+def recode(names: Sequence[Any], among: Sequence[Any]) -> np.ndarray:
+    """The position of each name in another list, or -1."""
+    position = {name: index for index, name in enumerate(among)}
+    return np.array([position.get(name, -1) for name in names], np.int32)
+
+
+def decode(codes: np.ndarray, names: Sequence[str | None] | pa.Array) -> pa.DictionaryArray:
+    """A text column that stays encoded. Names may repeat; a code of -1, or the name None, is null."""
+    distinct = pc.dictionary_encode(names if isinstance(names, pa.Array) else pa.array(names, pa.string()))
+    indices = np.append(distinct.indices.fill_null(-1).to_numpy(), np.int32(-1))[codes]
+    return pa.DictionaryArray.from_arrays(pa.array(indices, mask=indices < 0), distinct.dictionary)
+
+
+def to_seconds(times: pa.Array | pa.ChunkedArray, missing: int = NEVER) -> np.ndarray:
+    """A timestamp column of a Delta table, in seconds since 1970."""
+    seconds = pc.divide(times.cast(pa.timestamp("us", "UTC")).cast(pa.int64()), 1_000_000)
+    return np.asarray(seconds.fill_null(missing).to_numpy())
+
+
+def to_timestamps(seconds: np.ndarray) -> pa.Array:
+    return pa.array(seconds, pa.timestamp("s", "UTC"), mask=(seconds == NEVER) | (seconds == ALWAYS))

@@ -1,0 +1,96 @@
+"""Reading one whole run. Nothing here needs a JVM, except `frame`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.store.contracts import contract
+from tercet.store.delta import Table
+from tercet.store.manifest import MANIFEST, StageRecord, read_manifest
+from tercet.store.parts import Part, bucket_of
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+
+@dataclass(frozen=True)
+class Run:
+    """The tables and files of a run, each at the version that its manifest pins."""
+
+    output: Location
+    stages: dict[str, StageRecord]
+
+    @classmethod
+    def open(cls, output: str | Location) -> "Run":
+        """The last complete run in an output folder."""
+        location = Location.of(output)
+        if not (stages := read_manifest(location / MANIFEST)):
+            raise InputError(f"{location} holds no finished run. Run `tercet run` on the study first.")
+        return cls(location, stages)
+
+    @property
+    def tables(self) -> dict[str, int]:
+        """The pinned version of each table."""
+        return {name: version for record in self.stages.values() for name, version in record.tables.items()}
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for record in self.stages.values() for note in record.notes]
+
+    @property
+    def summary(self) -> list[str]:
+        return [line for record in self.stages.values() for line in record.summary]
+
+    @property
+    def buckets(self) -> int:
+        """How many partitions the large tables have."""
+        return next(int(record.facts["buckets"]) for record in self.stages.values() if "buckets" in record.facts)
+
+    def has(self, table: str) -> bool:
+        return table in self.tables
+
+    def facts(self, stage: str) -> dict[str, Any]:
+        return self.stages[stage].facts
+
+    def folder(self, name: str) -> Location:
+        """A folder of files that a stage wrote, such as `models` or `dataset`."""
+        for record in self.stages.values():
+            if name in record.folders:
+                return self.output / record.folders[name]
+        raise InputError(f"The last run in {self.output} has no {name}. Run `tercet run` to the end first.")
+
+    def version(self, table: str) -> int:
+        if not self.has(table):
+            raise InputError(f"The last run has no table '{table}'. It has: {', '.join(sorted(self.tables))}.")
+        return self.tables[table]
+
+    def parts(self, table: str) -> dict[int | None, Part]:
+        """The table's files by bucket. A bucket with no rows is absent."""
+        version = self.version(table)
+        return Table(self.output, table).parts(version)
+
+    def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """The table a piece at a time, for one that may not fit in memory."""
+        for part in self.parts(table).values():
+            yield from part.batches(columns)
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        """The whole table, in this process."""
+        batches = list(self.batches(table, columns))
+        return pa.concat_tables(batches) if batches else Part(table, None, ()).read(columns)
+
+    def patient(self, table: str, patient_id: str) -> pa.Table:
+        """One patient's rows, reading only that patient's partition."""
+        bucket = bucket_of(patient_id, self.buckets) if contract(table).partitioned else None
+        rows = self.parts(table).get(bucket, Part(table, bucket, ())).read()
+        return rows.filter(pc.equal(rows["patient_id"], patient_id))
+
+    def frame(self, spark: "SparkSession", table: str) -> "DataFrame":
+        """The table as a Spark DataFrame. The session needs Delta Lake."""
+        reader = spark.read.format("delta").option("versionAsOf", self.version(table))
+        return reader.load(str(Table(self.output, table).folder))

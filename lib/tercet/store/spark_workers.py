@@ -1,0 +1,121 @@
+"""Running tasks on Spark.
+
+Tables travel between tasks as Arrow streams, one to a Spark row, so the JVM schedules, retries and
+shuffles without ever converting a measurement.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from tercet.errors import InputError
+from tercet.store.workers import FrameTask, Outputs, Parcels, Results, join_results
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+_ROW = pa.schema({"name": pa.string(), "bucket": pa.int32(), "content": pa.binary()})
+_ROW_DDL = "name string, bucket int, content binary"
+_CARRIED = re.compile(r"tercet-error:([0-9a-f]+)")
+
+
+def _pack(parcels: Parcels) -> Iterator[pa.RecordBatch]:
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    try:
+        for name, bucket, table in parcels:
+            sink = pa.BufferOutputStream()
+            with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
+                writer.write_table(table)
+            yield pa.record_batch([[name], [bucket], [sink.getvalue().to_pybytes()]], schema=_ROW)
+    except (InputError, OSError) as error:
+        # Spark hands a task's error to the driver as text inside a stack trace.
+        carried = [isinstance(error, InputError), getattr(error, "errno", None), str(error)]
+        raise RuntimeError(f"tercet-error:{json.dumps(carried).encode().hex()}") from None
+
+
+def _unpack(rows: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, int | None, pa.Table]]:
+    for batch in rows:
+        for name, bucket, content in zip(*batch.columns, strict=True):
+            yield name.as_py(), bucket.as_py(), pa.ipc.open_stream(content.as_buffer()).read_all()
+
+
+def _collect(frame: "DataFrame") -> Results:
+    try:
+        rows = frame.collect()
+    except Exception as error:
+        if not (found := _CARRIED.search(str(error))):
+            raise
+        is_input, number, message = json.loads(bytes.fromhex(found[1]))
+        raise (InputError(message) if is_input else OSError(number, message)) from None
+    return join_results((row["name"], pa.ipc.open_stream(bytes(row["content"])).read_all()) for row in rows)
+
+
+def _to_driver(task: Callable[..., Outputs], *arguments: Any) -> Parcels:
+    return ((name, None, table) for name, table in task(*arguments))
+
+
+def _on_items(task: Callable[[Any], Parcels], items: Sequence[Any], rows: Iterable[pa.RecordBatch]) -> Iterator[Any]:
+    return _pack(parcel for batch in rows for index in batch["id"].to_pylist() for parcel in task(items[index]))
+
+
+def _on_batches(task: Callable[[Iterable[pa.Table]], Parcels], rows: Iterable[pa.RecordBatch]) -> Iterator[Any]:
+    return _pack(task(pa.Table.from_batches([batch]) for batch in rows))
+
+
+def _on_buckets(task: Callable[[int, Results], Outputs], rows: Iterable[pa.RecordBatch]) -> Iterator[Any]:
+    held: dict[int | None, list[tuple[str, pa.Table]]] = {}
+    for name, bucket, table in _unpack(rows):
+        held.setdefault(bucket, []).append((name, table))
+    return _pack(parcel for bucket in list(held) for parcel in _to_driver(task, bucket, join_results(held.pop(bucket))))
+
+
+@dataclass(frozen=True)
+class _Shuffled:
+    parcels: "DataFrame"
+    buckets: int
+    results: Results
+
+    def gather(self, task: Callable[[int, Results], Outputs]) -> Results:
+        addressed = self.parcels.where("bucket is not null")
+        # Spark 4.0 can only hash, which gives some tasks two buckets and some none.
+        spread = getattr(addressed, "repartitionById", addressed.repartition)
+        return _collect(spread(self.buckets, "bucket").mapInArrow(partial(_on_buckets, task), _ROW_DDL))
+
+
+class SparkWorkers:
+    """`Workers` on a Spark session that is only asked for when there is work."""
+
+    def __init__(self, session: "Callable[[], SparkSession]") -> None:
+        self._session = session
+
+    @cached_property
+    def spark(self) -> "SparkSession":
+        return self._session()
+
+    def _parcels(self, task: Callable[[Any], Parcels], items: Sequence[Any]) -> "DataFrame":
+        indexes = self.spark.range(len(items), numPartitions=max(len(items), 1))
+        return indexes.mapInArrow(partial(_on_items, task, list(items)), _ROW_DDL)
+
+    def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
+        return _collect(self._parcels(partial(_to_driver, task), items)) if items else {}
+
+    @contextmanager
+    def scatter(
+        self, task: Callable[[Any], Parcels], items: Sequence[Any], buckets: int, frames: Sequence[FrameTask] = ()
+    ) -> Iterator[_Shuffled]:
+        from pyspark import StorageLevel
+
+        parcels = self._parcels(task, items)
+        for frame, on_partition in frames:
+            parcels = parcels.union(frame(self.spark).mapInArrow(partial(_on_batches, on_partition), _ROW_DDL))
+        parcels = parcels.persist(StorageLevel.DISK_ONLY)
+        try:
+            yield _Shuffled(parcels, buckets, _collect(parcels.where("bucket is null")))
+        finally:
+            parcels.unpersist()

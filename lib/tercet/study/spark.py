@@ -1,0 +1,13 @@
+"""Settings of Spark."""
+
+from pydantic import Field
+
+from tercet.study.section import Section
+
+
+class SparkSettings(Section):
+    master: str | None = Field(None, description="By default, local mode on every core.")
+    buckets: int | None = Field(
+        None, ge=1, le=100_000, description="Partitions of the large tables. By default, sized from the input."
+    )
+    conf: dict[str, str | bool] = Field({}, description="Further Spark settings.")

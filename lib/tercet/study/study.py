@@ -1,0 +1,48 @@
+"""The study file as a whole."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from tercet.study.alerts import AlertSettings
+from tercet.study.cohort import CohortSettings, SplitSettings
+from tercet.study.models import ExperimentSettings, ModelSettings
+from tercet.study.patterns import PatternSettings
+from tercet.study.section import Section, StudyPath
+from tercet.study.source import SourceSettings
+from tercet.study.spark import SparkSettings
+from tercet.study.triplets import BinSettings, TensorSettings, TripletSettings
+
+FORMAT_VERSION = 1
+Method = Literal["triplets", "patterns", "alerts"]
+Overrides = Annotated[dict[str, Any], BeforeValidator(lambda given: {} if given is None else given)]
+
+
+def _section(description: str) -> Any:
+    # Validated, so that the default paths inside it are resolved from the study's folder too.
+    return Field(default={}, validate_default=True, description=description)
+
+
+class Study(Section):
+    """Everything that decides a study's result."""
+
+    format_version: Literal[1] = Field(1, description="The version of this file's format.")
+    title: str | None = Field(None, description="The heading of the report.")
+    synthetic: bool = Field(False, description="Marks the report's figures as coming from invented data.")
+    method: Method = Field("triplets", description="Which of the three methods to run.")
+    source: SourceSettings = Field(description="Where the data is, and its format.")
+    output: StudyPath = Field("out", validate_default=True, description="The folder or URI for tables and reports.")
+    seed: int = Field(0, ge=0, lt=2**31, description="Decides the split, the folds and every other random choice.")
+    concepts: Overrides = Field({}, description="New concepts, and changes to those of the built-in dictionary.")
+    events: Overrides = Field({}, description="Changes to how drug and procedure names are normalised.")
+    review: StudyPath = Field("review.csv", validate_default=True, description="The clinician's decisions on triplets.")
+    cohort: CohortSettings = _section("Which stays are studied.")
+    split: SplitSettings = _section("Which patients are held out for testing.")
+    bins: BinSettings = _section("How values are binned for triplets.")
+    triplets: TripletSettings = _section("How triplets are counted and kept.")
+    tensors: TensorSettings = _section("What the tensors and the Arrow dataset hold.")
+    models: ModelSettings = _section("The models of the main job.")
+    experiments: ExperimentSettings = _section("The grid of `tercet experiments`.")
+    patterns: PatternSettings = _section("The patterns method.")
+    alerts: AlertSettings = _section("The alerts method.")
+    spark: SparkSettings = _section("Where and how Spark runs. Only `buckets` changes what is stored.")

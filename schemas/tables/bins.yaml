@@ -1,0 +1,10 @@
+description: The bin edges of each concept that training stays have, with its distribution among them.
+columns:
+  concept: {type: string, required: true, comment: The concept.}
+  origin: {type: string, required: true, comment: "edges (a clinician's), normal, sd, sax or td4c."}
+  edges: {type: array<double>, required: true, comment: "A value on an edge is in the upper bin, except that both ends of a normal range are normal."}
+  readings: {type: long, required: true, comment: In training stays.}
+  mean: {type: double, required: true, comment: Of those readings.}
+  sd: {type: double, required: true, comment: Their population standard deviation.}
+  histogram_edges: {type: array<double>, required: true, comment: "The bounds of 40 equal cells, within 4 SD of the mean."}
+  histogram: {type: array<long>, required: true, comment: Readings in each cell. The end cells also hold those beyond them.}

@@ -1,6 +1,6 @@
 """Timelines: each stay's readings and events as sorted flat arrays, which every kernel works on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.prepare.arrays import decode, encode, run_bounds
+from tercet.prepare.arrays import decode, encode, recode, run_bounds
 from tercet.store.parts import Part
 
 KINDS = ("prescription", "administration", "procedure", "other")
@@ -92,6 +92,12 @@ class Timelines:
     def within_stay(self) -> "Timelines":
         """Without the lookback."""
         return replace(self, readings=self.readings.take(self.readings.time >= 0))
+
+    def only(self, concepts: Sequence[str], events: Sequence[str]) -> "Timelines":
+        """With the rows of these concepts and events, and no others."""
+        readings = self.readings.take((recode(self.concepts, concepts) >= 0)[self.readings.concept])
+        happenings = self.events.take((recode(self.event_names, events) >= 0)[self.events.event])
+        return replace(self, readings=readings, events=happenings)
 
     def to_table(self) -> pa.Table:
         readings, events = self.readings, self.events

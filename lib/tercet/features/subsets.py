@@ -1,0 +1,117 @@
+"""The paper's four data subsets, as flat rows with an index that says what each column is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from tercet import limits
+from tercet.errors import InputError
+from tercet.features.coverage import Coverage
+from tercet.features.tensors import STATISTICS, hourly_tensor
+from tercet.prepare.arrays import encode, recode
+from tercet.prepare.days import HOUR
+from tercet.prepare.timelines import Timelines
+from tercet.store.contracts import contract
+
+AGE_EDGES = (2, 18, 35, 50, 70)
+AGE_GROUPS = ("<2", "2-17", "18-34", "35-49", "50-69", "70+")
+RACES = ("white", "black", "asian", "hispanic", "multi", "other")
+SEXES = ("female", "male")
+_DEMO = ("age group", "race", "sex")
+
+
+def _codes(column: pa.ChunkedArray, among: Sequence[str]) -> np.ndarray:
+    codes, names = encode(column)
+    found = recode(names, among)[codes]
+    return np.where(found >= 0, found, np.nan)
+
+
+def demographics(stays: pa.Table) -> np.ndarray:
+    """Positions in `AGE_GROUPS`, `RACES` and `SEXES`. As in the paper, an unknown race is `other`."""
+    age = stays["age"].to_numpy()
+    group = np.where(np.isnan(age), np.nan, np.searchsorted(AGE_EDGES, age, "right"))
+    return np.column_stack([group, _codes(stays["race"].fill_null("other"), RACES), _codes(stays["sex"], SEXES)])
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one subset. All fields are JSON, so `Layout(**asdict(layout))` restores a saved one."""
+
+    concepts: Sequence[str]
+    hours: int
+    subset: str = "labs"
+    events: Mapping[str, str] = field(default_factory=dict)
+    """The kind of each accepted event."""
+    recorded: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """As in `Coverage`."""
+    gated: Sequence[Sequence[str]] | None = None
+    """The (event, concept) of each accepted triplet, for the per-triplet form of `triples`."""
+
+    def __post_init__(self) -> None:
+        if self.width > limits.TENSOR_COLUMNS:
+            raise InputError(
+                f"The tensors would have {self.width:,} columns, and the limit is {limits.TENSOR_COLUMNS:,}. "
+                "Lower `tensors.concepts` or `cohort.cutoff_hours`."
+            )
+
+    def _series(self) -> Iterator[tuple[str, str | None, str | None, Sequence[str | None]]]:
+        """Block, concept, event and statistics of each thing that has a value in every hour."""
+        blocks = self.subset.split("+")
+        yield from (("labs", concept, None, STATISTICS) for concept in self.concepts)
+        if "demo" in blocks:
+            yield from (("demo", name, None, [None]) for name in _DEMO)
+        if "events" in blocks:
+            yield from (("events", None, event, [None]) for event in sorted(self.events))
+        if "triples" in blocks and self.gated is None:
+            yield from (("triples", concept, None, STATISTICS) for concept in self.concepts)
+        elif "triples" in blocks:
+            yield from (("triples", concept, event, STATISTICS) for event, concept in self.gated or ())
+
+    @property
+    def width(self) -> int:
+        return self.hours * sum(len(statistics) for *_, statistics in self._series())
+
+    def columns(self) -> pa.Table:
+        """The rows of `dataset_columns`."""
+        rows = []
+        for block, concept, event, statistics in self._series():
+            subject = f"{concept} with {event or 'any accepted event'}" if block == "triples" else concept or event
+            for hour in range(self.hours):
+                for statistic in statistics:
+                    name = f"{subject}, hour {hour}" + (f", {statistic}" if statistic else "")
+                    place = {"block": block, "concept": concept, "event": event, "hour": hour, "statistic": statistic}
+                    rows.append({"position": len(rows), "name": name, **place})
+        return pa.Table.from_pylist(rows, contract("dataset_columns").schema)
+
+    def _event_slots(self, timelines: Timelines) -> np.ndarray:
+        inputs, names = timelines.inputs(), sorted(self.events)
+        slots = np.zeros((len(inputs), len(names), self.hours), np.float32)
+        slots[Coverage(self.recorded).unrecorded(inputs, [self.events[name] for name in names])] = np.nan
+        event = recode(inputs.event_names, names)[inputs.events.event]
+        accepted = event >= 0
+        slots[inputs.events.stay[accepted], event[accepted], inputs.events.time[accepted] // HOUR] = 1
+        return slots
+
+    def _triples(self, timelines: Timelines, labs: np.ndarray, slots: np.ndarray) -> np.ndarray:
+        if self.gated is None:
+            gate = np.fmax.reduce(slots, axis=1, keepdims=True, initial=np.nan)
+        else:
+            concepts = sorted({concept for _, concept in self.gated})
+            labs = hourly_tensor(timelines, concepts)[:, recode([concept for _, concept in self.gated], concepts)]
+            gate = slots[:, recode([event for event, _ in self.gated], sorted(self.events))]
+        return np.where(gate[..., None] == 1, labs, gate[..., None])
+
+    def matrix(self, timelines: Timelines, labs: np.ndarray | None = None) -> np.ndarray:
+        """Stay by column, float32. `labs` is the hourly tensor, where the caller already has it."""
+        labs = hourly_tensor(timelines, self.concepts) if labs is None else labs
+        wanted, blocks = self.subset.split("+"), [labs]
+        if "demo" in wanted:
+            blocks.append(np.repeat(demographics(timelines.stays), self.hours, axis=1))
+        if "events" in wanted:
+            blocks.append(self._event_slots(timelines))
+        if "triples" in wanted:
+            blocks.append(self._triples(timelines, labs, blocks[-1]))
+        rows = [block.reshape(len(timelines), -1) for block in blocks]
+        return rows[0] if len(rows) == 1 else np.concatenate(rows, axis=1, dtype=np.float32)

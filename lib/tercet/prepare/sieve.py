@@ -1,0 +1,114 @@
+"""Deciding what becomes of each raw row: the first reason to leave a row out is the one that is counted."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from tercet.prepare.arrays import ALWAYS, decode, encode
+from tercet.prepare.days import day_end
+from tercet.prepare.roster import Roster
+from tercet.sources.reader import USED, Feed
+from tercet.tabular.times import parse_times
+
+TALLY = pa.schema({"source_table": pa.string(), "concept": pa.string(), "reason": pa.string(), "rows": pa.int64()})
+NO_STAY = "patient has no stay"
+REPEAT = "repeat of another row"
+
+
+def column(rows: pa.Table, name: str) -> pa.ChunkedArray:
+    """A raw column that a feed need not have."""
+    return rows[name] if name in rows.column_names else pa.chunked_array([pa.nulls(len(rows), pa.string())])
+
+
+def tally(source: pa.Array, concept: pa.Array, reason: pa.Array) -> pa.Table:
+    rows = pa.table({"source_table": source, "concept": concept, "reason": reason})
+    counted = rows.group_by(rows.column_names, use_threads=False).aggregate([([], "count_all")])
+    return counted.rename_columns({"count_all": "rows"}).select(TALLY.names).cast(TALLY)
+
+
+def constant(text: str | None, count: int) -> pa.DictionaryArray:
+    return decode(np.zeros(count, np.int8), [text])
+
+
+class Sieve:
+    """The fate of each row of a batch."""
+
+    def __init__(self, count: int) -> None:
+        self._reasons = [USED]
+        self._fate = np.zeros(count, np.int16)
+        self.rejected = np.zeros(count, bool)
+        """Left out for a fault in the row, which earns it a line in `rejects`."""
+
+    @property
+    def kept(self) -> np.ndarray:
+        return self._fate == 0
+
+    def drop(self, rows: np.ndarray, reason: str, *, reject: bool = False) -> None:
+        if rows.any() and (rows := rows & self.kept).any():
+            self._fate[rows] = len(self._reasons)
+            self._reasons.append(reason)
+            self.rejected |= rows & reject
+
+    def drop_each(self, reasons: pa.Array | pa.ChunkedArray, *, reject: bool = False) -> None:
+        """Each row for its own reason; null keeps it."""
+        if reasons.null_count < len(reasons):
+            codes, names = encode(reasons)
+            for code, reason in enumerate(names):
+                if reason is not None:
+                    self.drop(codes == code, reason, reject=reject)
+
+    def reasons(self, rows: np.ndarray) -> pa.DictionaryArray:
+        return decode(self._fate[rows], self._reasons)
+
+
+def identify(sieve: Sieve, rows: pa.Table, roster: Roster) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's patient and named stay. This goes first, as `rejects` is partitioned by patient."""
+    patient, stay, contradictory = roster.identify(rows)
+    sieve.drop_each(column(rows, "skip"))
+    sieve.drop(patient < 0, NO_STAY)
+    sieve.drop(contradictory, "stay belongs to another patient", reject=True)
+    return patient, stay
+
+
+def read_time(
+    rows: pa.Table, name: str, feed: Feed, zone: str | None, dated: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Seconds, with a date alone at its day's end and `ALWAYS` for none; and which rows have only a date."""
+    if name not in rows.column_names:
+        return np.full(len(rows), ALWAYS), np.zeros(len(rows), bool)
+    times = parse_times(rows[name], feed.date_order, zone)
+    seconds = np.where(times.valid, times.seconds, ALWAYS)
+    dated = times.valid & (times.date_only if dated is None else times.date_only | dated)
+    seconds[dated] = day_end(seconds[dated], zone)
+    return seconds, dated
+
+
+def read_times(sieve: Sieve, rows: pa.Table, feed: Feed, zone: str | None) -> dict[str, np.ndarray]:
+    """The columns `time`, `date_only` and `available`."""
+    marked = rows["date_only"].fill_null(False).to_numpy() if "date_only" in rows.column_names else None
+    time, dated = read_time(rows, "time", feed, zone, marked)
+    available, _ = read_time(rows, "available_time", feed, zone)
+    sieve.drop(rows["time"].is_null().to_numpy(), "no time", reject=True)
+    sieve.drop(time == ALWAYS, "unreadable time", reject=True)
+    stated = column(rows, "available_time").is_valid().to_numpy()
+    sieve.drop(stated & (available == ALWAYS), "unreadable result time", reject=True)
+    return {"time": time, "date_only": dated, "available": available}
+
+
+def rejects(sieve: Sieve, patient: np.ndarray, **texts: pa.Array | pa.ChunkedArray) -> pa.Table:
+    """The rejected rows, with `patient` still as a position in the roster."""
+    rows = np.flatnonzero(sieve.rejected)
+    names: Sequence[str] = ("source_table", "item", "concept", "time", "value", "unit")
+    blank = pa.nulls(len(rows), pa.string())
+    columns = {name: texts[name].take(rows).cast(pa.string()) if name in texts else blank for name in names}
+    return pa.table({"patient": patient[rows], **columns, "reason": sieve.reasons(rows).cast(pa.string())})
+
+
+def by_bucket(rows: pa.Table, roster: Roster) -> Iterator[tuple[int, pa.Table]]:
+    bucket = roster.bucket[rows["patient"].to_numpy()]
+    sizes = np.bincount(bucket)
+    rows = rows.take(np.argsort(bucket.astype(np.min_scalar_type(len(sizes))), kind="stable"))
+    for number, end in enumerate(np.cumsum(sizes)):
+        if sizes[number]:
+            yield number, rows.slice(end - sizes[number], sizes[number])

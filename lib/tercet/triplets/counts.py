@@ -1,0 +1,86 @@
+"""Counting instances into each triplet's table of outcome by change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from tercet.prepare.arrays import decode, encode, run_heads
+from tercet.prepare.timelines import Timelines
+from tercet.triplets.instances import CHANGES, Instances, Points
+
+KEYS = ("event", "concept")
+CELLS = tuple(f"{outcome}_{change}" for outcome in ("negative", "positive") for change in CHANGES)
+
+
+def distinct(keys: np.ndarray, bound: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique` with the inverse, but with no sort where the keys' range is small."""
+    if bound > 4 * len(keys) + 100_000:
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(bound, bool)
+    seen[keys] = True
+    return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """A batch's instances, grouped by patient and triplet."""
+
+    names: dict[str, pa.Array]
+    """The event and concept of each triplet in the batch."""
+    triplet: np.ndarray
+    """Of each cluster."""
+    cluster: np.ndarray
+    """Of each instance."""
+    cells: np.ndarray
+    """Each cluster's six counts."""
+
+    def total(self, amounts: np.ndarray) -> np.ndarray:
+        """From a number for each cluster, the sum for each triplet."""
+        return np.bincount(self.triplet, amounts, len(self.names["event"])).astype(float, copy=False)
+
+
+def cluster_instances(timelines: Timelines, points: Points, found: Instances) -> Clusters:
+    concepts = max(len(timelines.concepts), 1)
+    name = timelines.events.event[found.event]
+    heads = run_heads(found.series, name)
+    first = np.flatnonzero(heads)
+    cluster = np.repeat(np.arange(len(first)), np.diff(first, append=len(heads)))
+    series = found.series[first]
+    pairs, triplet = distinct(
+        name[first].astype(np.int64) * concepts + points.concept[series], len(timelines.event_names) * concepts
+    )
+    patient, patients = encode(timelines.stays["patient_id"])
+    if len(patients) < len(patient):
+        key = patient[points.stay[series]].astype(np.int64) * len(pairs) + triplet
+        merged, into = distinct(key, len(patients) * len(pairs))
+        cluster, triplet = into[cluster], merged % max(len(pairs), 1)
+    column = (3 * timelines.stays["outcome"].to_numpy()[points.stay] + 1).astype(np.int8)[found.series]
+    cells = np.bincount(cluster * 6 + (column + found.change(points)), minlength=6 * len(triplet)).reshape(-1, 6)
+    names = {
+        "event": decode(pairs // concepts, timelines.event_names).dictionary_decode(),
+        "concept": decode(pairs % concepts, timelines.concepts).dictionary_decode(),
+    }
+    return Clusters(names, triplet, cluster, cells)
+
+
+def count_table(clusters: Clusters) -> pa.Table:
+    """Counts that add up across batches, as no patient is in two."""
+    cells = {name: clusters.total(clusters.cells[:, index]).astype(np.int64) for index, name in enumerate(CELLS)}
+    patients = np.bincount(clusters.triplet, minlength=len(clusters.names["event"]))
+    return pa.table({**clusters.names, **cells, "patients": patients})
+
+
+def tables_of(counts: pa.Table) -> np.ndarray:
+    """Triplet by outcome by change."""
+    return np.column_stack([counts[name].to_numpy() for name in CELLS]).reshape(-1, 2, 3)
+
+
+def mutual_information(tables: np.ndarray | Sequence[Sequence[int]]) -> np.ndarray:
+    """In nats, over the last two axes."""
+    counts = np.asarray(tables, float)
+    total = counts.sum(axis=(-2, -1), keepdims=True)
+    expected = counts.sum(axis=-1, keepdims=True) * counts.sum(axis=-2, keepdims=True)
+    ratio = np.divide(counts * total, expected, out=np.ones_like(counts), where=counts > 0)
+    return np.maximum((counts / np.maximum(total, 1) * np.log(ratio)).sum(axis=(-2, -1)), 0)

@@ -85,7 +85,7 @@ def test_different_answers_are_refused_until_a_side_is_chosen(folder, side, verd
     decide(folder, "insulin", "glucose", True, True, who="Bo", note="mine")
     fill(folder / "s.xlsx", 1, matters="no", note="theirs", who="Cy")
     before = review(folder)
-    with pytest.raises(InputError, match="insulin / glucose. Nothing was imported"):
+    with pytest.raises(InputError, match=r"insulin / glucose\. Nothing was imported"):
         sheet("import", folder, folder / "s.xlsx")
     assert review(folder) == before
     sheet("import", folder, folder / "s.xlsx", "--prefer", side)

@@ -1,0 +1,167 @@
+"""The sections that the reports of all three methods share."""
+
+import platform
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from importlib import metadata
+from typing import Any
+
+from tercet.report.masking import SMALL, count, count_of, flow, is_small, parts, share
+from tercet.report.page import Number, Page, Section, Value, plain
+from tercet.store.run import Run
+from tercet.study.study import Study
+
+_PACKAGES = ("tercet", "pyspark", "delta-spark", "pyarrow", "numpy", "scikit-learn", "xgboost", "xgboost-cpu")
+_SETTINGS = {
+    "triplets": ("cohort", "split", "bins", "triplets", "tensors", "models"),
+    "patterns": ("split", "patterns"),
+    "alerts": ("split", "alerts"),
+}
+_COUNTED = re.compile(
+    r"(?<![\d,.–])\b(10|[1-9])(?=(?: of (?:the )?[\d,]+)? (?:(?:training|test|cohort) )?"
+    r"(?:stay|patient|row|reading|death|case|incident|instance)s?\b)"
+)
+
+
+def masked_prose(text: str) -> str:
+    """A sentence written for the terminal, without its small counts and the folders of its paths."""
+    text = re.sub(r"(?<!\S)(?:\w+:/)?(?:/[^\s/]+)+/(?=\S)", "", text)
+    return _COUNTED.sub(str(count(1)), text)
+
+
+def notes(page: Page, run: Run) -> Section:
+    """What the stages found worth attention."""
+    section = page.section("Notes from this run")
+    return section.bullets(map(masked_prose, dict.fromkeys(run.notes))) if run.notes else section
+
+
+def cohort_flow(page: Page, steps: Sequence[tuple[str, int]], unit: str = "Stays") -> Section:
+    """The cohort's rules in order, each with how many remain. The first step is everyone."""
+    left, removed = flow([remaining for _, remaining in steps])
+    most = max(left[0].high, 1)
+    rows = [
+        [rule[:1].upper() + rule[1:], gone, Number(str(kept), bar=kept.high / most)]
+        for (rule, _), gone, kept in zip(steps, ["", *removed], left, strict=True)
+    ]
+    return page.section("Cohort").table(["Rule", "Left out", f"{unit} remaining"], rows)
+
+
+def split_table(section: Section, counts: Mapping[str, tuple[int, int]], unit: str = "Stays") -> Section:
+    """The size of each part of the cohort, and how many in it have the outcome."""
+    sizes = parts([size for size, _ in counts.values()])
+    any_small = any(is_small(cases) or is_small(size - cases) for size, cases in counts.values())
+    rows: list[list[Value]] = []
+    for (name, (size, cases)), shown in zip(counts.items(), sizes, strict=True):
+        if shown.exact and not any_small:
+            rows.append([name, shown, Number(count_of(cases, size))])
+        else:  # A percentage would give the size away.
+            rows.append([name, shown, parts([cases, size - cases])[0]])
+    return section.table(["Part", unit, "With the outcome"], rows)
+
+
+def data_quality(page: Page, run: Run) -> Section:
+    """What became of every source row, and what the dictionary did not know. Empty where no source was read."""
+    section = page.section("Data quality")
+    if run.has("row_counts"):
+        _rows_by_reason(section, run)
+        _unmapped(section, run)
+        _rejected_concepts(section, run)
+    return section
+
+
+def _rows_by_reason(section: Section, run: Run) -> None:
+    tables: dict[str, dict[str, int]] = defaultdict(lambda: {"used": 0})
+    for row in run.read("row_counts").sort_by([("rows", "descending"), ("source_table", "ascending")]).to_pylist():
+        tables[row["source_table"]][row["reason"]] = row["rows"]
+    totals: list[list[Value]] = []
+    reasons: list[list[Value]] = []
+    for name, counts in tables.items():
+        read, (used, *left_out) = sum(counts.values()), parts(list(counts.values()))
+        percent = share(counts["used"], read) if used.exact else None
+        totals.append([name, read, used, Number(percent, bar=counts["used"] / read) if percent else None])
+        reasons += [[name, reason, rows] for reason, rows in zip(list(counts)[1:], left_out, strict=True)]
+    section.text("Every row of the source is either used, or left out for a reason that is counted here.")
+    section.table(["Source table", "Rows read", "Rows used", "Share used"], totals)
+    section.heading("Rows left out").table(["Source table", "Reason", "Rows"], reasons, first=15, empty="None.")
+
+
+def _unmapped(section: Section, run: Run) -> None:
+    rows = run.read("unmapped").sort_by([("rows", "descending")])
+    if not rows.num_rows:
+        return
+    # A name that few rows have may be free text about one patient.
+    common = [row for row in rows.slice(0, 60).to_pylist() if row["rows"] > SMALL]
+    section.heading("Items that the dictionary does not know").table(
+        ["Source table", "Item", "Name", "Kept as a concept", "Rows"],
+        [[row["source_table"], row["item"] or "", row["label"] or "", row["kept"], row["rows"]] for row in common],
+        f"The most frequent of {rows.num_rows:,}; those with {SMALL} rows or fewer are not named. "
+        "The command “tercet concepts” suggests a concept for each.",
+        first=10,
+        empty=f"None has more than {SMALL} rows.",
+    )
+
+
+def _rejected_concepts(section: Section, run: Run) -> None:
+    rows = [row for row in run.read("concepts").to_pylist() if row["rejected"] > SMALL]
+    if rows:
+        rows.sort(key=lambda row: -row["rejected"] / (row["used"] + row["rejected"]))
+        section.heading("Concepts with rejected values").table(
+            ["Concept", "Used", "Rejected", "Share rejected"],
+            [
+                [row["label"], row["used"], row["rejected"], _percent(row["rejected"], row["used"] + row["rejected"])]
+                for row in rows
+            ],
+            "A high share often means a wrong unit. The rejects table lists each value with its reason.",
+            first=10,
+        )
+
+
+def _percent(part: int, whole: int) -> Number:
+    return plain(part / whole if share(part, whole) else None, ".1%")
+
+
+def model_card(page: Page, study: Study, run: Run, facts: Mapping[str, Value] | None = None) -> Section:
+    """What someone who receives the model needs to know. `facts` are the method's own, and come first."""
+    kind = getattr(study.source, "kind", None)
+    data = f"Source of kind {kind}" if kind else "A ready table"
+    section = page.section("Model card").facts(
+        {
+            **(facts or {}),
+            "Data": f"{data}; synthetic" if study.synthetic else data,
+            "Intended use": "Research. It is no medical device, and has been tested only on held-out patients from "
+            "the same source. Check it again before using it at another site or in another period.",
+            "Clinical knowledge": "The built-in concepts, ranges and drug names are model-compiled; no clinician has "
+            f"reviewed them. This study adds or changes {len(study.concepts)} concepts.",
+            "Versions": ", ".join(_versions()),
+            "Tables": ", ".join(f"{name} v{version}" for name, version in sorted(run.tables.items())),
+        }
+    )
+    # The source and Spark sections stay out: they hold paths, hosts and perhaps credentials.
+    settings = study.model_dump(mode="json", include=set(_SETTINGS[study.method]), by_alias=True)
+    lines = {name: "; ".join(_flat(settings[name])) for name in _SETTINGS[study.method]}
+    return section.heading("Settings").facts({"seed": str(study.seed), **lines})
+
+
+def _versions() -> Iterator[str]:
+    yield f"Python {platform.python_version()}"
+    for package in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            yield f"{package} {metadata.version(package)}"
+
+
+def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{name}.")
+        elif value not in (None, []):
+            yield f"{prefix}{name}: {_setting(value)}"
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return ", ".join(map(_setting, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, str) and (value.startswith("/") or "://" in value):
+        return value.partition("?")[0].rpartition("/")[2]
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -17,6 +17,7 @@ heart_rate:
     loinc: [8867-4]
     physionet2012: [HR]
     physionet2019: [HR]
+    omop: [3027018]
 
 respiratory_rate:
   label: Respiratory rate
@@ -31,6 +32,7 @@ respiratory_rate:
     loinc: [9279-1]
     physionet2012: [RespRate]
     physionet2019: [Resp]
+    omop: [3024171]
 
 spo2:
   label: Oxygen saturation by pulse oximetry
@@ -45,6 +47,7 @@ spo2:
     eicu: [sao2]
     loinc: [59408-5]
     physionet2019: [O2Sat]
+    omop: [40762499]
 
 temperature:
   label: Temperature
@@ -61,6 +64,7 @@ temperature:
     loinc: [8310-5, 8331-1]
     physionet2012: [Temp]
     physionet2019: [Temp]
+    omop: [3020891, 3006322]
 
 systolic_bp:
   label: Systolic pressure
@@ -77,6 +81,7 @@ systolic_bp:
     loinc: [8480-6]
     physionet2012: [NISysABP]
     physionet2019: [SBP]
+    omop: [3004249]
 
 diastolic_bp:
   label: Diastolic pressure
@@ -93,6 +98,7 @@ diastolic_bp:
     loinc: [8462-4]
     physionet2012: [NIDiasABP]
     physionet2019: [DBP]
+    omop: [3012888]
 
 mean_bp:
   label: Mean pressure
@@ -108,6 +114,7 @@ mean_bp:
     loinc: [8478-0]
     physionet2012: [NIMAP]
     physionet2019: [MAP]
+    omop: [3027598]
 
 invasive_systolic_bp:
   label: Systolic pressure, arterial line
@@ -163,6 +170,7 @@ lvef:
   items:
     mimic: {227008: Ejection Fraction}
     loinc: [10230-1]
+    omop: [3027172]
 
 fio2:
   label: Inspired oxygen
@@ -178,6 +186,7 @@ fio2:
     loinc: [3150-0, 19994-3]
     physionet2012: [FiO2]
     physionet2019: [FiO2]
+    omop: [3024882]
 
 oxygen_flow:
   label: Oxygen flow
@@ -287,8 +296,10 @@ weight:
   items:
     mimic: {224639: Daily Weight, 226512: Admission Weight (Kg)}
     mimic3: {762: Admit Wt, 763: Daily Weight}
+    eicu: [Bodyweight (kg)]
     loinc: [29463-7, 3141-9]
     physionet2012: [Weight]
+    omop: [3025315]
 
 height:
   label: Height
@@ -301,6 +312,7 @@ height:
     mimic3: {920: {label: Admit Ht, unit: in}}
     loinc: [8302-2]
     physionet2012: [Height]
+    omop: [3036277]
 
 bmi:
   label: Body mass index
@@ -309,3 +321,4 @@ bmi:
   normal: [18.5, 25]
   items:
     loinc: [39156-5]
+    omop: [3038553]

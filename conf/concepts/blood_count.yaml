@@ -18,6 +18,7 @@ hemoglobin:
     eicu: [Hgb]
     loinc: [718-7]
     physionet2019: [Hgb]
+    omop: [3000963]
 
 hematocrit:
   label: Haematocrit
@@ -35,6 +36,7 @@ hematocrit:
     loinc: [4544-3, 20570-8]
     physionet2012: [HCT]
     physionet2019: [Hct]
+    omop: [3023314, 3009542]
 
 red_cells:
   label: Red cells
@@ -47,6 +49,7 @@ red_cells:
     mimic: {51279: Red Blood Cells}
     eicu: [RBC]
     loinc: [789-8]
+    omop: [3020416]
 
 mcv:
   label: Mean cell volume
@@ -59,6 +62,7 @@ mcv:
     mimic: {51250: MCV}
     eicu: [MCV]
     loinc: [787-2]
+    omop: [3023599]
 
 mch:
   label: Mean cell haemoglobin
@@ -70,6 +74,7 @@ mch:
     mimic: {51248: MCH}
     eicu: [MCH]
     loinc: [785-6]
+    omop: [3012030]
 
 mchc:
   label: Mean cell haemoglobin concentration
@@ -82,6 +87,7 @@ mchc:
     mimic: {51249: MCHC}
     eicu: [MCHC]
     loinc: [786-4]
+    omop: [3009744]
 
 rdw:
   label: Red cell distribution width
@@ -94,6 +100,7 @@ rdw:
     mimic: {51277: RDW}
     eicu: [RDW]
     loinc: [788-0]
+    omop: [3019897]
 
 rdw_sd:
   label: Red cell distribution width, SD
@@ -104,6 +111,7 @@ rdw_sd:
   items:
     mimic4: {52172: RDW-SD}
     loinc: [21000-5]
+    omop: [3015182]
 
 platelets:
   label: Platelets
@@ -120,6 +128,7 @@ platelets:
     loinc: [777-3, 26515-7]
     physionet2012: [Platelets]
     physionet2019: [Platelets]
+    omop: [3024929, 3007461]
 
 mpv:
   label: Mean platelet volume
@@ -130,6 +139,7 @@ mpv:
     mimic4: {52142: Mean Platelet Volume}
     eicu: [MPV]
     loinc: [32623-1]
+    omop: [3043111]
 
 white_cells:
   label: White cells
@@ -146,6 +156,7 @@ white_cells:
     loinc: [804-5, 6690-2, 26464-8]
     physionet2012: [WBC]
     physionet2019: [WBC]
+    omop: [3000905, 3010813]
 
 neutrophils_percent:
   label: Neutrophils, share
@@ -158,6 +169,7 @@ neutrophils_percent:
     mimic: {51256: Neutrophils}
     eicu: [-polys]
     loinc: [761-7, 770-8]
+    omop: [3008342]
 
 lymphocytes_percent:
   label: Lymphocytes, share
@@ -170,6 +182,7 @@ lymphocytes_percent:
     mimic: {51244: Lymphocytes}
     eicu: [-lymphs]
     loinc: [736-9]
+    omop: [3037511]
 
 monocytes_percent:
   label: Monocytes, share
@@ -182,6 +195,7 @@ monocytes_percent:
     mimic: {51254: Monocytes}
     eicu: [-monos]
     loinc: [5905-5]
+    omop: [3011948]
 
 eosinophils_percent:
   label: Eosinophils, share
@@ -194,6 +208,7 @@ eosinophils_percent:
     mimic: {51200: Eosinophils}
     eicu: [-eos]
     loinc: [713-8]
+    omop: [3010457]
 
 basophils_percent:
   label: Basophils, share
@@ -206,6 +221,7 @@ basophils_percent:
     mimic: {51146: Basophils}
     eicu: [-basos]
     loinc: [706-2]
+    omop: [3013869]
 
 bands_percent:
   label: Band neutrophils, share
@@ -268,6 +284,7 @@ neutrophil_count:
   items:
     mimic4: {52075: Absolute Neutrophil Count}
     loinc: [751-8]
+    omop: [3013650]
 
 lymphocyte_count:
   label: Lymphocyte count
@@ -280,6 +297,7 @@ lymphocyte_count:
   items:
     mimic: {51133: Absolute Lymphocyte Count}
     loinc: [731-0, 26474-7]
+    omop: [3004327]
 
 monocyte_count:
   label: Monocyte count
@@ -292,6 +310,7 @@ monocyte_count:
   items:
     mimic4: {52074: Absolute Monocyte Count}
     loinc: [742-7]
+    omop: [3033575]
 
 eosinophil_count:
   label: Eosinophil count
@@ -304,6 +323,7 @@ eosinophil_count:
   items:
     mimic4: {52073: Absolute Eosinophil Count}
     loinc: [711-2]
+    omop: [3028615]
 
 basophil_count:
   label: Basophil count
@@ -316,3 +336,4 @@ basophil_count:
   items:
     mimic4: {52069: Absolute Basophil Count}
     loinc: [704-7]
+    omop: [3013429]

@@ -19,6 +19,7 @@ ph:
     loinc: [11558-4, 2744-1]
     physionet2012: [pH]
     physionet2019: [pH]
+    omop: [3019977]
 
 pao2:
   label: Arterial pO2
@@ -34,6 +35,7 @@ pao2:
     eicu: [paO2]
     loinc: [2703-7]
     physionet2012: [PaO2]
+    omop: [3027801]
 
 paco2:
   label: Arterial pCO2
@@ -50,6 +52,7 @@ paco2:
     loinc: [2019-8]
     physionet2012: [PaCO2]
     physionet2019: [PaCO2]
+    omop: [3027946]
 
 sao2:
   label: Arterial oxygen saturation
@@ -65,6 +68,7 @@ sao2:
     loinc: [2708-6]
     physionet2012: [SaO2]
     physionet2019: [SaO2]
+    omop: [3016502]
 
 base_excess:
   label: Base excess
@@ -105,6 +109,7 @@ gas_bicarbonate:
     mimic: {50803: "Calculated Bicarbonate, Whole Blood"}
     eicu: [HCO3]
     loinc: [1959-6, 1960-4]
+    omop: [3008152]
 
 carboxyhemoglobin:
   label: Carboxyhaemoglobin

@@ -18,6 +18,7 @@ sodium:
     eicu: [sodium]
     loinc: [2951-2, 2947-0]
     physionet2012: [Na]
+    omop: [3019550, 3000285]
 
 potassium:
   label: Potassium
@@ -34,6 +35,7 @@ potassium:
     loinc: [2823-3, 6298-4]
     physionet2012: [K]
     physionet2019: [Potassium]
+    omop: [3023103, 3005456]
 
 chloride:
   label: Chloride
@@ -49,6 +51,7 @@ chloride:
     eicu: [chloride]
     loinc: [2075-0, 2069-3]
     physionet2019: [Chloride]
+    omop: [3014576, 3018572]
 
 bicarbonate:
   label: Bicarbonate
@@ -64,6 +67,7 @@ bicarbonate:
     loinc: [1963-8, 2028-9, 20565-8]
     physionet2012: [HCO3]
     physionet2019: [HCO3]
+    omop: [3015632, 3014094]
 
 anion_gap:
   label: Anion gap
@@ -77,6 +81,7 @@ anion_gap:
     mimic4: {52500: Anion Gap}
     eicu: [anion gap]
     loinc: [1863-0, 33037-3]
+    omop: [3045716]
 
 urea_nitrogen:
   label: Urea nitrogen
@@ -93,6 +98,7 @@ urea_nitrogen:
     loinc: [3094-0, 6299-2]
     physionet2012: [BUN]
     physionet2019: [BUN]
+    omop: [3013682, 3004295]
 
 creatinine:
   label: Creatinine
@@ -109,6 +115,7 @@ creatinine:
     loinc: [2160-0, 38483-4, 14682-9]
     physionet2012: [Creatinine]
     physionet2019: [Creatinine]
+    omop: [3016723, 3051825]
 
 egfr:
   label: Estimated GFR
@@ -119,6 +126,7 @@ egfr:
   aliases: [estimated glomerular filtration rate]
   items:
     loinc: [33914-3, 62238-1, 98979-8]
+    omop: [3030354]
 
 glucose:
   label: Glucose
@@ -135,6 +143,7 @@ glucose:
     loinc: [2345-7, 2339-0, 14749-6]
     physionet2012: [Glucose]
     physionet2019: [Glucose]
+    omop: [3004501, 3000483]
 
 bedside_glucose:
   label: Bedside glucose
@@ -161,6 +170,7 @@ hba1c:
   items:
     mimic: {50852: "% Hemoglobin A1c"}
     loinc: [4548-4]
+    omop: [3004410]
 
 calcium:
   label: Calcium, total
@@ -175,6 +185,7 @@ calcium:
     eicu: [calcium]
     loinc: [2000-8, 17861-6, 49765-1]
     physionet2019: [Calcium]
+    omop: [3006906, 3032503]
 
 ionized_calcium:
   label: Calcium, ionised
@@ -204,6 +215,7 @@ magnesium:
     loinc: [2601-3, 19123-9]
     physionet2012: [Mg]
     physionet2019: [Magnesium]
+    omop: [3001420]
 
 phosphate:
   label: Phosphate
@@ -274,6 +286,7 @@ cholesterol:
     eicu: [total cholesterol]
     loinc: [2093-3]
     physionet2012: [Cholesterol]
+    omop: [3027114]
 
 hdl:
   label: HDL cholesterol
@@ -286,6 +299,7 @@ hdl:
     mimic: {50904: "Cholesterol, HDL"}
     eicu: [HDL]
     loinc: [2085-9]
+    omop: [3007070]
 
 ldl:
   label: LDL cholesterol
@@ -299,6 +313,7 @@ ldl:
     mimic: {50905: "Cholesterol, LDL, Calculated", 50906: "Cholesterol, LDL, Measured"}
     eicu: [LDL]
     loinc: [2090-9, 18262-6, 13457-7]
+    omop: [3009966]
 
 triglycerides:
   label: Triglycerides
@@ -312,6 +327,7 @@ triglycerides:
     mimic: {51000: Triglycerides}
     eicu: [triglycerides]
     loinc: [1644-4, 2571-8]
+    omop: [3022192]
 
 crp:
   label: C-reactive protein
@@ -324,6 +340,7 @@ crp:
     mimic: {50889: C-Reactive Protein}
     eicu: [CRP]
     loinc: [1988-5]
+    omop: [3020460]
 
 tsh:
   label: Thyroid-stimulating hormone
@@ -336,6 +353,7 @@ tsh:
     mimic: {50993: Thyroid Stimulating Hormone}
     eicu: [TSH]
     loinc: [3016-3]
+    omop: [3009201]
 
 cortisol:
   label: Cortisol
@@ -361,6 +379,7 @@ iron:
     mimic: {50952: Iron}
     eicu: [Fe]
     loinc: [2498-4]
+    omop: [3002400]
 
 ferritin:
   label: Ferritin
@@ -372,6 +391,7 @@ ferritin:
     mimic: {50924: Ferritin}
     eicu: [Ferritin]
     loinc: [2276-4]
+    omop: [3001122]
 
 vancomycin_level:
   label: Vancomycin level

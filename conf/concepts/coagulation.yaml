@@ -16,6 +16,7 @@ prothrombin_time:
     mimic4: {52921: PT}
     eicu: [PT]
     loinc: [5902-2]
+    omop: [3034426]
 
 inr:
   label: INR
@@ -29,6 +30,7 @@ inr:
     mimic4: {51675: INR(PT)}
     eicu: [PT - INR]
     loinc: [5895-7, 6301-6, 34714-6]
+    omop: [3022217]
 
 ptt:
   label: Partial thromboplastin time

@@ -17,6 +17,7 @@ alt:
     eicu: [ALT (SGPT)]
     loinc: [1742-6]
     physionet2012: [ALT]
+    omop: [3006923]
 
 ast:
   label: Aspartate aminotransferase
@@ -32,6 +33,7 @@ ast:
     loinc: [1920-8]
     physionet2012: [AST]
     physionet2019: [AST]
+    omop: [3013721]
 
 alkaline_phosphatase:
   label: Alkaline phosphatase
@@ -47,6 +49,7 @@ alkaline_phosphatase:
     loinc: [6768-6]
     physionet2012: [ALP]
     physionet2019: [Alkalinephos]
+    omop: [3035995]
 
 ggt:
   label: Gamma-glutamyltransferase
@@ -72,6 +75,7 @@ bilirubin:
     loinc: [1975-2]
     physionet2012: [Bilirubin]
     physionet2019: [Bilirubin_total]
+    omop: [3024128]
 
 direct_bilirubin:
   label: Bilirubin, direct
@@ -101,6 +105,7 @@ albumin:
     eicu: [albumin]
     loinc: [1751-7]
     physionet2012: [Albumin]
+    omop: [3024561]
 
 total_protein:
   label: Protein, total
@@ -113,6 +118,7 @@ total_protein:
     mimic: {50976: "Protein, Total"}
     eicu: [total protein]
     loinc: [2885-2]
+    omop: [3020630]
 
 globulin:
   label: Globulin
@@ -149,6 +155,7 @@ ldh:
     mimic: {50954: Lactate Dehydrogenase (LD)}
     eicu: [LDH]
     loinc: [2532-0]
+    omop: [3016436]
 
 lipase:
   label: Lipase
@@ -186,6 +193,7 @@ creatine_kinase:
     mimic: {50910: Creatine Kinase (CK)}
     eicu: [CPK]
     loinc: [2157-6]
+    omop: [3007220]
 
 ck_mb:
   label: Creatine kinase MB
@@ -227,6 +235,7 @@ troponin_i:
     loinc: [10839-9, 89579-7]
     physionet2012: [TroponinI]
     physionet2019: [TroponinI]
+    omop: [36306105]
 
 nt_probnp:
   label: NT-proBNP
@@ -237,6 +246,7 @@ nt_probnp:
   items:
     mimic: {50963: NTproBNP}
     loinc: [33762-6]
+    omop: [3029187]
 
 bnp:
   label: B-type natriuretic peptide

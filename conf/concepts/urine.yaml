@@ -19,7 +19,8 @@ urine_output:
       40473: Urine Out IleoConduit, 40085: Urine Out Incontinent, 40057: Urine Out Rt Nephrostomy,
       40056: Urine Out Lt Nephrostomy, 40405: Urine Out Other, 40428: Urine Out Straight Cath,
       40096: "Urine Out Ureteral Stent #1", 40651: "Urine Out Ureteral Stent #2", 43175: Urine .}
-    eicu: [Urine]
+    eicu: [Urine, URINE CATHETER, "Urinary Catheter Output: Indwelling/Continuous Ure", Indwelling Catheter Output,
+      Urine Output-Foley, Foley cath, Voided Amount]
     loinc: [9187-6]
     physionet2012: [Urine]
 
@@ -33,6 +34,7 @@ urine_ph:
   items:
     mimic: {51491: pH}
     loinc: [5803-2, 2756-5]
+    omop: [3022621]
 
 urine_specific_gravity:
   label: Urine specific gravity
@@ -44,6 +46,7 @@ urine_specific_gravity:
     mimic: {51498: Specific Gravity}
     eicu: [urinary specific gravity]
     loinc: [5811-5]
+    omop: [3000330]
 
 urine_creatinine:
   label: Urine creatinine

@@ -72,13 +72,10 @@ class Concept(BaseModel):
             raise ValueError("give one or more edges, each above the one before")
         return edges
 
-    @model_validator(mode="after")
-    def _units_convert(self) -> "Concept":
+    def unconvertible(self) -> list[str]:
+        """The units that the entry's own fields use without giving a conversion."""
         declared = [item.unit for ids in self.items.values() for item in ids.values() if item.unit]
-        for unit in (*self.by_magnitude, *declared):
-            if self.conversion(unit) is None:
-                raise ValueError(f"add '{unit}' to `units`, with its factor")
-        return self
+        return [unit for unit in (*self.by_magnitude, *declared) if self.conversion(unit) is None]
 
     def conversion(self, unit: str) -> Conversion | None:
         """How to get from this unit to the concept's; None where that is not known."""

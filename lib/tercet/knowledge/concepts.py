@@ -43,7 +43,7 @@ def _built_in() -> dict[str, Concept]:
 def _merged(name: str, base: Concept, change: Concept) -> Concept:
     """Lists of names grow; every other field that the study gives replaces the dictionary's."""
     fields, given = base.model_dump(), change.model_dump(exclude_unset=True)
-    if "unit" in given and normal_unit(change.unit) != normal_unit(base.unit):
+    if "unit" in given and base.unit and normal_unit(change.unit) != normal_unit(base.unit):
         fields |= _in_unit(name, base, change.unit)
     if "normal" in given:
         fields["edges"] = None
@@ -52,7 +52,10 @@ def _merged(name: str, base: Concept, change: Concept) -> Concept:
         fields["items"].setdefault(system, {}).update(ids)
     for key in ("units", "words"):
         fields[key] |= given.pop(key, {})
-    return validated(Concept, fields | given, f"concepts.{name}")
+    merged = validated(Concept, fields | given, f"concepts.{name}")
+    if unknown := merged.unconvertible():
+        raise InputError(f"concepts.{name}: add '{unknown[0]}' to `units`, with its factor.")
+    return merged
 
 
 def _in_unit(name: str, base: Concept, unit: str) -> dict[str, Any]:

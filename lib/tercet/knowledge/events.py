@@ -84,7 +84,9 @@ class EventNames:
             taken = set(_inverse(added))
             fields[key] = {name: [text for text in texts if text not in taken] for name, texts in fields[key].items()}
             for name, texts in added.items():
-                fields[key].setdefault(name, []).extend(texts)
+                # Renaming a built-in drug takes its brands along.
+                inherited = [other for text in texts for other in fields[key].pop(_tidy(text), [])]
+                fields[key].setdefault(_tidy(name), []).extend([*texts, *inherited])
         return cls(Vocabulary(**fields))
 
     def to_dict(self) -> dict[str, Any]:
@@ -127,7 +129,8 @@ class EventNames:
         candidates = (" ".join(words), " ".join(numberless))
         drug = next((self._drugs[found] for found in candidates if found in self._drugs), candidates[0])
         if percent and drug in self.vocabulary.strength_matters:
-            return f"{drug} {float(percent[1].replace(',', '.')):g}%"
+            drug = f"{drug} {float(percent[1].replace(',', '.')):g}%"
+            return self._drugs.get(drug, drug)
         return drug or _BRACKETS.sub("", text).strip() or text
 
     def _route(self, drug: str, text: str, route: str) -> str | None:

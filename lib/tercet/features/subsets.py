@@ -10,7 +10,7 @@ from tercet import limits
 from tercet.errors import InputError
 from tercet.features.coverage import Coverage
 from tercet.features.tensors import STATISTICS, hourly_tensor
-from tercet.prepare.arrays import encode, recode
+from tercet.prepare.arrays import codes_among, recode
 from tercet.prepare.days import HOUR
 from tercet.prepare.timelines import Timelines
 from tercet.store.contracts import contract
@@ -23,8 +23,7 @@ _DEMO = ("age group", "race", "sex")
 
 
 def _codes(column: pa.ChunkedArray, among: Sequence[str]) -> np.ndarray:
-    codes, names = encode(column)
-    found = recode(names, among)[codes]
+    found = codes_among(column, among)
     return np.where(found >= 0, found, np.nan)
 
 

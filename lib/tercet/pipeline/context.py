@@ -1,6 +1,6 @@
 """What a running stage works with: the study, the tables of the stages that it needs, and the workers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,23 +13,15 @@ from tercet.store.delta import Table
 from tercet.store.manifest import StageRecord
 from tercet.store.parts import WRITTEN, Part
 from tercet.store.run import Run
-from tercet.store.workers import Outputs, Results, Workers, join_results
+from tercet.store.sums import Sums, summed
+from tercet.store.workers import Outputs, Results, Workers
 from tercet.study.study import Study
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
-Sums = Mapping[str, Sequence[str]]
-"""Outputs that are added up before they travel: their key columns, by name. Every other column is summed."""
 _FILES = "written files"
 _MOST_TASKS = 200
-
-
-def add_up(rows: pa.Table, keys: Sequence[str]) -> pa.Table:
-    """One row for each key, with every other column summed."""
-    amounts = [name for name in rows.column_names if name not in keys]
-    summed = rows.group_by(list(keys), use_threads=False).aggregate([(name, "sum") for name in amounts])
-    return summed.rename_columns({f"{name}_sum": name for name in amounts})
 
 
 def write_outputs(output: Location, writes: Sequence[str], bucket: int, outputs: Outputs) -> Outputs:
@@ -51,14 +43,8 @@ def _on_buckets(
     sums: Sums,
     group: Sequence[tuple[int, dict[str, Part]]],
 ) -> Outputs:
-    totals: Results = {}
-    for bucket, parts in group:
-        for name, rows in join_results(write_outputs(output, writes, bucket, task(parts))).items():
-            if name in sums:
-                totals[name] = add_up(pa.concat_tables([totals[name], rows]) if name in totals else rows, sums[name])
-            else:
-                yield name, rows
-    yield from totals.items()
+    outputs = (found for bucket, parts in group for found in write_outputs(output, writes, bucket, task(parts)))
+    return summed(outputs, sums)
 
 
 def _on_timelines(task: Callable[[Timelines], Outputs], training: bool, parts: dict[str, Part]) -> Outputs:
@@ -132,7 +118,7 @@ class Context:
         groups = [items[first::tasks] for first in range(tasks)]
         results = self.workers.map(partial(_on_buckets, task, self.run.output, writes, sums or {}), groups)
         self.commit(writes, results)
-        return {name: add_up(rows, sums[name]) if sums and name in sums else rows for name, rows in results.items()}
+        return dict(summed(results.items(), sums or {}))
 
     def map_timelines(
         self,

@@ -51,26 +51,36 @@ def sort_order(key: np.ndarray, *tiebreaks: np.ndarray) -> np.ndarray:
     return order
 
 
+def distinct(keys: np.ndarray, bound: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique` with the inverse, but with no sort where the keys' range is small."""
+    if bound > 4 * len(keys) + 100_000:
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(bound, bool)
+    seen[keys] = True
+    return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]
+
+
 def encode(column: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, list[Any]]:
     """A code for each row, and what the codes stand for, in order. Null is a value too, and comes last."""
+    if column.null_count == len(column):
+        return np.zeros(len(column), np.int32), [None][: len(column)]
     if not pa.types.is_dictionary(column.type):
         column = pc.dictionary_encode(column)
     if isinstance(column, pa.ChunkedArray):
         column = column.combine_chunks()
     given = [*column.dictionary.to_pylist(), *([None] if column.null_count else [])]
     values = sorted(set(given), key=lambda value: (value is None, value))
-    return recode(given, values)[column.indices.fill_null(len(given) - 1 if given else 0).to_numpy()], values
+    return recode(given, values)[column.indices.fill_null(len(given) - 1).to_numpy()], values
 
 
 def encode_rows(*columns: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
     """As `encode`, for each distinct combination of several columns, so that Python runs once for each."""
-    codes, first = encode(columns[0])
-    rows = [(value,) for value in first]
-    for column in columns[1:]:
+    codes = np.zeros(len(columns[0]), np.int32)
+    rows: list[tuple[Any, ...]] = [()]
+    for column in columns:
         more, values = encode(column)
-        pairs = pc.dictionary_encode(pa.array(codes.astype(np.int64) * len(values) + more))
-        codes = pairs.indices.to_numpy()
-        rows = [(*rows[pair // len(values)], values[pair % len(values)]) for pair in pairs.dictionary.to_pylist()]
+        pairs, codes = distinct(codes.astype(np.int64) * len(values) + more, len(rows) * len(values))
+        rows = [(*rows[pair // len(values)], values[pair % len(values)]) for pair in pairs.tolist()]
     return codes, rows
 
 
@@ -78,6 +88,12 @@ def recode(names: Sequence[Any], among: Sequence[Any]) -> np.ndarray:
     """The position of each name in another list, or -1."""
     position = {name: index for index, name in enumerate(among)}
     return np.array([position.get(name, -1) for name in names], np.int32)
+
+
+def codes_among(column: pa.Array | pa.ChunkedArray, among: Sequence[Any]) -> np.ndarray:
+    """The position of each row's value in a list, or -1."""
+    codes, names = encode(column)
+    return recode(names, among)[codes]
 
 
 def decode(codes: np.ndarray, names: Sequence[str | None] | pa.Array) -> pa.DictionaryArray:

@@ -1,16 +1,15 @@
 """Building one bucket's timelines from its measurements and events."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 
 from tercet import limits
 from tercet.errors import InputError
-from tercet.prepare.arrays import ALWAYS, encode, ranges, recode, run_heads, timed_key, to_seconds
+from tercet.prepare.arrays import ALWAYS, codes_among, encode, ranges, run_heads, timed_key, to_seconds
 from tercet.prepare.days import DAY, day_end, day_start
 from tercet.prepare.timelines import ABOVE, BELOW, DATE_ONLY, KINDS, LATE, REPLACED, Events, Readings, Timelines
 
@@ -38,8 +37,6 @@ TEXT_COLUMNS = ("patient_id", "stay_id", "concept", "comparator", "name", "kind"
 BATCH_ROWS = 150_000
 BATCH_STAYS = 500
 
-Rows = TypeVar("Rows", Readings, Events)
-
 
 @dataclass(frozen=True)
 class Window:
@@ -48,11 +45,6 @@ class Window:
     cutoff: int
     lookback: int = 0
     zone: str | None = None
-
-
-def _codes(column: pa.ChunkedArray, among: list[str] | tuple[str, ...]) -> np.ndarray:
-    codes, names = encode(column)
-    return recode(names, among)[codes]
 
 
 def _offsets(seconds: np.ndarray, start: np.ndarray) -> np.ndarray:
@@ -68,7 +60,7 @@ def _offsets(seconds: np.ndarray, start: np.ndarray) -> np.ndarray:
 def _before_start(stays: pa.Table, rows: pa.Table, seconds: np.ndarray, lookback: int) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of stay and row, for the patient's rows in the hours before each stay."""
     owner, patients = encode(stays["patient_id"])
-    key = timed_key(_codes(rows["patient_id"], patients) + 1, seconds)
+    key = timed_key(codes_among(rows["patient_id"], patients) + 1, seconds)
     order = np.argsort(key, kind="stable")
     start = to_seconds(stays["start"])
     first, last = (np.searchsorted(key[order], timed_key(owner + 1, time)) for time in (start - lookback, start))
@@ -86,7 +78,7 @@ def _in_order(stay: np.ndarray, name: np.ndarray, names: int, seconds: np.ndarra
 def _readings(stays: pa.Table, rows: pa.Table, window: Window) -> tuple[Readings, list[str]]:
     seconds, dated = to_seconds(rows["time"]), rows["date_only"].to_numpy()
     concept, concepts = encode(rows["concept"])
-    stay = _codes(rows["stay_id"], stays["stay_id"].to_pylist())
+    stay = codes_among(rows["stay_id"], stays["stay_id"].to_pylist())
     row = np.flatnonzero(stay >= 0)
     stay = stay[row]
     if window.lookback:
@@ -111,7 +103,7 @@ def _readings(stays: pa.Table, rows: pa.Table, window: Window) -> tuple[Readings
 def _events(stays: pa.Table, rows: pa.Table, window: Window) -> tuple[Events, list[str]]:
     seconds, dated = to_seconds(rows["time"]), rows["date_only"].to_numpy()
     event, names = encode(rows["name"])
-    stay = _codes(rows["stay_id"], stays["stay_id"].to_pylist())
+    stay = codes_among(rows["stay_id"], stays["stay_id"].to_pylist())
     row = np.flatnonzero(stay >= 0)
     row = row[_in_order(stay[row], event[row], len(names), seconds[row], dated[row])]
     stay, seconds, dated = stay[row], seconds[row], dated[row]
@@ -122,7 +114,7 @@ def _events(stays: pa.Table, rows: pa.Table, window: Window) -> tuple[Events, li
         time=_offsets(seconds, start),
         flags=dated * np.int8(DATE_ONLY) | late * np.int8(LATE),
         event=event[row],
-        kind=_codes(rows["kind"], KINDS)[row].astype(np.int8),
+        kind=codes_among(rows["kind"], KINDS)[row].astype(np.int8),
         begin=_offsets(np.where(dated, day_start(seconds, window.zone), seconds), start),
         day_end=_offsets(day_end(seconds, window.zone), start),
     )
@@ -136,11 +128,6 @@ def _batch_bounds(stays: pa.Table, rows_per_stay: np.ndarray) -> list[int]:
     cost = np.add.reduceat(np.maximum(rows_per_stay, BATCH_ROWS // BATCH_STAYS), heads)
     filled = np.concatenate([np.cumsum(own) - own for own in np.split(cost, np.flatnonzero(run_heads(side))[1:])])
     return [*heads[run_heads(side, filled // BATCH_ROWS)].tolist(), len(stays)]
-
-
-def _slice(rows: Rows, first: int, last: int) -> Rows:
-    own = rows.take(np.arange(*np.searchsorted(rows.stay, np.array([first, last], rows.stay.dtype))))
-    return replace(own, stay=own.stay - first)
 
 
 def gather_timelines(stays: pa.Table, measurements: pa.Table, events: pa.Table, window: Window) -> Iterator[Timelines]:
@@ -160,6 +147,6 @@ def gather_timelines(stays: pa.Table, measurements: pa.Table, events: pa.Table, 
             f"A stay has {sizes.max():,} readings and events, and the limit is {limits.READINGS_PER_STAY:,}. "
             "Check that rows of different patients do not share an id, or thin out the waveform data."
         )
+    timelines = Timelines(stays, concepts, event_names, readings, happenings, window.cutoff)
     for first, last in pairwise(_batch_bounds(stays, sizes)):
-        own = _slice(readings, first, last), _slice(happenings, first, last)
-        yield Timelines(stays.slice(first, last - first), concepts, event_names, *own, window.cutoff)
+        yield timelines.slice(first, last)

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import ALWAYS, decode, encode
+from tercet.prepare.arrays import ALWAYS, decode, distinct, encode, timed_key
 from tercet.prepare.days import day_end
 from tercet.prepare.roster import Roster
 from tercet.sources.reader import USED, Feed
+from tercet.store.workers import Parcels
 from tercet.tabular.times import parse_times
 
-TALLY = pa.schema({"source_table": pa.string(), "concept": pa.string(), "reason": pa.string(), "rows": pa.int64()})
+TALLY = pa.schema(
+    {**dict.fromkeys(("source_table", "concept", "reason"), pa.string()), "rejected": pa.bool_(), "rows": pa.int64()}
+)
 NO_STAY = "patient has no stay"
 REPEAT = "repeat of another row"
 
@@ -21,8 +24,9 @@ def column(rows: pa.Table, name: str) -> pa.ChunkedArray:
     return rows[name] if name in rows.column_names else pa.chunked_array([pa.nulls(len(rows), pa.string())])
 
 
-def tally(source: pa.Array, concept: pa.Array, reason: pa.Array) -> pa.Table:
-    rows = pa.table({"source_table": source, "concept": concept, "reason": reason})
+def tally(source: pa.Array, concept: pa.Array, reason: pa.Array, rejected: np.ndarray) -> pa.Table:
+    rows = pa.table({"source_table": source, "concept": concept, "reason": reason, "rejected": rejected})
+    rows = rows.unify_dictionaries()
     counted = rows.group_by(rows.column_names, use_threads=False).aggregate([([], "count_all")])
     return counted.rename_columns({"count_all": "rows"}).select(TALLY.names).cast(TALLY)
 
@@ -50,13 +54,15 @@ class Sieve:
             self._reasons.append(reason)
             self.rejected |= rows & reject
 
-    def drop_each(self, reasons: pa.Array | pa.ChunkedArray, *, reject: bool = False) -> None:
+    def drop_each(
+        self, reasons: pa.Array | pa.ChunkedArray, among: np.ndarray | bool = True, *, reject: bool = False
+    ) -> None:
         """Each row for its own reason; null keeps it."""
         if reasons.null_count < len(reasons):
             codes, names = encode(reasons)
             for code, reason in enumerate(names):
                 if reason is not None:
-                    self.drop(codes == code, reason, reject=reject)
+                    self.drop((codes == code) & among, reason, reject=reject)
 
     def reasons(self, rows: np.ndarray) -> pa.DictionaryArray:
         return decode(self._fate[rows], self._reasons)
@@ -105,10 +111,29 @@ def rejects(sieve: Sieve, patient: np.ndarray, **texts: pa.Array | pa.ChunkedArr
     return pa.table({"patient": patient[rows], **columns, "reason": sieve.reasons(rows).cast(pa.string())})
 
 
-def by_bucket(rows: pa.Table, roster: Roster) -> Iterator[tuple[int, pa.Table]]:
-    bucket = roster.bucket[rows["patient"].to_numpy()]
+def _by_bucket(rows: pa.Table, roster: Roster, kept: np.ndarray | None = None) -> Iterator[tuple[int, pa.Table]]:
+    chosen = np.arange(len(rows)) if kept is None else np.flatnonzero(kept)
+    bucket = roster.bucket[rows["patient"].to_numpy()[chosen]]
     sizes = np.bincount(bucket)
-    rows = rows.take(np.argsort(bucket.astype(np.min_scalar_type(len(sizes))), kind="stable"))
+    rows = rows.take(chosen[np.argsort(bucket.astype(np.min_scalar_type(len(sizes))), kind="stable")])
     for number, end in enumerate(np.cumsum(sizes)):
         if sizes[number]:
             yield number, rows.slice(end - sizes[number], sizes[number])
+
+
+def sort_out(name: str, rows: pa.Table, sieve: Sieve, roster: Roster, **texts: pa.Array | pa.ChunkedArray) -> Parcels:
+    """Send the kept and the rejected rows to their patients' buckets, and count all that were left out."""
+    source, left_out = rows["source_table"], np.flatnonzero(~sieve.kept)
+    concept = column(rows, "concept").take(left_out)
+    yield "tally", None, tally(source.take(left_out), concept, sieve.reasons(left_out), sieve.rejected[left_out])
+    for bucket, own in _by_bucket(rejects(sieve, rows["patient"].to_numpy(), source_table=source, **texts), roster):
+        yield "rejects", bucket, own
+    for bucket, own in _by_bucket(rows, roster, sieve.kept):
+        yield name, bucket, own
+
+
+def series_key(patient: np.ndarray, name: pa.Array, time: np.ndarray) -> np.ndarray:
+    """One integer that sorts by patient, name and time."""
+    codes, names = encode(name)
+    series = patient.astype(np.int64) * len(names) + codes
+    return timed_key(distinct(series, int(series.max()) + 1)[1], time)

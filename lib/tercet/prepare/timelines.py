@@ -42,6 +42,11 @@ class _Rows:
             rows = np.flatnonzero(rows)
         return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
 
+    def of_stays(self, first: int, last: int) -> Self:
+        own = slice(*np.searchsorted(self.stay, np.array([first, last], self.stay.dtype)))
+        columns = {field.name: getattr(self, field.name)[own] for field in fields(self)}
+        return replace(self, **(columns | {"stay": self.stay[own] - first}))
+
 
 @dataclass(frozen=True)
 class Readings(_Rows):
@@ -92,6 +97,14 @@ class Timelines:
     def within_stay(self) -> "Timelines":
         """Without the lookback."""
         return replace(self, readings=self.readings.take(self.readings.time >= 0))
+
+    def slice(self, first: int, last: int) -> "Timelines":
+        rows = {name: getattr(self, name).of_stays(first, last) for name in ("readings", "events")}
+        return replace(self, stays=self.stays.slice(first, last - first), **rows)
+
+    def slices(self, stays: int) -> Iterator["Timelines"]:
+        """So many stays at a time, with no regard for patients."""
+        return (self.slice(first, min(first + stays, len(self))) for first in range(0, len(self), stays))
 
     def only(self, concepts: Sequence[str], events: Sequence[str]) -> "Timelines":
         """With the rows of these concepts and events, and no others."""

@@ -1,9 +1,10 @@
 """The study file as a whole."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
+from tercet.errors import InputError
 from tercet.study.alerts import AlertSettings
 from tercet.study.cohort import CohortSettings, SplitSettings
 from tercet.study.models import ExperimentSettings, ModelSettings
@@ -30,7 +31,9 @@ class Study(Section):
     title: str | None = Field(None, description="The heading of the report.")
     synthetic: bool = Field(False, description="Marks the report's figures as coming from invented data.")
     method: Method = Field("triplets", description="Which of the three methods to run.")
-    source: SourceSettings = Field(description="Where the data is, and its format.")
+    source: SourceSettings | None = Field(
+        None, description="Where the data is, and its format. Only a study with `patterns.table` does without."
+    )
     output: StudyPath = Field("out", validate_default=True, description="The folder or URI for tables and reports.")
     seed: int = Field(0, ge=0, lt=2**31, description="Decides the split, the folds and every other random choice.")
     concepts: Overrides = Field({}, description="New concepts, and changes to those of the built-in dictionary.")
@@ -46,3 +49,20 @@ class Study(Section):
     patterns: PatternSettings = _section("The patterns method.")
     alerts: AlertSettings = _section("The alerts method.")
     spark: SparkSettings = _section("Where and how Spark runs. Only `buckets` changes what is stored.")
+
+    @model_validator(mode="after")
+    def _has_data(self) -> Self:
+        if self.source is None and not (self.method == "patterns" and self.patterns.table):
+            raise ValueError("`source` is missing. `tercet init` writes one.")
+        return self
+
+    @property
+    def data(self) -> SourceSettings:
+        """The source, for a step that cannot do without one."""
+        if self.source is None:
+            raise InputError("This step reads a hospital source, and the study has no `source`.")
+        return self.source
+
+    @property
+    def zone(self) -> str | None:
+        return self.source.timezone if self.source else None

@@ -6,21 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, encode, run_heads
+from tercet.prepare.arrays import decode, distinct, encode, run_heads
 from tercet.prepare.timelines import Timelines
 from tercet.triplets.instances import CHANGES, Instances, Points
 
 KEYS = ("event", "concept")
 CELLS = tuple(f"{outcome}_{change}" for outcome in ("negative", "positive") for change in CHANGES)
-
-
-def distinct(keys: np.ndarray, bound: int) -> tuple[np.ndarray, np.ndarray]:
-    """As `np.unique` with the inverse, but with no sort where the keys' range is small."""
-    if bound > 4 * len(keys) + 100_000:
-        return np.unique(keys, return_inverse=True)
-    seen = np.zeros(bound, bool)
-    seen[keys] = True
-    return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, encode, ranges, recode
+from tercet.prepare.arrays import decode, distinct, encode, ranges, recode
 from tercet.prepare.days import DAY, HOUR
 from tercet.prepare.timelines import DATE_ONLY, Events, Timelines
-from tercet.triplets.counts import Clusters, distinct
+from tercet.triplets.counts import Clusters
 from tercet.triplets.instances import Instances, Points, Reach, find_instances
 
 USUAL_KEYS = ("concept", "stratum")

@@ -1,0 +1,26 @@
+cohort:
+  # cutoff_hours: 48          # inputs come from before this hour of the stay
+  # min_hours: 48             # the shortest stay
+  # first_stay_only: true
+  # presets: [benchmark]      # benchmark, asthma, or both
+
+split:
+  # test_fraction: 0.2        # of patients
+
+bins:
+  # method: sd                # sd, sax or td4c, for concepts with no normal range
+
+triplets:
+  # min_count: 10             # a triplet needs more instances than this
+  # min_patients: 10
+  # max_gap: 24               # the most hours between an event and each reading
+  # instances: [{event: furosemide, concept: potassium}]   # lists them in triplet_instances
+
+tensors:
+  # concepts: 42              # the top so many, `filtered`, or a list
+  # subset: labs              # labs, labs+demo, labs+demo+events, labs+demo+events+triples
+
+# review: review.csv          # the clinician's decisions; `tercet review` writes it
+
+concepts:                     # additions to the dictionary; `tercet concepts` suggests them
+  # potassium: {aliases: [Kalium], normal: [3.5, 5.0]}

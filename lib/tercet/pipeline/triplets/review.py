@@ -1,0 +1,39 @@
+"""The stage `review`: the clinician's verdicts, laid over the ranked triplets."""
+
+import pyarrow as pa
+
+from tercet.knowledge.review import Review
+from tercet.location import Location
+from tercet.pipeline.context import Context
+from tercet.store.contracts import contract
+from tercet.store.run import Run
+from tercet.triplets.ranking import precision_at_k
+
+
+def run(context: Context) -> None:
+    triplets = context.read("triplets")
+    kinds = {
+        (row["event"], row["concept"]): row["kind"] for row in triplets.select(["event", "concept", "kind"]).to_pylist()
+    }
+    review = Review.load(Location.of(context.study.review)).spelled_as(list(kinds))
+    verdicts = {(event, concept): verdict for event, concept, verdict in review.verdicts()}
+    rows = [
+        {"event": key[0], "concept": key[1], "kind": kinds.get(key), "accepted": verdict, "ranked": key in kinds}
+        for key, verdict in sorted(verdicts.items())
+    ]
+    context.write("reviewed", pa.Table.from_pylist(rows, contract("reviewed").schema))
+    precision = precision_at_k(triplets, verdicts)
+    context.write("precision_at_k", pa.Table.from_pylist(precision, contract("precision_at_k").schema))
+    if verdicts:
+        ranked = sum(row["ranked"] for row in rows)
+        context.summary(
+            f"Review: {ranked:,} ranked triplets have a verdict, and {len(accepted(context.run)):,} are accepted."
+        )
+        if ranked < len(rows):
+            context.note(f"{len(rows) - ranked:,} verdicts are on triplets that are not ranked now. They are kept.")
+
+
+def accepted(run: Run) -> dict[tuple[str, str], str]:
+    """The ranked triplets that the review accepts, as (event, concept), with each event's kind."""
+    rows = run.read("reviewed").to_pylist()
+    return {(row["event"], row["concept"]): row["kind"] for row in rows if row["accepted"] and row["ranked"]}

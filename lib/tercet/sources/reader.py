@@ -33,6 +33,9 @@ class Piece(Protocol):
     def batches(self) -> Iterable[pa.Table]:
         """Its rows, some tens of megabytes at a time."""
 
+    def whole(self) -> "Piece":
+        """What to read in its place after `BadCut`: equal for all pieces of a cut file, and else the piece itself."""
+
 
 @dataclass(frozen=True)
 class Feed:

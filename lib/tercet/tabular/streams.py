@@ -16,7 +16,7 @@ from tercet.location import Location
 
 Read = Callable[[int], bytes]
 ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip")
-_DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, isal_zlib.error, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGE: Any = (EOFError, gzip.BadGzipFile, zlib.error, isal_zlib.error, zipfile.BadZipFile, tarfile.TarError)
 
 
 def is_compressed(location: Location) -> bool:

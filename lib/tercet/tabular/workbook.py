@@ -59,6 +59,11 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
     return ([_text(cell) for cell in row] for row in sheet.iter_rows())
 
 
+def sheet_names(location: Location) -> list[str]:
+    with _open(location) as book:
+        return [sheet.title for sheet in book.worksheets]
+
+
 def open_workbook(location: Location, wanted: Wanted, dialect: Dialect) -> "SheetPiece":
     """The declared sheet, or else the one that has the wanted columns."""
     with _open(location) as book:

@@ -1,0 +1,61 @@
+"""Column operations that readers share: looking values up, and marking rows to leave out."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.tabular.cells import Column, as_text
+from tercet.tabular.times import parse_times
+
+
+def all_text(table: pa.Table) -> pa.Table:
+    """Every column but times as text, so that a Parquet copy of a table reads like its CSV."""
+    columns = [column if pa.types.is_temporal(column.type) else as_text(column) for column in table.columns]
+    return pa.table(columns, names=table.column_names)
+
+
+def each_distinct(column: Column, read: Callable[[str], Any], kind: pa.DataType) -> Column:
+    """Apply a Python function to each distinct text. Null stays null."""
+    text = as_text(column)
+    distinct = pc.unique(text).drop_null()
+    return pa.array([read(word) for word in distinct.to_pylist()], kind).take(pc.index_in(text, distinct))
+
+
+def look_up(keys: Column, known: Column, values: Column | pa.Table) -> Column:
+    """For each key, the value (or row) beside its first occurrence in `known`; null where there is none."""
+    return values.take(pc.index_in(as_text(keys), as_text(known), skip_nulls=True))
+
+
+def constant(text: str | bool, rows: int) -> pa.Array:
+    return pa.repeat(text, rows)
+
+
+def is_one_of(column: Column, words: Iterable[str]) -> Column:
+    """Whether each text is one of these lower-case words, whatever its case and padding. Null is not."""
+    wanted = frozenset(words)
+    return each_distinct(column, lambda word: word.strip().lower() in wanted, pa.bool_()).fill_null(False)
+
+
+def is_set(flag: Column) -> Column:
+    """Whether a flag or a reason code is on. Null, as well as 0, is off."""
+    return pc.and_(flag.is_valid(), pc.invert(is_one_of(flag, ("", "0", "0.0", "false"))))
+
+
+def numbers(column: Column) -> Column:
+    """Plain numbers as float64, and null for anything else."""
+    text = pc.utf8_trim_whitespace(as_text(column))
+    plain = pc.match_substring_regex(text, r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
+    return pc.if_else(plain, text, None).cast(pa.float64())
+
+
+def timestamps(column: Column) -> pa.Array:
+    """ISO times as timestamps without a zone, and null for anything else."""
+    return parse_times(column).timestamps()
+
+
+def first_reason(reasons: dict[str, Column]) -> Column:
+    """A `skip` column: for each row, the first reason whose condition holds."""
+    conditions = pc.make_struct(*reasons.values(), field_names=list(reasons))
+    return pc.case_when(conditions, *reasons)

@@ -1,0 +1,73 @@
+"""Cells of a hospital's own extract: ids, words for "missing", and the decimal mark."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.errors import InputError
+from tercet.sources.columns import each_distinct
+from tercet.tabular.cells import Column, as_text, trimmed
+
+Decimal = Literal[".", ","]
+_MISSING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "NaT", "None", "<NA>", "\\N", ".", "-")
+_PLAINLY_COMMA = r"^[-+<>=≤≥ ]*(\d+,(\d\d?|\d{4,})|(0|\d{4,}),\d+)$"
+_PLAINLY_POINT = r"^[-+<>=≤≥ ]*(\d*\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)$"
+
+
+@contextmanager
+def about(where: str, column: str) -> Iterator[None]:
+    """Put the file and column before a message that names neither."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}, column '{column}': {error}") from None
+
+
+def stated(column: Column) -> Column:
+    """Trimmed text, with null for what R, pandas, SQL and SAS write in an empty cell. Not for names: `NA` is sodium."""
+    if column.null_count == len(column):
+        return pa.nulls(len(column), pa.string())
+    text = trimmed(column)
+    missing = pc.is_in(text, pa.array(_MISSING))
+    return pc.if_else(missing, None, text) if pc.any(missing).as_py() else text
+
+
+def stated_times(column: Column) -> Column:
+    return column if pa.types.is_temporal(column.type) else stated(column)
+
+
+def _id(text: str) -> str | None:
+    text = text.strip()
+    if re.fullmatch(r"-?\d[.,]\d+E\+\d\d", text):
+        raise InputError("a spreadsheet has rounded the ids to the form 1.2E+15. Export them again as text.")
+    whole = re.fullmatch(r"(-?\d+)\.0", text)  # pandas writes a column of ids with gaps as floats.
+    return whole[1] if whole else None if not text or text in _MISSING else text
+
+
+def ids(column: Column) -> Column:
+    """Ids as text, the same whichever tool wrote the table."""
+    return each_distinct(column, _id, pa.string())
+
+
+def values(column: Column) -> Column:
+    """Text or float64. A float32 becomes the decimal that it prints as, so that 7.35 stays on an edge of 7.35."""
+    if column.type == pa.float64():
+        return column
+    if pa.types.is_boolean(column.type) or pa.types.is_integer(column.type):
+        return column.cast(pa.float64(), safe=False)
+    is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
+    return as_text(column).cast(pa.float64()) if is_number else as_text(column)
+
+
+def evident_decimal(columns: Iterable[Column]) -> Decimal | None:
+    """The mark that values such as 7,4 or 7.35 prove, if none contradicts it. 1,200 proves nothing."""
+    texts = [column for column in columns if column.type == pa.string()]
+    comma, point = (
+        any(pc.any(pc.match_substring_regex(text, pattern)).as_py() for text in texts)
+        for pattern in (_PLAINLY_COMMA, _PLAINLY_POINT)
+    )
+    return "," if comma and not point else None

@@ -1,0 +1,117 @@
+"""MIMIC-III: a stay is an ICU stay, and its outcome is death in that hospital admission."""
+
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.knowledge.concepts import Dictionary
+from tercet.sources.columns import all_text, look_up, timestamps
+from tercet.sources.folder import Folder
+from tercet.sources.mimic3_feeds import TABLES
+from tercet.sources.people import age_at, outcome_of, race_of, sex_of
+from tercet.sources.reader import Feed, Reader, Stays
+from tercet.sources.stay_rows import count_joined, covariate_map, settle_stays
+from tercet.store.workers import Workers
+from tercet.study.source import Mimic3Source
+from tercet.tabular import TableFile
+
+_UNITS = ("first_careunit", "last_careunit", "first_wardid", "last_wardid")
+_STAY_TABLES = {  # Required, required for training only, and optional columns.
+    "ICUSTAYS": (("subject_id", "hadm_id", "icustay_id", "intime"), ("outtime",), ("dbsource", *_UNITS)),
+    "ADMISSIONS": (
+        ("hadm_id",),
+        ("hospital_expire_flag",),
+        ("admittime", "dischtime", "deathtime", "ethnicity", "admission_type"),
+    ),
+    "PATIENTS": (("subject_id", "gender", "dob"), (), ()),
+}
+_DICTIONARIES = ("D_LABITEMS", "D_ITEMS")
+
+
+def _hospital_death(admissions: pa.Table) -> pa.ChunkedArray:
+    """The admission's own flag, unless its death time says otherwise. PATIENTS.EXPIRE_FLAG covers later deaths too."""
+    flag = outcome_of(admissions["hospital_expire_flag"])
+    death, admitted, discharged = (timestamps(admissions[name]) for name in ("deathtime", "admittime", "dischtime"))
+    left_alive_but_dead = pc.and_(pc.equal(flag, 0), pc.less_equal(death, discharged))
+    return pc.if_else(pc.or_kleene(pc.less(death, admitted), left_alive_but_dead).fill_null(False), None, flag)
+
+
+class Mimic3Reader(Reader):
+    real_dates = False
+
+    def __init__(self, settings: Mimic3Source) -> None:
+        self._folder = Folder(settings.path)
+
+    def fingerprint(self) -> object:
+        return self._folder.fingerprint([*_STAY_TABLES, *_DICTIONARIES, *TABLES])
+
+    def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
+        for name in _STAY_TABLES:
+            self._stay_table(name, outcomes).head()
+        for table in self._row_tables().values():
+            table.head()
+        for name in _DICTIONARIES:
+            dictionary.check_labels("mimic3", self._labels(name))
+        return self._folder.absent([*TABLES, *_DICTIONARIES])
+
+    def stays(self, workers: Workers) -> Stays:
+        icu, admissions, patients = (all_text(self._stay_table(name).read()) for name in _STAY_TABLES)
+        admission = look_up(icu["hadm_id"], admissions["hadm_id"], admissions)
+        patient = look_up(icu["subject_id"], patients["subject_id"], patients)
+        first_unit, last_unit, first_ward, last_ward = (icu[name] for name in _UNITS)
+        table = pa.table(
+            {
+                "stay_id": icu["icustay_id"],
+                "patient_id": icu["subject_id"],
+                "admission_id": icu["hadm_id"],
+                "start": timestamps(icu["intime"]),
+                "end": timestamps(icu["outtime"]),
+                "outcome": _hospital_death(admission),
+                "death_time": timestamps(admission["deathtime"]),
+                "age": age_at(patient["dob"], icu["intime"]),
+                "sex": sex_of(patient["gender"]),
+                "race": race_of(admission["ethnicity"]),
+                "site": icu["dbsource"],
+                "ward": first_unit,
+                "moved": pc.or_kleene(pc.not_equal(first_unit, last_unit), pc.not_equal(first_ward, last_ward)),
+                "covariates": covariate_map({"admission_type": admission["admission_type"]}, len(icu)),
+            }
+        )
+        stays = settle_stays(table, "ICUSTAYS")
+        stays.rows.update(count_joined("ADMISSIONS", admissions["hadm_id"], stays.table["admission_id"]))
+        stays.rows.update(count_joined("PATIENTS", patients["subject_id"], stays.table["patient_id"]))
+        return stays
+
+    def feeds(self, stays: pa.Table) -> list[Feed]:
+        lab_labels, item_labels = map(self._labels, _DICTIONARIES)
+        feeds = []
+        for name, table in self._row_tables().items():
+            is_measured, is_lab = TABLES[name].kind == "measurements", name == "LABEVENTS"
+            feed = Feed(
+                name,
+                partial(TABLES[name].convert, item_labels if TABLES[name].kind == "events" else {}),
+                table.pieces(),
+                system="mimic3" if is_measured else None,
+                labels=(lab_labels if is_lab else item_labels) if is_measured else {},
+                specimen_rows=is_lab,
+            )
+            feeds.append(feed)
+        return feeds
+
+    def _stay_table(self, name: str, outcomes: bool = False) -> TableFile:
+        required, to_train, optional = _STAY_TABLES[name]
+        return self._folder.open(name, required + (to_train if outcomes else ()), to_train + optional)
+
+    def _row_tables(self) -> dict[str, TableFile]:
+        return {
+            name: self._folder.open(name, ["subject_id", *table.required.split()], table.optional.split())
+            for name, table in TABLES.items()
+            if name == "LABEVENTS" or self._folder.find(name)
+        }
+
+    def _labels(self, name: str) -> dict[str, str]:
+        if not self._folder.find(name):
+            return {}
+        items = all_text(self._folder.open(name, ["itemid", "label"]).read()).drop_null()
+        return dict(zip(items["itemid"].to_pylist(), items["label"].to_pylist(), strict=True))

@@ -1,0 +1,143 @@
+"""Where a table of the `tables` source comes from: files, Delta, Spark's catalog or a database."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.sources.folder import stamps
+from tercet.store.workers import Workers
+from tercet.study.source_tables import Table, TablesSource
+from tercet.tabular import Dialect, TableFile, open_table
+from tercet.tabular.cells import refuse_long_fields
+from tercet.tabular.headers import Wanted
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+_LOGIN = {"user": "TERCET_JDBC_USER", "password": "TERCET_JDBC_PASSWORD"}
+_FETCH_ROWS = 20_000  # PostgreSQL's driver otherwise holds the whole table in memory.
+
+
+def is_delta(location: Location) -> bool:
+    return (location / "_delta_log").is_dir()
+
+
+def table_name(table: Table) -> str:
+    """What the table is called in counts and reports."""
+    name = table.table or Location.of(table.path or "").name
+    return f"{name} [{table.sheet}]" if table.sheet else name
+
+
+def table_fingerprint(table: Table) -> object | None:
+    """None for a catalog or database table, whose changes cannot be seen from outside."""
+    if table.path is None:
+        return None
+    location = Location.of(table.path)
+    return stamps([location / "_delta_log" if is_delta(location) else location])
+
+
+def delta_headers(location: Location) -> list[str]:
+    """The columns of a Delta table, read without Spark."""
+    from deltalake import DeltaTable
+    from deltalake.exceptions import DeltaError
+
+    try:
+        return [field.name for field in DeltaTable(location.address).schema().fields]
+    except DeltaError as error:
+        raise InputError(f"{location} is not a Delta table that can be read: {error}") from None
+
+
+def _load(table: Table, spark: "SparkSession") -> "DataFrame":
+    from py4j.protocol import Py4JJavaError
+    from pyspark.errors import PySparkException
+
+    login = {option: os.environ[name] for option, name in _LOGIN.items() if name in os.environ}
+    try:
+        if table.path:
+            return spark.read.format("delta").load(table.path)
+        if not table.url:
+            return spark.read.table(str(table.table))
+        # By default, a time without a zone would be read in the JVM's own zone.
+        options = {"url": table.url, "dbtable": str(table.table), "preferTimestampNTZ": "true", **login}
+        return spark.read.format("jdbc").options(fetchsize=_FETCH_ROWS, **options).load()
+    except (Py4JJavaError, PySparkException) as error:
+        cause = str(error.java_exception.getMessage() if isinstance(error, Py4JJavaError) else error).splitlines()[0]
+        for secret in filter(None, login.values()):
+            cause = cause.replace(secret, "***")
+        remedy = f"its name, the URL, {' and '.join(_LOGIN.values())}" if table.url else "its name"
+        raise InputError(f"The table {table.path or table.table} cannot be read. Check {remedy}. {cause}") from None
+
+
+def _frame(table: Table, wanted: Wanted, spark: "SparkSession") -> "DataFrame":
+    """The wanted columns. Their names travel as hexadecimal, since Spark reads a dot or backtick in one as syntax."""
+    from pyspark.sql import functions
+
+    frame = _load(table, spark)
+    positions = wanted.locate(frame.columns, table.path or table.table)
+    frame = frame.toDF(*(f"column{index}" for index in range(len(frame.columns))))
+    columns = {name: functions.lit(None).cast("string") for name in wanted.names}
+    columns |= {name: frame[position] for name, position in positions.items()}
+    return frame.select(*(column.alias("x" + name.encode().hex()) for name, column in columns.items()))
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Gives a batch the standard column names. A wide table's measurements keep their headers, after a `:`."""
+
+    where: str
+    headers: Mapping[str, str]
+    from_frame: bool
+
+    def __call__(self, rows: pa.Table) -> pa.Table:
+        if self.from_frame:
+            rows = rows.rename_columns([bytes.fromhex(name[1:]).decode() for name in rows.column_names])
+            refuse_long_fields(rows, self.where)
+        standard = {name: rows[header] for name, header in self.headers.items()}
+        taken = set(self.headers.values())
+        return pa.table(standard | {f":{name}": rows[name] for name in rows.column_names if name not in taken})
+
+
+@dataclass(frozen=True)
+class Origin:
+    """An opened table: either `file`, or `frame` for what only Spark reads."""
+
+    naming: Naming
+    headers: tuple[str, ...] | None
+    """None where only Spark can tell."""
+    file: TableFile | None = None
+    frame: "Callable[[SparkSession], DataFrame] | None" = None
+
+    def head(self) -> pa.Table | None:
+        return self.naming(self.file.head()) if self.file else None
+
+    def read(self, workers: Workers) -> pa.Table:
+        if self.frame:
+            return self.naming(self.frame(workers.spark).toArrow())
+        assert self.file
+        return self.naming(self.file.read())
+
+
+def open_origin(
+    source: TablesSource, table: Table, required: tuple[str, ...], extra: tuple[str, ...] = (), others: bool = False
+) -> Origin:
+    """Open a table for its standard columns, some of them `required`, and for the `extra` headers."""
+    headers = {name: table.columns.get(name, name) for name in table.COLUMNS}
+    headers |= {f":{header}": header for header in extra}
+    # An outcome or end that is mapped may still be absent, as it is from new stays.
+    needed = [*required, *(name for name in table.columns if name not in ("outcome", "end", "death_time", "split"))]
+    wanted = Wanted((*(headers[name] for name in needed), *extra), tuple(headers.values()), others)
+    location = Location.of(table.path) if table.path else None
+    if location and not is_delta(location):
+        dialect = Dialect(source.encoding, source.separator, table.sheet)
+        file = open_table(location, wanted.required, wanted.optional, dialect, others=others)
+        return Origin(Naming(str(location), headers, False), file.headers, file=file)
+    known = tuple(delta_headers(location)) if location else None
+    if known is not None:
+        wanted.locate(known, location)
+    return Origin(Naming(str(location or table.table), headers, True), known, frame=partial(_frame, table, wanted))

@@ -1,0 +1,101 @@
+"""What every page works from: the study and its last run, as they are on disk at this moment."""
+
+import fcntl
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from tercet.location import Location
+from tercet.store.manifest import MANIFEST, read_manifest
+from tercet.store.run import Run
+from tercet.study.load import load_study
+from tercet.study.study import Study
+
+T = TypeVar("T")
+
+
+class Conflict(Exception):
+    """An edit was made on a view that is out of date, so it was not saved."""
+
+
+class Edit(BaseModel):
+    """What every request that changes a file carries."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    who: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+
+
+def _stamp(file: Location) -> Any:
+    if not file.is_local:
+        return file.stamps()
+    try:
+        found = os.stat(file.path)
+    except FileNotFoundError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+class Desk:
+    """Files are read again whenever they change, so that the command line and an editor can be used alongside."""
+
+    def __init__(self, file: Location) -> None:
+        self.file = file
+        self._lock = threading.RLock()
+        self._kept: dict[str, tuple[Any, Any]] = {}
+
+    def _stamps(self, files: list[Location]) -> Any:
+        return [(file, _stamp(file)) for file in files]
+
+    def kept(self, name: str, files: list[Location], make: Callable[[], T]) -> T:
+        """What `make` gives, made again only after one of the files has changed."""
+        with self._lock:
+            stamps = self._stamps(files)
+            if name not in self._kept or self._kept[name][0] != stamps:
+                self._kept[name] = stamps, make()
+            return self._kept[name][1]
+
+    def keep(self, name: str, files: list[Location], value: Any) -> None:
+        """Spare `kept` from reading back what has just been written."""
+        self._kept[name] = self._stamps(files), value
+
+    @property
+    def study(self) -> Study:
+        return self.kept("study", [self.file], lambda: load_study(self.file))
+
+    @property
+    def run_files(self) -> list[Location]:
+        """The files whose change means another study or another run."""
+        return [self.file, Location.of(self.study.output) / MANIFEST]
+
+    @property
+    def run(self) -> Run:
+        """The last complete run, which has no stages before the first."""
+        manifest = self.run_files[1]
+        return self.kept("run", self.run_files, lambda: Run(manifest.parent, read_manifest(manifest)))
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Read, check and write as one step, even against a second workbench on the same study."""
+        with self._lock:
+            if not self.file.is_local:
+                yield
+                return
+            folder = os.open(self.file.parent.path, os.O_RDONLY)
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX)
+                yield
+            finally:
+                os.close(folder)
+
+
+async def _desk(request: Request) -> Desk:
+    return request.app.state.desk
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]

@@ -8,9 +8,11 @@ from typing import Annotated
 
 import typer
 
+from tercet.cli.console import StudyArgument, say
+
 
 def review(
-    study: Annotated[str, typer.Argument(help="The study file, or its folder.")],
+    study: StudyArgument,
     port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
@@ -19,8 +21,8 @@ def review(
     from tercet.workbench.app import Workbench
 
     workbench = Workbench(study_file(study), port)
-    typer.echo(f"The workbench is at {workbench.address}")
-    typer.echo("The address is this session's password. Press Ctrl+C to stop.")
+    say(f"The workbench is at {workbench.address}")
+    say("The address is this session's password. Press Ctrl+C to stop.")
     if browser:
         threading.Thread(target=_open, args=[workbench.address], daemon=True).start()
     # As an interrupt, so that a run started from the page is ended too.

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from tercet.cli.console import StudyArgument, say
 from tercet.errors import InputError
 
 app = typer.Typer(help="Take the review out to a spreadsheet, and bring the answers back.", no_args_is_help=True)
-StudyArgument = Annotated[str, typer.Argument(metavar="STUDY", help="The study file, or its folder.")]
 
 
 class Ranking(StrEnum):
@@ -46,8 +46,8 @@ def export_sheet(
     triplets = Run.open(study.output).read("triplets").sort_by(f"{by}_rank")
     sheet = sheet_of(Review.load(study.review), triplets)
     write_sheet(sheet, file)
-    typer.echo(f"Wrote {sheet.num_rows:,} triplets to {file}.")
-    typer.echo("Answer yes or no under could_affect and matters, then bring it back with `tercet sheet import`.")
+    say(f"Wrote {sheet.num_rows:,} triplets to {file}.")
+    say("Answer yes or no under could_affect and matters, then bring it back with `tercet sheet import`.")
 
 
 @app.command("import")
@@ -74,8 +74,6 @@ def import_sheet(
     review, merged = merge_sheet(Review.load(study.review), Location.of(file), who or login_name(), side, ranked)
     if merged.added or merged.changed:
         review.save(study.review)
-    typer.echo(f"{study.review}: {merged.added:,} added, {merged.changed:,} changed, {merged.unchanged:,} unchanged.")
+    say(f"{study.review}: {merged.added:,} added, {merged.changed:,} changed, {merged.unchanged:,} unchanged.")
     if ranked and (unranked := sorted(review.decisions.keys() - ranked)):
-        typer.echo(
-            f"{len(unranked):,} decisions, such as {' / '.join(unranked[0])}, are kept but match no ranked triplet."
-        )
+        say(f"{len(unranked):,} decisions, such as {' / '.join(unranked[0])}, are kept but match no ranked triplet.")

@@ -9,9 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.location import Location
@@ -27,7 +29,6 @@ _ANSWERS = {
     **dict.fromkeys(["no", "n", "false", "0", "0.0", "0,0"], False),
     **dict.fromkeys(["", "?"], None),
 }
-WORDS = {True: "yes", False: "no", None: None}
 
 
 class Decision(NamedTuple):
@@ -136,13 +137,15 @@ def combined(first: Decision, second: Decision, origin: object) -> Decision:
 def columns_of(decisions: Iterable[Decision]) -> dict[str, pa.Array]:
     """The decisions as the file spells them."""
     rows = list(decisions)
-    *cells, others = zip(*rows, strict=True) if rows else [()] * len(Decision._fields)
-    columns: dict[str, Iterable[str | None]] = dict(zip(Decision._fields, cells, strict=False))
-    for place, question in enumerate(QUESTIONS, start=2):
-        columns[question] = [WORDS[answer] for answer in cells[place]]
-    for name in dict.fromkeys(name for added in others for name, _ in added):
-        columns[name] = [dict(added).get(name) for added in others]
-    arrays = {name: pa.array(column, pa.string()) for name, column in columns.items()}
+    *cells, others = (list(map(itemgetter(place), rows)) for place in range(len(Decision._fields)))
+    arrays = {
+        name: pc.if_else(pa.array(column, pa.bool_()), "yes", "no")
+        if name in QUESTIONS
+        else pa.array(column, pa.string())
+        for name, column in zip(Decision._fields, cells, strict=False)
+    }
+    for name in dict.fromkeys(name for added in filter(None, others) for name, _ in added):
+        arrays[name] = pa.array([dict(added).get(name) for added in others], pa.string())
     return arrays | {"format_version": pa.repeat(FORMAT_VERSION, len(rows))}
 
 

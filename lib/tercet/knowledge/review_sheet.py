@@ -14,7 +14,6 @@ import pyarrow as pa
 from tercet.errors import InputError
 from tercet.knowledge.review import (
     QUESTIONS,
-    WORDS,
     Decision,
     Pair,
     Review,
@@ -104,7 +103,7 @@ def _merge(kept: Decision, row: Decision, marks: dict[str, str], who: str, prefe
             if prefer is None:
                 return None
             loser = kept if prefer == "sheet" else row
-            note = joined(note, f"{loser.who or who} answered {WORDS[getattr(loser, name)]} to {name}")
+            note = joined(note, f"{loser.who or who} answered {'yes' if getattr(loser, name) else 'no'} to {name}")
         if not edited(kept, name) or prefer == "sheet":
             cells[name] = getattr(row, name)
     if cells or kept.is_blank:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from importlib import metadata
 from typing import Any
 
+import tercet
 from tercet.report.masking import SMALL, count, count_of, flow, is_small, parts, share
 from tercet.report.page import Number, Page, Section, Value, plain
 from tercet.store.run import Run
 from tercet.study.study import Study
 
-_PACKAGES = ("tercet", "pyspark", "delta-spark", "pyarrow", "numpy", "scikit-learn", "xgboost", "xgboost-cpu")
+_PACKAGES = ("pyspark", "delta-spark", "pyarrow", "numpy", "scikit-learn", "xgboost", "xgboost-cpu")
 _SETTINGS = {
     "triplets": ("cohort", "split", "bins", "triplets", "tensors", "models"),
     "patterns": ("split", "patterns"),
@@ -145,6 +146,7 @@ def model_card(page: Page, study: Study, run: Run, facts: Mapping[str, Value] | 
 
 
 def _versions() -> Iterator[str]:
+    yield f"Tercet {tercet.__version__}"
     yield f"Python {platform.python_version()}"
     for package in _PACKAGES:
         with suppress(metadata.PackageNotFoundError):

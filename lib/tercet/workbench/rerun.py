@@ -55,7 +55,7 @@ class Rerun:
         self._errors.seek(0)
         lines = self._errors.read().decode(errors="replace").strip().splitlines()
         if self._process.returncode == _INPUT_FAULT and lines:
-            return lines[-1]
+            return lines[-1].removeprefix("Error: ")
         return "The run failed, and the last complete run is as it was. `tercet run` in a terminal shows why."
 
     def stop(self) -> None:

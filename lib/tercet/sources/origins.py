@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _LOGIN = {"user": "TERCET_JDBC_USER", "password": "TERCET_JDBC_PASSWORD"}
+LATER = ("outcome", "end", "death_time", "split")
+"""Columns that new stays lack, even where the study maps them."""
 _FETCH_ROWS = 20_000  # PostgreSQL's driver otherwise holds the whole table in memory.
 
 
@@ -129,8 +131,7 @@ def open_origin(
     """Open a table for its standard columns, some of them `required`, and for the `extra` headers."""
     headers = {name: table.columns.get(name, name) for name in table.COLUMNS}
     headers |= {f":{header}": header for header in extra}
-    # An outcome or end that is mapped may still be absent, as it is from new stays.
-    needed = [*required, *(name for name in table.columns if name not in ("outcome", "end", "death_time", "split"))]
+    needed = [*required, *(name for name in table.columns if name not in LATER)]
     wanted = Wanted((*(headers[name] for name in needed), *extra), tuple(headers.values()), others)
     location = Location.of(table.path) if table.path else None
     if location and not is_delta(location):

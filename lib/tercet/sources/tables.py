@@ -10,7 +10,7 @@ from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.values import parse
 from tercet.sources.extract_cells import about, evident_decimal, stated_times
-from tercet.sources.origins import Origin, open_origin, table_fingerprint, table_name
+from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint, table_name
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.stay_rows import settle_stays
 from tercet.sources.tables_feeds import Conversion, at_midnight
@@ -87,11 +87,11 @@ class TablesReader(Reader):
 
     def _open_stays(self, outcomes: bool) -> Origin:
         source = self._source
-        later = {header_key(source.stays.columns.get(name, name)) for name in ("outcome", "end", "death_time")}
+        later = {header_key(source.stays.columns.get(name, name)) for name in LATER}
         for name in source.covariates:
             if header_key(name) in later:
                 raise InputError(f"source.covariates: '{name}' is not known at the start of a stay. Remove it.")
-        required = ("stay_id", "patient_id", "start", *(("end", "outcome") if outcomes else ()))
+        required = ("stay_id", "patient_id", "start", *(("end", "outcome", *source.stays.columns) if outcomes else ()))
         return open_origin(source, source.stays, required, source.covariates)
 
     def _open(self, table: Table) -> _Opened:
@@ -124,7 +124,8 @@ class TablesReader(Reader):
         stays = settle_stays(read_stays(rows, self._source, where), where).table
         if not len(stays):
             raise InputError(f"{where} holds no stay. Each needs a stay_id, a patient_id and a start before its end.")
-        notes = []
+        absent = [header for name, header in self._source.stays.columns.items() if not _has(origin, name)]
+        notes = [f"{where}: mapped columns that are not there: {', '.join(absent)}."] if absent else []
         read = {"", *map(header_key, origin.naming.headers.values())}
         if unused := [header for header in origin.file.headers if header_key(header) not in read]:
             notes.append(f"{where}: columns not used unless listed in source.covariates: {', '.join(unused)}.")

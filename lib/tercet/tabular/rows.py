@@ -1,9 +1,10 @@
 """Blocks of CSV bytes: where rows end in them, and their columns as text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
@@ -50,10 +51,46 @@ class RowFormat:
 
         A sentinel row is put after them: it comes out as a row of its own only if no quote was open.
         """
-        block = b"".join((*parts, b"\n", self.separator.join([_SENTINEL] * self.width).encode(), b"\n"))
-        wanted = [str(position) for position in dict.fromkeys(self.positions.values())] or ["0"]
+        # In Arrow's own memory, which its reading thread can release without the interpreter's lock.
+        pieces = (*parts, b"\n", self.separator.join([_SENTINEL] * self.width).encode(), b"\n")
+        block = pa.allocate_buffer(sum(map(len, pieces)))
+        writer = pa.FixedSizeBufferWriter(block)
+        for piece in pieces:
+            writer.write(piece)
+        try:
+            table = self._read(block)
+        except pa.ArrowInvalid:
+            table = self._read_without_blank_lines(block)
+        if table.column(0)[-1:].cast(pa.binary()).to_pylist() != [_SENTINEL.encode()]:
+            raise self._open_quote(block)
+        if np.frombuffer(block, np.uint8).max() > 127:  # Quicker than Arrow's check of each value.
+            try:
+                table.validate(full=True)
+            except pa.ArrowInvalid:
+                raise UnicodeError from None
+        table = table.slice(0, table.num_rows - 1)
+        return pa.table({name: table[str(position)] for name, position in self.positions.items()})
+
+    def _read(self, block: pa.Buffer, on_ragged: Callable[[csv.InvalidRow], str] | None = None) -> pa.Table:
         fields = [str(position) for position in range(self.width)]
-        ragged: list[csv.InvalidRow] = []
+        wanted = [str(position) for position in dict.fromkeys(self.positions.values())] or ["0"]
+        return csv.read_csv(
+            pa.BufferReader(block),
+            csv.ReadOptions(use_threads=False, block_size=block.size + 1, column_names=fields),
+            csv.ParseOptions(delimiter=self.separator, newlines_in_values=True, invalid_row_handler=on_ragged),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(wanted, pa.string()),
+                include_columns=wanted,
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+
+    def _read_without_blank_lines(self, block: pa.Buffer) -> pa.Table:
+        """A line of only blanks and separators may have any number of fields. Any other ragged row is a fault."""
+        content, ragged = block.to_pybytes(), []
+        content.decode()  # The handler can be given only valid text.
 
         def on_ragged(row: csv.InvalidRow) -> str:
             if not row.text.strip(self.separator + " \t\x1a"):
@@ -61,43 +98,14 @@ class RowFormat:
             ragged.append(row)
             return "error"
 
-        def read(content: bytes, handler: object) -> pa.Table:
-            return csv.read_csv(
-                pa.BufferReader(content),
-                csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=fields),
-                csv.ParseOptions(delimiter=self.separator, newlines_in_values=True, invalid_row_handler=handler),
-                csv.ConvertOptions(
-                    column_types=dict.fromkeys(wanted, pa.string()),
-                    include_columns=wanted,
-                    null_values=[""],
-                    strings_can_be_null=True,
-                    check_utf8=False,
-                ),
-            )
-
-        is_ascii = block.isascii()
         try:
-            table = read(block, None)
-        except pa.ArrowInvalid:
-            block.decode()  # The handler is given text.
-            try:
-                table = read(block, on_ragged)
-            except pa.ArrowInvalid:  # Arrow's own message would quote a patient's row.
-                if not ragged or _SENTINEL in ragged[0].text:
-                    raise self._open_quote(block) from None
-                fault = f"has {ragged[0].actual_columns} fields where the header has {self.width}"
-                text = re.escape(ragged[0].text.encode())
-                place = re.search(rb"(?<![^\r\n])%s[\r\n]" % text, block)
-                raise BadRows(fault, place.start() if place else 0) from None
-        if table.column(0)[-1:].cast(pa.binary()).to_pylist() != [_SENTINEL.encode()]:
-            raise self._open_quote(block)
-        if not is_ascii:
-            try:
-                table.validate(full=True)
-            except pa.ArrowInvalid:
-                block.decode()  # Raises, with the place.
-        table = table.slice(0, table.num_rows - 1)
-        return pa.table({name: table[str(position)] for name, position in self.positions.items()})
+            return self._read(block, on_ragged)
+        except pa.ArrowInvalid:  # Arrow's own message would quote a patient's row.
+            if not ragged or _SENTINEL in ragged[0].text:
+                raise self._open_quote(block) from None
+            place = re.search(rb"(?<![^\r\n])%s[\r\n]" % re.escape(ragged[0].text.encode()), content)
+            fault = f"has {ragged[0].actual_columns} fields where the header has {self.width}"
+            raise BadRows(fault, place.start() if place else 0) from None
 
-    def _open_quote(self, block: bytes) -> BadRows:
-        return BadRows("opens a quote that is never closed", self.last_row_end(block))
+    def _open_quote(self, block: pa.Buffer) -> BadRows:
+        return BadRows("opens a quote that is never closed", self.last_row_end(block.to_pybytes()))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import pyarrow as pa
 from isal import igzip, isal_zlib
 
 from tercet import limits
@@ -49,6 +50,13 @@ def reporting_damage(location: Location) -> Iterator[None]:
         ) from None
 
 
+def _open_zip(file: pa.NativeFile) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(file)
+    except pa.ArrowInvalid:  # A seek to before the start.
+        raise zipfile.BadZipFile("too short for a zip file") from None
+
+
 def _zip_files(archive: zipfile.ZipFile, location: Location) -> list[zipfile.ZipInfo]:
     files = [info for info in archive.infolist() if not info.is_dir() and not is_hidden(info.filename)]
     if any(info.flag_bits & 1 for info in files):
@@ -77,7 +85,7 @@ def open_bytes(location: Location, start: int = 0) -> Iterator[Read]:
     with reporting_damage(location), ExitStack() as stack:
         stream = stack.enter_context(location.open())
         if name.endswith(".zip"):
-            archive = stack.enter_context(zipfile.ZipFile(stream))
+            archive = stack.enter_context(_open_zip(stream))
             files = _zip_files(archive, location)
             if len(files) != 1:
                 raise InputError(f"{location} holds {len(files)} files, not one table. Unpack it first.")
@@ -96,7 +104,7 @@ class _Stream:
 def archive_files(location: Location, suffix: str) -> Iterator[tuple[str, bytes]]:
     """Path and content of each file in a zip or tar whose name ends in `suffix`. Nothing is written to disk."""
     if location.name.lower().endswith(".zip"):
-        with reporting_damage(location), location.open() as file, zipfile.ZipFile(file) as archive:
+        with reporting_damage(location), location.open() as file, _open_zip(file) as archive:
             for info in _zip_files(archive, location):
                 if info.filename.lower().endswith(suffix):
                     yield info.filename, archive.read(info)

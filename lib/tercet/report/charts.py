@@ -93,8 +93,8 @@ def lines(
     diagonal: bool = False,
     points: bool = False,
     marks: Mapping[str, tuple[float, float]] | None = None,
-    width: int = 290,
-    height: int = 250,
+    width: int = 240,
+    height: int = 220,
 ) -> Chart:
     """Up to eight curves, with a legend below. `marks` are single labelled points, such as a rule's."""
     names = list(curves)
@@ -188,7 +188,8 @@ def dot_grid(
 
 
 def panels(curves: Curves, y: str, title: str = "", *, steps: bool = False, columns: int = 4) -> Chart:
-    """A small plot for each curve, each on its own x scale and all on one y scale."""
+    """A small plot for each curve, each on its own x scale and all on one y scale. A name may have two lines."""
+    zero = alt.Chart().mark_rule(color=_GREY).encode(y=alt.YDatum(0))
     line = alt.Chart().mark_line(color=COLOURS[0], strokeWidth=2, interpolate="step-after" if steps else "linear")
     line = line.encode(
         x=alt.X("x:Q", title=None, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(tickCount=4, grid=False)),
@@ -196,7 +197,10 @@ def panels(curves: Curves, y: str, title: str = "", *, steps: bool = False, colu
         order="place:Q",
     )
     order = alt.EncodingSortField("place", op="min")
-    facet = alt.Facet("name:N", title=None, sort=order, header=alt.Header(labelLimit=195))
-    grid = line.properties(width=185, height=95).facet(facet, data=_long(curves).data, columns=columns, spacing=18)
+    facet = alt.Facet(
+        "name:N", title=None, sort=order, header=alt.Header(labelLimit=200, labelExpr="split(datum.value, '\\n')")
+    )
+    plot = alt.layer(zero, line, data=_long(curves).data).properties(width=195, height=85)
+    grid = plot.facet(facet, columns=columns, spacing=18)
     titled = {"title": title} if title else {}
     return grid.resolve_scale(x="independent").properties(description=f"{y} for {', '.join(curves)}", **titled)

@@ -82,3 +82,22 @@ def flow(remaining: Sequence[int]) -> tuple[list[Count], list[Count]]:
     before, after = left[largest], left[largest + 1]
     alone[largest] = Count(max(1, before.low - after.high), before.high - after.low)
     return left, alone
+
+
+def groups(sizes: Sequence[int], cases: Sequence[int]) -> list[tuple[Count, Count]]:
+    """The size of each group and its cases, where the reader knows both totals and can subtract one from the other."""
+    others = [size - own for size, own in zip(sizes, cases, strict=True)]
+    shown = []
+    for size, own, by_size, by_cases, by_others in zip(sizes, cases, *map(parts, (sizes, cases, others)), strict=True):
+        implied = Count(max(0, size - by_others.high), size - by_others.low)
+        if is_small(size) or is_small(own):
+            by_cases = Count(0 if is_small(size) else 1, SMALL)
+        elif not implied.exact:
+            by_cases = implied if by_cases.exact and by_size.exact else _rounded(own)
+        shown.append((by_size, by_cases))
+    return shown
+
+
+def _rounded(number: int) -> Count:
+    low = (number - 1) // SMALL * SMALL + 1
+    return Count(low, low + SMALL - 1) if number else Count(0, 0)

@@ -9,7 +9,7 @@ from importlib import metadata
 from typing import Any
 
 import tercet
-from tercet.report.masking import SMALL, count, count_of, flow, is_small, parts, share
+from tercet.report.masking import SMALL, count, flow, groups, parts, share
 from tercet.report.page import Number, Page, Section, Value, plain
 from tercet.store.run import Run
 from tercet.study.study import Study
@@ -51,15 +51,12 @@ def cohort_flow(page: Page, steps: Sequence[tuple[str, int]], unit: str = "Stays
 
 def split_table(section: Section, counts: Mapping[str, tuple[int, int]], unit: str = "Stays") -> Section:
     """The size of each part of the cohort, and how many in it have the outcome."""
-    sizes = parts([size for size, _ in counts.values()])
-    any_small = any(is_small(cases) or is_small(size - cases) for size, cases in counts.values())
-    rows: list[list[Value]] = []
-    for (name, (size, cases)), shown in zip(counts.items(), sizes, strict=True):
-        if shown.exact and not any_small:
-            rows.append([name, shown, Number(count_of(cases, size))])
-        else:  # A percentage would give the size away.
-            rows.append([name, shown, parts([cases, size - cases])[0]])
-    return section.table(["Part", unit, "With the outcome"], rows)
+    sizes, cases = ([pair[side] for pair in counts.values()] for side in (0, 1))
+    rows: list[list[Value]] = [
+        [name, size, own, _percent(own.low, size.low) if size.exact and own.exact else None]
+        for name, (size, own) in zip(counts, groups(sizes, cases), strict=True)
+    ]
+    return section.table(["Part", unit, "With the outcome", "Share"], rows)
 
 
 def data_quality(page: Page, run: Run) -> Section:

@@ -1,0 +1,60 @@
+"""The report of the main job."""
+
+from collections import Counter
+
+from tercet.report import sections, triplets_experiments, triplets_models, triplets_ranking
+from tercet.report.masking import parts, share
+from tercet.report.page import Number, Page, plain
+from tercet.store.run import Run
+from tercet.study.study import Study
+
+_PARTS = {"train": "Training", "test": "Test"}
+
+
+def main_report(study: Study, run: Run) -> Page:
+    """Results first, and then what they rest on."""
+    subtitle = f"Triplets, and risk models from the first {study.cohort.cutoff_hours} hours of each stay"
+    page = Page(study.title or "Triplets and risk models", subtitle, study.synthetic)
+    split = _split(run)
+    _key_figures(page, run, split)
+    triplets_models.performance(page, run)
+    triplets_ranking.triplets(page, study, run)
+    triplets_ranking.review(page, run)
+    triplets_ranking.concepts(page, run)
+    triplets_models.explanations(page, run)
+    triplets_models.subgroups(page, run)
+    if run.has("experiment_results"):
+        triplets_experiments.experiments(page, run)
+    steps = [(row["rule"], row["stays"]) for row in run.read("attrition").sort_by("step").to_pylist()]
+    cohort = sections.cohort_flow(page, steps).heading("Split")
+    cohort.text("All of a patient’s stays are on one side. Whatever is fitted sees only the training patients.")
+    sections.split_table(cohort, split)
+    triplets_ranking.coverage(sections.data_quality(page, run), run)
+    sections.notes(page, run)
+    sections.model_card(page, study, run, triplets_models.card_facts(study, run, [rule for rule, _ in steps[1:]]))
+    return page
+
+
+def _split(run: Run) -> dict[str, tuple[int, int]]:
+    stays, cases = Counter[str](), Counter[str]()
+    for batch in run.batches("cohort", ["split", "outcome"]):
+        for row in batch.group_by("split").aggregate([("outcome", "count"), ("outcome", "sum")]).to_pylist():
+            stays[row["split"]] += row["outcome_count"]
+            cases[row["split"]] += row["outcome_sum"]
+    return {label: (stays[name], cases[name]) for name, label in _PARTS.items()}
+
+
+def _key_figures(page: Page, run: Run, split: dict[str, tuple[int, int]]) -> None:
+    stays, cases = (sum(part[side] for part in split.values()) for side in (0, 1))
+    training, test = parts([size for size, _ in split.values()])
+    page.figure("Stays", stays, f"{training} training, {test} test")
+    percent = share(cases, stays)
+    page.figure("With the outcome", parts([cases, stays - cases])[0], f"{percent} of stays" if percent else "")
+    accepted = sum(row["accepted"] and row["ranked"] for row in run.read("reviewed").to_pylist())
+    ranked = run.read("triplets", ["mi_rank"]).num_rows
+    page.figure("Triplets", plain(ranked), f"{accepted:,} accepted in review" if accepted else "")
+    for model in triplets_models.names(run)[:2]:
+        row = triplets_models.metrics(run).get((model, "auroc"), {})
+        if row.get("value") is not None:
+            note = "too few cases for an interval" if row["low"] is None else f"{row['low']:.3f} to {row['high']:.3f}"
+            page.figure(f"Test AUROC, {model} model", Number(f"{row['value']:.3f}"), note)

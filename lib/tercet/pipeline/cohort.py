@@ -18,13 +18,13 @@ from tercet.store.workers import Outputs
 from tercet.study.cohort import CohortSettings
 
 
-def _stays_of(stays: Part, bucket: int | None) -> pa.Table:
+def stays_of(stays: Part, bucket: int | None) -> pa.Table:
     rows = stays.read()
     return rows.filter(pc.equal(rows["bucket"], bucket))
 
 
 def _preset_facts(stays: Part, settings: CohortSettings, parts: dict[str, Part]) -> Outputs:
-    own = _stays_of(stays, parts["measurements"].bucket)
+    own = stays_of(stays, parts["measurements"].bucket)
     facts = {"stay_id": own["stay_id"]}
     if len(own) and "benchmark" in settings.presets:
         measurements = parts["measurements"].read(["stay_id", "time"], TEXT_COLUMNS)
@@ -74,7 +74,7 @@ def choose_for_scoring(context: Context) -> None:
 
 
 def _gather(stays: Part, cohort: Part, window: Window, parts: dict[str, Part]) -> Outputs:
-    own = _stays_of(stays, parts["measurements"].bucket)
+    own = stays_of(stays, parts["measurements"].bucket)
     own = own.filter(pc.is_in(own["stay_id"], cohort.read(["stay_id"])["stay_id"]))
     measurements = parts["measurements"].read(READING_COLUMNS, TEXT_COLUMNS)
     for timelines in gather_timelines(own, measurements, parts["events"].read(EVENT_COLUMNS, TEXT_COLUMNS), window):

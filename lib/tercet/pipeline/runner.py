@@ -88,7 +88,7 @@ def _publish(run: Run) -> None:
     } or run.tables != previous.tables
     if changed:
         write_manifest(run.output / MANIFEST, run.stages)
-    if any("report" in record.folders for record in run.stages.values()):
+    if run.report:
         for page in run.folder("report").list():  # The pages that people open keep one address.
             (run.output / page.name).write_bytes(page.read_bytes())
     (run.output / PROGRESS).remove()

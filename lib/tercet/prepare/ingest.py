@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
+from tercet.errors import InputError
 from tercet.prepare.arrays import decode
 from tercet.prepare.cleaning import Cleaning
 from tercet.prepare.diagnoses import read_diagnoses, settle_diagnoses
@@ -24,16 +25,23 @@ SUMS = {
 _READ = {"measurements": read_measurements, "events": read_events, "diagnoses": read_diagnoses}
 
 
+def _read_batch(cleaning: Cleaning, feed: Feed, batch: pa.Table) -> Parcels:
+    for kind, rows in feed.convert(batch).items():
+        try:
+            yield from _READ[kind](rows, feed, cleaning) if len(rows) else ()
+        except InputError as error:
+            raise InputError(f"{feed.name}: {error}") from None
+
+
 def read_batches(cleaning: Cleaning, feed: Feed, batches: Iterable[pa.Table]) -> Parcels:
     """Parcels for the buckets as they come, and the counts for the driver at the end."""
     counts = []
     for batch in batches:
-        for kind, rows in feed.convert(batch).items():
-            for name, bucket, table in _READ[kind](rows, feed, cleaning) if len(rows) else ():
-                if bucket is None:
-                    counts.append((name, table))
-                else:
-                    yield name, bucket, table
+        for name, bucket, table in _read_batch(cleaning, feed, batch):
+            if bucket is None:
+                counts.append((name, table))
+            else:
+                yield name, bucket, table
     yield from ((name, None, table) for name, table in summed(counts, SUMS))
 
 

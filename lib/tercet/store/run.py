@@ -51,6 +51,13 @@ class Run:
         """How many partitions the large tables have."""
         return next(int(record.facts["buckets"]) for record in self.stages.values() if "buckets" in record.facts)
 
+    @property
+    def report(self) -> Location | None:
+        """The HTML report, where the run got that far."""
+        return (
+            self.output / "report.html" if any("report" in record.folders for record in self.stages.values()) else None
+        )
+
     def has(self, table: str) -> bool:
         return table in self.tables
 

@@ -1,0 +1,122 @@
+"""The Python API: the same steps as the command line, on a caller's SparkSession or on Tercet's own."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.pipeline.methods import part_of, stages_of
+from tercet.pipeline.plan import plan
+from tercet.pipeline.runner import Progress, run_stages
+from tercet.pipeline.session import workers_for
+from tercet.store.run import Run
+from tercet.study import load
+from tercet.study.study import Study
+from tercet.warehouse.export import export as export_table
+from tercet.warehouse.export import protect_inputs
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+    from tercet.pipeline.audit import Finding
+    from tercet.warehouse.scores import Scored
+
+__all__ = ["InputError", "audit", "check", "demo", "export", "init", "load_study", "open_run", "predict", "run"]
+
+PathLike = str | os.PathLike[str]
+StudyLike = Study | Mapping[str, Any] | PathLike
+_DEMO_MARK = ".tercet-demo"
+
+
+def load_study(study: StudyLike) -> Study:
+    """From a study file, its folder, or its settings as a dictionary with paths from the working folder."""
+    if isinstance(study, Study):
+        return study
+    return load.parse_study(dict(study)) if isinstance(study, Mapping) else load.load_study(study)
+
+
+def init(kind: str, data: PathLike, folder: PathLike, *, method: str = "triplets") -> Path:
+    """Write a commented study file for the data into the folder, and return its path."""
+    from tercet.pipeline.start import write_study
+
+    return write_study(kind, Location.of(data), Path(folder), method)
+
+
+def check(study: StudyLike) -> list[str]:
+    """Raise `InputError` for a fault that shows without reading the data through; return notes."""
+    study = load_study(study)
+    return [note for step in plan(study, stages_of(study)) if step.wanted for note in step.stage.check(study)]
+
+
+def run(
+    study: StudyLike,
+    spark: "SparkSession | None" = None,
+    *,
+    until: str | None = None,
+    also: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Run:
+    """Run the stages that are out of date. `also` names those that run only on request, such as `experiments`."""
+    study = load_study(study)
+    return run_stages(study, stages_of(study), workers_for(study, spark), until=until, also=also, progress=progress)
+
+
+def open_run(study: StudyLike) -> Run:
+    """The study's last complete run."""
+    return Run.open(load_study(study).output)
+
+
+def demo(
+    folder: PathLike, spark: "SparkSession | None" = None, *, method: str = "triplets", progress: Progress | None = None
+) -> Run:
+    """Write synthetic data and a study into the folder, and run it. An earlier demo there keeps its edits."""
+    folder = Path(folder)
+    mark = folder / _DEMO_MARK
+    if not (mark.exists() and mark.read_text() == method):
+        if folder.exists() and any(folder.iterdir()) and not (mark.exists() and not mark.read_text()):
+            raise InputError(f"{folder} already holds other files. Choose a new folder with --dir.")
+        folder.mkdir(parents=True, exist_ok=True)
+        mark.write_text("")  # Empty until the files are whole, so that an interrupted demo is written again.
+        part_of(method, "start").write_demo(folder)
+        mark.write_text(method)
+    return run(folder, spark, progress=progress)
+
+
+def export(
+    study: StudyLike, table: str, to: PathLike, spark: "SparkSession | None" = None, *, name: str | None = None
+) -> int:
+    """Write a table of the last run to a .csv, .parquet or .npz file, or as `name` to a JDBC URL. Returns its rows."""
+    study = load_study(study)
+    protect_inputs(study, str(to))
+    return export_table(open_run(study), table, str(to), workers_for(study, spark), name=name)
+
+
+def predict(
+    study: StudyLike,
+    data: PathLike,
+    to: PathLike,
+    spark: "SparkSession | None" = None,
+    *,
+    model: PathLike | None = None,
+    progress: Progress | None = None,
+) -> "Scored":
+    """Score the stays in `data` into a .csv or .parquet file, or merge their scores into a Delta table."""
+    from tercet.pipeline.scoring import Scoring, model_file
+    from tercet.warehouse.scores import deliver_scores
+
+    study = load_study(study)
+    scoring = Scoring.of(study, model_file(study, model), Location.of(data))
+    protect_inputs(study, str(to))
+    return deliver_scores(scoring, Location.of(to), workers_for(scoring.study, spark), progress)
+
+
+def audit(
+    study: StudyLike, spark: "SparkSession | None" = None, *, progress: Progress | None = None
+) -> "list[Finding]":
+    """Run the study if need be, then test it for leaks from after the cutoff and from test patients."""
+    from tercet.pipeline.audit import audit_study
+
+    study = load_study(study)
+    return audit_study(study, workers_for(study, spark), progress)

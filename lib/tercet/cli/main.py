@@ -1,0 +1,55 @@
+"""The `tercet` command: exit status 0, 2 for a fault in the input or settings, and 1 for any other."""
+
+import errno
+import sys
+from typing import Annotated
+
+import typer
+
+import tercet
+from tercet.cli import fetch, predict, review, sheet, study
+from tercet.cli.console import say
+from tercet.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+COMMANDS = (
+    study.demo,
+    fetch.fetch,
+    study.init,
+    study.check,
+    study.run,
+    review.review,
+    predict.predict,
+    study.audit,
+)
+for command in COMMANDS:
+    app.command()(command)
+app.add_typer(sheet.app, name="sheet")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"tercet {tercet.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _tercet(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Turn raw hospital tables into risk models that a clinician has shaped and can read."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="tercet")
+    except (InputError, PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
+        say(f"Error: {error}", error=True)
+        sys.exit(2)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        say("Error: The disk is full. Free some space and run again; the last complete run is unharmed.", error=True)
+        sys.exit(1)

@@ -1,0 +1,27 @@
+"""`tercet predict`."""
+
+from typing import Annotated
+
+import typer
+
+import tercet
+from tercet.cli.console import StageLines, StudyArgument, say
+
+
+def predict(
+    study: StudyArgument,
+    data: Annotated[str, typer.Argument(help="A folder of new data, of the same kind as the study's.")],
+    to: Annotated[str, typer.Option(help="A .csv or .parquet file, or a Delta table's folder to merge into.")],
+    model: Annotated[str | None, typer.Option(help="A model of the last run by name, or a .tercet file.")] = None,
+) -> None:
+    """Score new stays with a saved model."""
+    with StageLines() as progress:
+        scored = tercet.predict(study, data, to, model=model, progress=progress)
+    for note in scored.notes:
+        say(f"Note: {note}", style="yellow")
+    say(f"Scored {scored.stays:,} stays with the model '{scored.model}': {to}")
+    if scored.unchanged:
+        say(f"{scored.unchanged:,} more were already there, with the same rows and model.")
+    if scored.unscored:
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in scored.unscored.most_common())
+        say(f"Not scored ({causes}): {scored.unscored_file}")

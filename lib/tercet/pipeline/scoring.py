@@ -1,0 +1,87 @@
+"""Scoring new data with a saved model of any method."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.models.saved import SUFFIX, SavedModel
+from tercet.pipeline.methods import part_of
+from tercet.pipeline.runner import Progress, run_stages
+from tercet.pipeline.stage import Stage, file_digest
+from tercet.store.run import Run
+from tercet.store.workers import Workers
+from tercet.study.section import nearest
+from tercet.study.study import Study
+
+
+def model_file(study: Study, name: "str | os.PathLike[str] | None") -> Location:
+    """One of the last run's models by name, or any saved model by path."""
+    if name is not None and (str(name).endswith(SUFFIX) or "/" in str(name)):
+        return Location.of(name)
+    saved = {
+        file.name.removesuffix(SUFFIX): file
+        for file in Run.open(study.output).folder("models").list()
+        if file.name.endswith(SUFFIX)
+    }
+    wanted = part_of(study.method, "predict").DEFAULT_MODEL if name is None else str(name)
+    if wanted not in saved:
+        raise InputError(f"The last run has no model '{wanted}'. {nearest(wanted, saved)}")
+    return saved[wanted]
+
+
+@contextmanager
+def scratch(study: Study) -> Iterator[Study]:
+    """The study with an output of its own that is deleted afterwards. It lies where executors can write."""
+    folder = Location.of(study.output) / "scratch" / uuid.uuid4().hex
+    try:
+        yield study.model_copy(update={"output": str(folder)})
+    finally:
+        folder.remove()
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """A saved model, and the stages that apply it to new data."""
+
+    model: SavedModel
+    digest: str
+    study: Study
+    stages: list[Stage]
+    table: str
+    keys: tuple[str, ...]
+
+    @classmethod
+    def of(cls, study: Study, file: Location, data: Location) -> "Scoring":
+        model = SavedModel.load(file)
+        if model.method != study.method:
+            raise InputError(
+                f"{file} is a model of the {model.method} method, and the study's method is {study.method}."
+            )
+        method = part_of(model.method, "predict")
+        study = method.scoring_study(study, model, data)
+        stages = method.scoring_stages(study, model, file)
+        return cls(model, file_digest(file) or "", study, stages, method.SCORES, tuple(method.KEYS))
+
+    def only_changed(self, scored: list[str]) -> "Scoring":
+        """Leaving out the patients whose stays' digests are all among those `scored`."""
+        first, *rest = self.stages
+        if first.name != "load":
+            return self
+        given = {"scored": scored, "model_digest": self.digest}
+        changes = Stage("changes", "tercet.pipeline.changes:run", ("load",), given=given)
+        return replace(self, stages=[first, changes, *(replace(s, needs=(*s.needs, "changes")) for s in rest)])
+
+    @contextmanager
+    def run(self, workers: Workers, progress: Progress | None = None) -> Iterator[Run]:
+        """The tables last until the block ends. With no changed stay, there is no table of scores."""
+        with scratch(self.study) as study:
+            if any(stage.name == "changes" for stage in self.stages):
+                run = run_stages(study, self.stages, workers, until="changes")
+                if not run.facts("changes")["changed"]:
+                    yield run
+                    return
+            yield run_stages(study, self.stages, workers, progress=progress)

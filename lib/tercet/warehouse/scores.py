@@ -1,0 +1,87 @@
+"""Where `predict` puts its scores: in a file, or merged into a Delta table."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.pipeline.runner import Progress
+from tercet.pipeline.scoring import Scoring
+from tercet.store.contracts import contract
+from tercet.store.run import Run
+from tercet.store.workers import Workers
+from tercet.warehouse.export import export, protect_inputs
+from tercet.warehouse.merge import merge_scores, scored_already
+
+_FILES = ("csv", "parquet")
+_MERGE_COLUMNS = [
+    pa.field("model", pa.string(), False, {"comment": "The name of the model."}),
+    pa.field("input_digest", pa.string(), True, {"comment": "Stands for the stay's rows and the model's file."}),
+    pa.field("scored_at", pa.timestamp("us", "UTC"), False, {"comment": "When the stay was last scored."}),
+]
+
+
+@dataclass(frozen=True)
+class Scored:
+    """What `predict` did."""
+
+    model: str
+    stays: int
+    unchanged: int
+    """Stays that the Delta table already held, with the same rows and model."""
+    unscored: Counter[str]
+    """The number of stays that cannot be scored, by cause."""
+    unscored_file: Location
+    """Lists them, where there are any."""
+    notes: list[str]
+
+
+def _for_merging(run: Run, scoring: Scoring) -> pa.Table:
+    scores = run.read(scoring.table)
+    digest = pa.nulls(len(scores), pa.string())
+    if run.has("changed_stays"):
+        changed = run.read("changed_stays")
+        scores = scores.filter(pc.is_in(scores["stay_id"], changed["stay_id"]))
+        digest = changed["input_digest"].take(pc.index_in(scores["stay_id"], changed["stay_id"]))
+    own = [field for field in contract(scoring.table).schema if field.name != "model"]
+    added = [pa.repeat(scoring.model.name, len(scores)), digest, pa.repeat(datetime.now(UTC), len(scores))]
+    return pa.table([*(scores[field.name] for field in own), *added], schema=pa.schema([*own, *_MERGE_COLUMNS]))
+
+
+def deliver_scores(scoring: Scoring, target: Location, workers: Workers, progress: Progress | None = None) -> Scored:
+    """A target with no suffix, or `.delta`, is a Delta table. Stays that cannot be scored are listed beside it."""
+    stem, dot, suffix = target.name.rpartition(".")
+    to_file = bool(dot) and suffix.lower() in _FILES
+    if not to_file and (str(target).startswith("jdbc:") or (dot and suffix != "delta" and not target.is_dir())):
+        raise InputError(
+            f"Cannot write scores to {target.name}. Give a .csv or .parquet file, or a Delta table's folder."
+        )
+    unscored_file = target.parent / f"{stem or target.name}.unscored.csv"
+    protect_inputs(scoring.study, unscored_file)
+    if to_file:
+        protect_inputs(scoring.study, target)
+    else:
+        scoring = scoring.only_changed(
+            scored_already(target, scoring.model.name)["input_digest"].drop_null().to_pylist()
+        )
+
+    with scoring.run(workers, progress) as run:
+        stays, unscored = pa.array([], pa.string()), Counter[str]()
+        if run.has(scoring.table):
+            if to_file:
+                export(run, scoring.table, target)
+                stays = run.read(scoring.table, ["stay_id"])["stay_id"]
+            else:
+                merge_scores(scores := _for_merging(run, scoring), target, scoring.keys)
+                stays = scores["stay_id"]
+            unscored.update(run.read("excluded")["reason"].to_pylist())
+            if unscored:
+                export(run, "excluded", unscored_file)
+            else:
+                unscored_file.remove()
+        unchanged = run.facts("changes")["unchanged"] if "changes" in run.stages else 0
+        return Scored(scoring.model.name, len(pc.unique(stays)), unchanged, unscored, unscored_file, run.notes)

@@ -160,7 +160,7 @@ forms: [adv, aers, amp, btl, crtrdg-ndl, emul, emulsion, extended-release, flexp
   abboject, bag, bolus, cap, caps, capsule, chew, chewable, concentrate, cont, cr, crys, delayed, disintegrating, dr, drip,
   ds, ec, elixir, er, extended, flex, ij, in, infusion, inj, injectable, injection, ir, iv, ivpb, liq, liquid, lvp, mbp, odt, oral,
   pack, packet, pb, pf, po, powder, prefilled, premix, re, release, replacement, sc, sdv, sl, soln, solp, solr, solution, sr, ss,
-  spray, subl, supp, suppository, susp, suspension, syr, syringe, syrup, tab, tablet, tabs, tbcr, tbec, tr, ud, vial, xl, xr]
+  spray, subl, supp, suppository, susp, suspension, syr, syringe, syrup, tab, tablet, tabs, tbcr, tbec, tr, ud, vial, volume, xl, xr]
 
 # Fluids that a drug is mixed in, dropped after the drug's name.
 diluents: [d5, d5ns, d5w, dextrose, dextrose-nacl, nacl, ns, sw, 1/2ns, water]
@@ -170,5 +170,5 @@ strength_matters: [dextrose, sodium chloride]
 
 # Not events when prescribed or given: they carry a drug, or keep a line open.
 carriers: [amp, bag, carrier, dextrose 5%, gastric meds, iso-osmotic dextrose, iso-osmotic sodium chloride, ivf, piggyback,
-  po intake, pre-admission intake, sodium chloride 0.9%, soln, soln., solution, sterile water, sw, syringe, tf residual, vial]
+  intake, pre-admission intake, sodium chloride 0.9%, soln, soln., solution, sterile water, sw, syringe, tf residual, vial]
 line_care: [flush, lock, dwell, clearance]

@@ -76,6 +76,7 @@ urine_osmolality:
   label: Urine osmolality
   specimen: urine
   unit: mOsm/kg
+  units: {mOsm/L: 1}
   plausible: [30, 1600]
   aliases: [osmolality urine]
   items:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tercet.errors import InputError
-from tercet.knowledge.concept import SYSTEMS, Concept, Specimen
+from tercet.knowledge.concept import SYSTEMS, Concept, Item, Specimen
 from tercet.knowledge.files import FORMAT_VERSION, current, read_yaml, validated
 from tercet.knowledge.units import normal_unit
 from tercet.resources import conf
@@ -132,8 +132,9 @@ class Dictionary:
         return cls({name: validated(Concept, fields, f"concepts.{name}") for name, fields in entries.items()})
 
     def by_item(self, system: str, item: str | int) -> str | None:
-        """The concept that a source's id stands for."""
-        return self._items.get((system, str(item)))
+        """The concept that a source's id stands for. OMOP and MEDS may use a LOINC code as their id."""
+        name = self._items.get((system, str(item)))
+        return name or (self._items.get(("loinc", str(item))) if system in ("omop", "meds") else None)
 
     def by_name(self, text: str) -> str | None:
         """The concept with this name, label or alias."""
@@ -148,7 +149,7 @@ class Dictionary:
             name = self.by_item(system, item)
             if name is None or not label:
                 continue
-            expected = self._entries[name].items[system][str(item)].label
+            expected = self._entries[name].items.get(system, {}).get(str(item), Item()).label
             if expected and not self._agrees(label, expected, name):
                 raise InputError(
                     f"The source calls item {item} '{label}', but the concept dictionary knows it as '{expected}' "

@@ -35,6 +35,18 @@ class MedsSource(FolderSource):
 
     kind: Literal["meds"] = Field(description="The format.")
     labels: StudyPath | None = Field(None, description="A MEDS label file or folder, which gives the outcomes.")
+    window_hours: int = Field(
+        48, ge=1, le=24 * 366, description="With `labels`, a stay is this many hours up to each prediction time."
+    )
+    stay_codes: tuple[str, str] | None = Field(
+        None,
+        description="Without `labels`, the codes that begin and end a stay. By default ICU_ADMISSION and "
+        "ICU_DISCHARGE, or else HOSPITAL_ADMISSION and HOSPITAL_DISCHARGE.",
+    )
 
     def with_data(self, path: str | Location) -> Self:
-        return super().with_data(path).model_copy(update={"labels": None})
+        """New data needs prediction times too: its label file has the same name, and needs no labels in it."""
+        moved = super().with_data(path)
+        if self.labels is None or moved.path == str(Location.of(self.path)):
+            return moved
+        return moved.model_copy(update={"labels": str(Location.of(path) / Location.of(self.labels).name)})

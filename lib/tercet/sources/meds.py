@@ -1,0 +1,177 @@
+"""The Medical Event Data Standard, 0.3 and 0.4: one stream of coded rows, from which stays are found."""
+
+import json
+import re
+from collections import Counter
+from functools import cached_property, partial
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.errors import InputError
+from tercet.knowledge.concepts import Dictionary
+from tercet.location import Location
+from tercet.sources import meds_stays
+from tercet.sources.columns import each_distinct, first_reason, look_up
+from tercet.sources.folder import require_folder, stamps
+from tercet.sources.meds_codes import MIMIC_ITEM, Codes, convert, family
+from tercet.sources.meds_stays import BIRTH, DEATH, EXTRA_COLUMNS, HOSPITAL, ICU, RACE, SEX
+from tercet.sources.people import age_at, race_of, sex_of
+from tercet.sources.reader import Feed, Reader, Stays
+from tercet.sources.stay_rows import count_rows, settle_stays
+from tercet.store.workers import Workers
+from tercet.study.source import MedsSource
+from tercet.tabular import TableFile, open_table
+from tercet.tabular.cells import as_text
+
+_SIDES = {"train": "train", "tuning": "train", "held_out": "test"}
+_METADATA = ("subject_splits.parquet", "codes.parquet", "dataset.json")
+_STAY = pa.schema(
+    {
+        **dict.fromkeys(("stay_id", "patient_id", "admission_id", "sex", "race", "ward"), pa.string()),
+        **dict.fromkeys(("start", "end", "death_time", "birth"), pa.timestamp("s")),
+        "outcome": pa.int32(),
+        "moved": pa.bool_(),
+    }
+)
+
+
+class MedsReader(Reader):
+    _timed: list[str]
+    """The families of codes that have real times, found along with the stays."""
+
+    def __init__(self, settings: MedsSource) -> None:
+        self._settings = settings
+        self._root = Location.of(settings.path)
+        self._splits, self._codes, self._about = (self._root / "metadata" / name for name in _METADATA)
+        self.fixed_window = settings.labels is not None
+        chosen = [(family(settings.stay_codes[0]), family(settings.stay_codes[1]))] if settings.stay_codes else []
+        self._stay_codes = chosen or [ICU, HOSPITAL]
+        self._markers = sorted({BIRTH, DEATH, *SEX, RACE, *ICU, *HOSPITAL, *self._stay_codes[0]})
+
+    @property
+    def real_dates(self) -> bool:  # type: ignore[override]
+        return not (self._from_mimic or "eicu" in self._dataset_name)
+
+    def fingerprint(self) -> object:
+        labels = [Location.of(self._settings.labels)] if self._settings.labels else []
+        return stamps([self._root / "data", self._splits, self._codes, self._about, *labels])
+
+    def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
+        self._data.head()
+        if self._settings.labels:
+            self._labels(outcomes).head()
+        self._sides()
+        self._described()
+        absent = [file.name for file in (self._splits, self._codes, self._about) if not file.exists()]
+        return [f"Optional metadata not found, and so not used: {', '.join(absent)}."] if absent else []
+
+    def stays(self, workers: Workers) -> Stays:
+        found = workers.map(partial(meds_stays.find_markers, self._markers), self._data.pieces())
+        if "markers" not in found:
+            raise InputError(f"{self._data.location} has no rows. Check source.path.")
+        markers, self._timed = found["markers"], pc.unique(found["timed"]["family"]).to_pylist()
+        people = meds_stays.patients(markers)
+        if self._settings.labels:
+            rows = list(meds_stays.windows(people, self._labels().read(), self._settings.window_hours * 3600))
+            apart = [row for row in rows if "overlaps" not in row]
+            stays = settle_stays(self._table(apart), "labels")
+            stays.rows.update(+Counter({("labels", "overlaps an earlier label's window"): len(rows) - len(apart)}))
+        else:
+            codes = self._present_codes(markers)
+            stays = settle_stays(self._table(list(meds_stays.admissions(people, codes))), "data")
+            markers = markers.filter(pc.not_equal(markers["family"], codes[0]))
+        unused = pc.invert(pc.is_in(markers["subject_id"], stays.table["patient_id"]))
+        stays.rows.update(count_rows("data", first_reason({"patient has no stay": unused})))
+        return stays
+
+    def feeds(self, stays: pa.Table) -> list[Feed]:
+        codes = self._described()
+        feed = Feed(
+            "data",
+            partial(convert, codes, self._markers, self._timed),
+            self._data.pieces(),
+            system="mimic4" if codes.from_mimic else "meds",
+            labels={_item(code): text for code, text in codes.descriptions.items()},
+            keep_unknown=not codes.from_mimic,
+            specimen_rows=codes.from_mimic,
+        )
+        return [feed]
+
+    @cached_property
+    def _data(self) -> TableFile:
+        require_folder(self._root)
+        if not (self._root / "data").is_dir():
+            raise InputError(f"{self._root} has no folder 'data'. Set source.path to the root of the MEDS data set.")
+        optional = ("numeric_value", "text_value", "unit", "route", *EXTRA_COLUMNS)
+        return open_table(self._root / "data", ("subject_id", "time", "code"), optional)
+
+    @cached_property
+    def _dataset_name(self) -> str:
+        if not self._about.exists():
+            return ""
+        try:
+            return str(json.loads(self._about.read_bytes()).get("dataset_name") or "").lower()
+        except (ValueError, AttributeError):
+            raise InputError(f"{self._about} is not a JSON object. Correct the file, or remove it.") from None
+
+    @cached_property
+    def _from_mimic(self) -> bool:
+        """Whether labs are coded as MIMIC-IV's own ETL codes them, in a data set that claims no other origin."""
+        if self._dataset_name and "mimic" not in self._dataset_name:
+            return False
+        listed = [open_table(self._codes, ["code"]).read()] if self._codes.exists() else []
+        codes = (as_text(rows["code"]) for rows in (self._data.head(), *listed))
+        return any(pc.any(pc.match_substring_regex(column, MIMIC_ITEM)).as_py() for column in codes)
+
+    def _labels(self, outcomes: bool = False) -> TableFile:
+        required = ["subject_id", "prediction_time", *(["boolean_value"] if outcomes else [])]
+        return open_table(Location.of(self._settings.labels or ""), required, ["boolean_value"])
+
+    def _sides(self) -> pa.Table | None:
+        return open_table(self._splits, ("subject_id", "split")).read() if self._splits.exists() else None
+
+    def _described(self) -> Codes:
+        rows = []
+        if self._codes.exists():
+            rows = open_table(self._codes, ["code"], ["description", "parent_codes"]).read().to_pylist()
+        descriptions = {
+            row["code"]: text.splitlines()[0] for row in rows if (text := (row["description"] or "").strip())
+        }
+        loinc = {
+            row["code"]: parent.rpartition("/")[2]
+            for row in rows
+            for parent in row["parent_codes"] or ()
+            if parent and family(parent) == "LOINC"
+        }
+        return Codes(descriptions, loinc, self._from_mimic)
+
+    def _present_codes(self, markers: pa.Table) -> tuple[str, str]:
+        present = set(pc.unique(markers["family"]).to_pylist())
+        for codes in self._stay_codes:
+            if codes[0] in present:
+                return codes
+        sought = " or ".join(codes[0] for codes in self._stay_codes)
+        raise InputError(
+            f"{self._data.location} has no code that starts with {sought}. "
+            "Name the codes that begin and end a stay in source.stay_codes, or give a label file in source.labels."
+        )
+
+    def _table(self, rows: list[dict[str, Any]]) -> pa.Table:
+        table = pa.Table.from_pylist(rows, _STAY)
+        columns = {name: table[name] for name in table.column_names if name != "birth"}
+        columns |= {
+            "age": age_at(table["birth"], table["start"]),
+            "sex": sex_of(table["sex"]),
+            "race": race_of(table["race"]),
+        }
+        if (sides := self._sides()) is not None:
+            side = look_up(table["patient_id"], sides["subject_id"], sides["split"])
+            columns["split"] = each_distinct(side, _SIDES.get, pa.string())
+        return pa.table(columns)
+
+
+def _item(code: str) -> str:
+    found = re.match(MIMIC_ITEM, code)
+    return found[1] if found else code

@@ -1,0 +1,74 @@
+"""MIMIC-IV's tables of measurements, events and diagnoses. Its ICU tables are MIMIC-III's MetaVision ones."""
+
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.sources import mimic3_feeds
+from tercet.sources.codes import was_given
+from tercet.sources.columns import constant, each_distinct, first_reason, is_one_of, timestamps
+from tercet.sources.mimic3_feeds import Columns, Labels, SourceTable
+from tercet.sources.reader import Kind
+
+
+def _labs(rows: pa.Table, labels: Labels) -> Columns:
+    shared = mimic3_feeds.TABLES["LABEVENTS"].columns(rows, labels)
+    return {**shared, "comment": rows["comments"], "available_time": rows["storetime"]}
+
+
+def _prescriptions(rows: pa.Table, _: Labels) -> Columns:
+    reasons = {
+        "base solution": is_one_of(rows["drug_type"], ["base"]),
+        "stopped before it started": pc.less(timestamps(rows["stoptime"]), timestamps(rows["starttime"])),
+    }
+    return {
+        "time": rows["starttime"],
+        "name": rows["drug"],
+        "route": rows["route"],
+        "kind": constant("prescription", len(rows)),
+        "skip": first_reason(reasons),
+    }
+
+
+def _administrations(rows: pa.Table, _: Labels) -> Columns:
+    given = each_distinct(rows["event_txt"], was_given, pa.bool_()).fill_null(False)
+    return {
+        "time": rows["charttime"],
+        "available_time": rows["storetime"],
+        "name": rows["medication"],
+        "kind": constant("administration", len(rows)),
+        "skip": first_reason({"not recorded as given": pc.invert(given)}),
+    }
+
+
+def _diagnoses(rows: pa.Table, _: Labels) -> Columns:
+    system = each_distinct(rows["icd_version"], {"9": "icd9", "10": "icd10"}.get, pa.string())
+    return {"admission_id": rows["hadm_id"], "code": rows["icd_code"], "system": system}
+
+
+def _as_in_mimic3(name: str) -> SourceTable:
+    """The same table, less the columns that mark withdrawn rows: MIMIC-IV leaves such rows out itself."""
+    table = mimic3_feeds.TABLES[name]
+    dropped = ("error", "cancelreason")
+    required = [column for column in table.required.split() if column not in dropped]
+    optional = [*table.optional.replace("icustay_id", "stay_id").split(), *dropped]
+    return replace(table, required=" ".join(required), optional=" ".join(optional))
+
+
+TABLES = {
+    "labevents": SourceTable("measurements", _labs, "itemid charttime storetime value valueuom", "valuenum comments"),
+    "chartevents": _as_in_mimic3("CHARTEVENTS"),
+    "outputevents": _as_in_mimic3("OUTPUTEVENTS"),
+    "prescriptions": SourceTable("events", _prescriptions, "starttime drug drug_type", "stoptime route"),
+    "emar": SourceTable("events", _administrations, "charttime medication event_txt", "storetime"),
+    "inputevents": _as_in_mimic3("INPUTEVENTS_MV"),
+    "procedureevents": _as_in_mimic3("PROCEDUREEVENTS_MV"),
+    "diagnoses_icd": SourceTable("diagnoses", _diagnoses, "hadm_id icd_code icd_version"),
+}
+
+
+def convert(name: str, labels: Labels, rows: pa.Table) -> dict[Kind, pa.Table]:
+    """One table's rows under the common column names."""
+    columns = ["icustay_id" if column == "stay_id" else column for column in rows.column_names]
+    return TABLES[name].convert(labels, rows.rename_columns(columns))

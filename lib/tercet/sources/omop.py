@@ -1,0 +1,104 @@
+"""The OMOP common data model, 5.3 and 5.4: a stay is an inpatient visit, and its outcome is death during it."""
+
+import sys
+from functools import cached_property, partial
+
+import pyarrow as pa
+
+from tercet.errors import InputError
+from tercet.knowledge.concepts import Dictionary
+from tercet.sources.columns import all_text
+from tercet.sources.folder import Folder
+from tercet.sources.omop_feeds import convert
+from tercet.sources.omop_stays import DISCHARGE_COLUMNS, read_stays
+from tercet.sources.omop_tables import LAYOUTS, VOCABULARY_COLUMNS, Survey, survey
+from tercet.sources.reader import Feed, Reader, Stays
+from tercet.sources.zipped import ZippedFolder, folder_or_archive
+from tercet.store.workers import Workers
+from tercet.study.source import OmopSource
+from tercet.tabular import TableFile
+from tercet.tabular.table import TablePiece
+
+_COLUMNS = {  # Required and optional.
+    "person": (
+        ["person_id", "year_of_birth", "gender_concept_id"],
+        [
+            *("month_of_birth", "day_of_birth", "birth_datetime", "race_concept_id", "ethnicity_concept_id"),
+            *("gender_source_value", "race_source_value"),
+        ],
+    ),
+    "visit_occurrence": (
+        ["visit_occurrence_id", "person_id", "visit_concept_id", "visit_start_date"],
+        ["visit_start_datetime", "visit_end_date", "visit_end_datetime", "care_site_id", *DISCHARGE_COLUMNS],
+    ),
+    "death": (["person_id", "death_date"], ["death_datetime"]),
+    "concept": (list(VOCABULARY_COLUMNS), []),
+    **{name: (layout.required, layout.optional) for name, layout in LAYOUTS.items()},
+}
+_REQUIRED = ("person", "visit_occurrence", "measurement")
+
+
+class OmopReader(Reader):
+    _survey: Survey
+    """Made along with the stays, which is when there are workers to make it."""
+
+    def __init__(self, settings: OmopSource) -> None:
+        self._settings = settings
+
+    @cached_property
+    def _folder(self) -> Folder:
+        return folder_or_archive(self._settings.path, "person")
+
+    @cached_property
+    def _tables(self) -> dict[str, TableFile]:
+        return {
+            name: self._folder.open(name, *columns)
+            for name, columns in _COLUMNS.items()
+            if name in _REQUIRED or self._folder.find(name)
+        }
+
+    def fingerprint(self) -> object:
+        return self._folder.fingerprint(_COLUMNS)
+
+    def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
+        for table in self._tables.values():
+            table.head()
+        visits, measurements = self._tables["visit_occurrence"], self._tables["measurement"]
+        if not (measurements.has("value_as_number") or measurements.has("value_source_value")):
+            raise InputError(f"{measurements.location} has no column 'value_as_number'. Export it with the table.")
+        if outcomes and "death" not in self._tables and not any(map(visits.has, DISCHARGE_COLUMNS)):
+            raise InputError(
+                f"{self._folder.location} has no death table, and its visits have no '{DISCHARGE_COLUMNS[0]}', "
+                "so no outcome is known. Add one of them."
+            )
+        return self._folder.absent(_COLUMNS)
+
+    def stays(self, workers: Workers) -> Stays:
+        tables, settings = self._tables, self._settings
+        deaths = all_text(tables["death"].read()) if "death" in tables else None
+        people = all_text(tables["person"].read())
+        stays = read_stays(tables["visit_occurrence"], people, deaths, settings.visit_concepts, settings.timezone)
+        if not len(stays.table):
+            raise InputError(
+                f"{tables['visit_occurrence'].location} has no usable visit whose visit_concept_id is one of "
+                f"{list(settings.visit_concepts)}. List the kinds of visit that are stays in source.visit_concepts."
+            )
+        clinical = {name: self._pieces(name) for name in LAYOUTS if name in tables}
+        self._survey = survey(workers, clinical, self._pieces("concept") if "concept" in tables else [])
+        return stays
+
+    def feeds(self, stays: pa.Table) -> list[Feed]:
+        return [
+            Feed(
+                name,
+                partial(convert, name, self._survey, self._settings.timezone),
+                self._pieces(name),
+                system="omop",
+                keep_unknown=True,
+            )
+            for name in self._survey.timed
+        ]
+
+    def _pieces(self, name: str) -> list[TablePiece]:
+        table = self._tables[name]
+        return table.pieces(sys.maxsize) if isinstance(self._folder, ZippedFolder) else table.pieces()

@@ -1,0 +1,110 @@
+"""The OMOP tables that are read, and the two things that must be surveyed first: real times, and concepts in use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.sources.columns import all_text
+from tercet.sources.distinct import survey_batches
+from tercet.store.workers import Outputs, Workers
+from tercet.tabular.cells import Column, as_text
+from tercet.tabular.table import TablePiece
+from tercet.tabular.times import DAY, parse_times
+
+
+class Layout(NamedTuple):
+    """A clinical table's columns are named after two stems, as in `drug_concept_id` and `drug_exposure_start_date`."""
+
+    stem: str
+    when: str
+    others: tuple[str, ...] = ()
+
+    @property
+    def required(self) -> list[str]:
+        return ["person_id", f"{self.stem}_concept_id", f"{self.when}_date"]
+
+    @property
+    def optional(self) -> list[str]:
+        own = (f"{self.when}_datetime", f"{self.stem}_type_concept_id", f"{self.stem}_source_value")
+        return [*own, "visit_occurrence_id", *self.others]
+
+
+_RESULT = ("value_as_number", "value_source_value", "operator_concept_id", "unit_concept_id", "unit_source_value")
+LAYOUTS = {
+    "measurement": Layout("measurement", "measurement", (*_RESULT, "measurement_time")),
+    "drug_exposure": Layout("drug", "drug_exposure_start", ("route_concept_id", "route_source_value")),
+    "procedure_occurrence": Layout("procedure", "procedure"),
+    "condition_occurrence": Layout("condition", "condition_start"),
+}
+VOCABULARY_COLUMNS = ("concept_id", "concept_name", "vocabulary_id", "concept_code")
+
+
+class Term(NamedTuple):
+    """What the vocabulary says of a concept id."""
+
+    name: str | None = None
+    vocabulary: str | None = None
+    code: str | None = None
+
+
+@dataclass(frozen=True)
+class Survey:
+    terms: Mapping[str, Term]
+    timed: Mapping[str, list[str]]
+    """For each table, the record types that have any time other than midnight. The others have only dates."""
+
+
+def has_clock_time(column: Column) -> np.ndarray:
+    """Whether each is a time other than midnight."""
+    return np.asarray(parse_times(column).seconds % DAY != 0)
+
+
+def record_types(rows: pa.Table, layout: Layout) -> Column:
+    return as_text(rows[f"{layout.stem}_type_concept_id"]).fill_null("")
+
+
+def datetimes(rows: pa.Table, layout: Layout) -> Column:
+    """The datetime column, which for a measurement may come as a date and a time of day."""
+    stated = rows[f"{layout.when}_datetime"]
+    if "measurement_time" not in rows.column_names or not stated.null_count:
+        return stated
+    clock = as_text(rows["measurement_time"])
+    clock = pc.if_else(pc.match_substring_regex(clock, r"^\d\d?:\d\d"), clock, None)
+    if clock.null_count == len(clock):
+        return stated
+    day = pc.utf8_slice_codeunits(as_text(rows["measurement_date"]), 0, len("2020-01-31"))
+    return pc.coalesce(as_text(stated), pc.binary_join_element_wise(day, clock, " "))
+
+
+def _look_through(work: tuple[str, TablePiece]) -> Outputs:
+    name, piece = work
+    layout = LAYOUTS[name]
+    coded = [column for column in (*layout.required, *layout.others) if column.endswith("_concept_id")]
+    for rows in survey_batches(piece):
+        timed = pc.unique(record_types(rows, layout).filter(has_clock_time(datetimes(rows, layout))))
+        yield name, pa.table({"type": timed})
+        for column in coded:
+            yield "ids", pa.table({"id": as_text(pc.unique(rows[column])).drop_null()})
+
+
+def _terms(ids: pa.Array, piece: TablePiece) -> Outputs:
+    for rows in survey_batches(piece):
+        yield "terms", all_text(rows.filter(pc.is_in(as_text(rows["concept_id"]), ids)))
+
+
+def survey(workers: Workers, pieces: Mapping[str, list[TablePiece]], vocabulary: list[TablePiece]) -> Survey:
+    """One pass over the clinical tables, and one over the vocabulary for just the concepts that they use."""
+    found = workers.map(_look_through, [(name, piece) for name, own in pieces.items() for piece in own])
+    timed = {name: pc.unique(found[name]["type"]).to_pylist() if name in found else [] for name in pieces}
+    terms = {}
+    if vocabulary and "ids" in found:
+        used = workers.map(partial(_terms, pc.unique(found["ids"]["id"])), vocabulary)
+        rows = zip(*(used["terms"][name].to_pylist() for name in VOCABULARY_COLUMNS), strict=True) if used else ()
+        # Concept 0 is named "No matching concept", and must not become one.
+        terms = {concept: Term(*about) for concept, *about in rows if concept != "0"}
+    return Survey(terms, timed)

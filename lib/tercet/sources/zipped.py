@@ -1,0 +1,65 @@
+"""A data set whose tables are the files of one zip archive, read in place."""
+
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.sources.folder import Folder
+from tercet.tabular.streams import is_hidden, refuse_expansion, reporting_damage
+
+
+@dataclass(frozen=True)
+class Member(Location):
+    """A file in an archive. It can only be read from its start, so it is never cut into pieces."""
+
+    archive: Location
+    member: str
+    length: int
+
+    def exists(self) -> bool:
+        return True
+
+    def is_dir(self) -> bool:
+        return False
+
+    def size(self) -> int:
+        return self.length
+
+    def stamps(self) -> list[tuple[str, int, int]]:
+        return self.archive.stamps()
+
+    def open(self) -> Any:
+        return zipfile.ZipFile(self.archive.open()).open(self.member)
+
+
+class ZippedFolder(Folder):
+    """The CSV files of an archive, by name."""
+
+    def __init__(self, archive: Location) -> None:
+        super().__init__(str(archive))
+
+    @cached_property
+    def _entries(self) -> dict[str, Location]:
+        with reporting_damage(self.location), self.location.open() as file, zipfile.ZipFile(file) as archive:
+            found = [info for info in archive.infolist() if not info.is_dir() and not is_hidden(info.filename)]
+        if any(info.flag_bits & 1 for info in found):
+            raise InputError(f"{self.location} is protected by a password. Unpack it first.")
+        refuse_expansion(self.location, self.location.size(), sum(info.file_size for info in found))
+        members = [Member(f"{self.location}/{i.filename}", self.location, i.filename, i.file_size) for i in found]
+        entries: dict[str, Location] = {member.name.lower(): member for member in members}
+        if len(entries) < len(members):
+            raise InputError(f"{self.location} holds several files of one name. Unpack it, and keep one data set.")
+        return entries
+
+
+def folder_or_archive(path: str, table: str) -> Folder:
+    """The folder if it holds `table`, or else the one zip archive in it, if there is just one."""
+    folder = Folder(path)
+    if folder.find(table):
+        return folder
+    archives = [entry for entry in folder.location.list() if entry.name.lower().endswith(".zip")]
+    archives = [archive for archive in archives if not is_hidden(archive.name)]
+    return ZippedFolder(archives[0]) if len(archives) == 1 else folder

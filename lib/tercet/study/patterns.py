@@ -17,10 +17,15 @@ class ReadyTable(Section):
     id: str = Field("patient_id", description="The column that identifies the patient.")
     outcome: str = Field("outcome", description="The column with the outcome: 1 or 0, or yes or no.")
     date: str | None = Field(None, description="The column to order patients by, for a split by date.")
+    split: str | None = Field(
+        None, description="The column that says train or test. By default `split`, if there is one."
+    )
     ignore: tuple[str, ...] = Field((), description="Columns that are no variables, such as anything known only later.")
     categorical: tuple[str, ...] = Field((), description="Columns to read as categories even where they hold numbers.")
+    sheet: str | None = Field(None, description="The sheet of a workbook.")
+    encoding: Literal["utf-8", "utf-16", "cp1252", "latin-1", "gb18030"] = Field("utf-8", description="Of a text file.")
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark, needed where numbers hold commas.")
-    date_order: Literal["dmy", "mdy"] | None = Field(None, description="How to read a date such as 03/04/2020.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(None, description="How to read a date such as 03/04/2020.")
 
 
 class Variable(Section):
@@ -49,7 +54,7 @@ class Procedure(Section):
         "aki", description="Acute kidney injury from creatinine, or the outcome of the procedure's stay."
     )
     days: float = Field(7, gt=0, le=365, description="Creatinine counts for this long after the procedure.")
-    lookback_days: float = Field(365, gt=0, description="Readings older than this are neither baseline nor variable.")
+    baseline_days: float | None = Field(None, gt=0, description="The oldest creatinine that serves as a baseline.")
     excluded_covariates: tuple[str, ...] = Field(
         (), description="Yes/no covariates that exclude a patient, for a source that has no diagnosis codes."
     )
@@ -61,17 +66,29 @@ class Procedure(Section):
 class Search(Section):
     """How pre-mode finds a pattern."""
 
-    objective: Literal["gmean", "auc"] = Field(
-        "gmean", description="The best G-mean at one matching ratio, or the best ranking over all counts."
+    objective: Literal["gmean", "ranking"] = Field(
+        default="gmean",
+        description="The best G-mean at one matching ratio, or the best ranking of risk over all counts.",
     )
     cuts: int = Field(
-        16, ge=1, le=100, description="Rounded thresholds tried for each number; 1 is the paper's search."
+        default=16, ge=1, le=100, description="Rounded thresholds tried for each number; 1 is the paper's cut."
     )
-    max_conditions: int = Field(10, ge=1, le=MOST_CONDITIONS, description="The most conditions in the pattern.")
-    beam: int = Field(8, ge=1, le=1000, description="How many partial patterns the search keeps.")
-    pin: tuple[str, ...] = Field((), description="Conditions that the pattern must hold, such as 'age > 70'.")
+    significance: float | None = Field(
+        default=None,
+        gt=0,
+        le=1,
+        description="Use only conditions that a chi-square test links to the outcome at this level.",
+    )
+    max_conditions: int = Field(default=10, ge=1, le=MOST_CONDITIONS, description="The most conditions in the pattern.")
+    beam: int | None = Field(
+        default=None,
+        ge=1,
+        le=1000,
+        description="How many partial patterns the search keeps. By default, more on small data.",
+    )
+    pin: tuple[str, ...] = Field(default=(), description="Conditions that the pattern must hold, such as 'age > 70'.")
     forbid: tuple[str, ...] = Field(
-        (), description="Variables ('race'), directions ('age <=') or conditions that it must not hold."
+        default=(), description="Variables ('race'), directions ('age <=') or conditions that it must not hold."
     )
 
 

@@ -1,0 +1,7 @@
+format_version: 1
+name: AGEF
+source: The formula from the abstract of the original paper. The threshold is the case study's.
+threshold: ">= 0.66"
+components:
+  age over ejection fraction: {input: age, over: lvef}
+  kidney function: {input: egfr, bands: {"< 60": 1}}

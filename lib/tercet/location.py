@@ -1,8 +1,10 @@
 """A file or folder on a local disk or an object store, usable on the driver and in tasks without a JVM."""
 
 import os
+import re
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import urlsplit
@@ -10,14 +12,22 @@ from urllib.parse import urlsplit
 import pyarrow as pa
 from pyarrow import fs
 
+from tercet.errors import InputError
+
+_S3_VARIABLES = ("AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+
 
 @cache
-def _remote(scheme: str, authority: str) -> fs.FileSystem:
-    if scheme in ("s3", "s3a"):
-        return fs.S3FileSystem(
-            endpoint_override=os.environ.get("AWS_ENDPOINT_URL"),
-            region=os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION"),
-        )
+def _s3(
+    bucket: str, endpoint: str | None, region: str | None, default_region: str | None, *_keys: str | None
+) -> fs.FileSystem:
+    """The client reads the keys from the environment itself. They are arguments so that new keys make a new client."""
+    region = region or default_region or ("us-east-1" if endpoint else fs.resolve_s3_region(bucket))
+    return fs.S3FileSystem(endpoint_override=endpoint, region=region)
+
+
+@cache
+def _other(scheme: str, authority: str) -> fs.FileSystem:
     return fs.FileSystem.from_uri(f"{scheme}://{authority}/")[0]
 
 
@@ -29,7 +39,7 @@ class Location:
 
     @classmethod
     def of(cls, path: "str | os.PathLike[str] | Location") -> "Location":
-        text = str(path).removeprefix("file://")
+        text = re.sub("^s3://", "s3a://", str(path).removeprefix("file://"))  # Spark knows S3 only as s3a.
         return cls(text.rstrip("/") if "://" in text else os.path.abspath(text))
 
     def __str__(self) -> str:
@@ -43,6 +53,10 @@ class Location:
         return "://" not in self.address
 
     @property
+    def is_s3(self) -> bool:
+        return self.address.startswith(("s3://", "s3a://"))
+
+    @property
     def name(self) -> str:
         return self.address.rpartition("/")[2]
 
@@ -52,7 +66,12 @@ class Location:
 
     @property
     def filesystem(self) -> fs.FileSystem:
-        return fs.LocalFileSystem() if self.is_local else _remote(*urlsplit(self.address)[:2])
+        if self.is_local:
+            return fs.LocalFileSystem()
+        scheme, authority = urlsplit(self.address)[:2]
+        if self.is_s3:
+            return _s3(authority, *(os.environ.get(name) or None for name in _S3_VARIABLES))
+        return _other(scheme, authority)
 
     @property
     def path(self) -> str:
@@ -63,7 +82,17 @@ class Location:
         return "/" + rest.partition("/")[2] if scheme in ("hdfs", "viewfs") else rest
 
     def info(self) -> fs.FileInfo:
-        return self.filesystem.get_file_info(self.path)
+        try:
+            return self.filesystem.get_file_info(self.path)
+        except (OSError, pa.ArrowException) as error:
+            if self.is_local:
+                raise
+            raise self.unreachable(error) from None
+
+    def unreachable(self, error: Exception) -> InputError:
+        """What to tell the user when a store does not answer, or refuses."""
+        remedy = "the bucket, AWS_ENDPOINT_URL, AWS_REGION and the AWS keys" if self.is_s3 else "the address"
+        return InputError(f"{self} cannot be reached. Check {remedy}. The store said: {error}")
 
     def exists(self) -> bool:
         return bool(self.info().type != fs.FileType.NotFound)
@@ -106,19 +135,28 @@ class Location:
             os.makedirs(self.parent.path, exist_ok=True)
         return self.filesystem.open_output_stream(self.path, compression=None)
 
-    def write_bytes(self, content: bytes) -> None:
-        """Replace the file in one step, so that a reader sees the old content or the new."""
-        if self.address.startswith(("s3://", "s3a://", "gs://")):  # An upload already is one step.
-            with self.create() as file:
-                file.write(content)
-            return
-        draft = self.parent / f".{self.name}.{uuid.uuid4().hex}"
+    @contextmanager
+    def replacing(self) -> Iterator[pa.NativeFile]:
+        """A stream whose content replaces the file in one step, and only if the block ends well."""
+        draft = self.parent / f".{self.name[:100]}.{uuid.uuid4().hex}"
         try:
             with draft.create() as file:
-                file.write(content)
+                yield file
             self.filesystem.move(draft.path, self.path)
         finally:
             draft.remove()
+
+    def remove_drafts(self) -> None:
+        """Delete what killed writers of this file have left beside it."""
+        for sibling in self.parent.list():
+            if re.fullmatch(rf"\.{re.escape(self.name[:100])}\.[0-9a-f]{{32}}", sibling.name):
+                sibling.remove()
+
+    def write_bytes(self, content: bytes) -> None:
+        """Replace the file in one step, so that a reader sees the old content or the new."""
+        is_upload = self.is_s3 or self.address.startswith("gs://")  # An upload already is one step.
+        with self.create() if is_upload else self.replacing() as file:
+            file.write(content)
 
     def remove(self) -> None:
         """Delete the file, or the folder with its content, if it is there."""

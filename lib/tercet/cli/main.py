@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import tercet
-from tercet.cli import fetch, predict, review, sheet, study
+from tercet.cli import concepts, export, fetch, predict, register, review, sheet, status, study, submit
 from tercet.cli.console import say
 from tercet.errors import InputError
 
@@ -17,10 +17,15 @@ COMMANDS = (
     fetch.fetch,
     study.init,
     study.check,
+    concepts.concepts,
     study.run,
     review.review,
     predict.predict,
     study.audit,
+    export.export,
+    status.status,
+    submit.submit,
+    register.register,
 )
 for command in COMMANDS:
     app.command()(command)

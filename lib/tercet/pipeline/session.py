@@ -1,8 +1,10 @@
 """The workers on which a study runs."""
 
+import re
 from typing import TYPE_CHECKING
 
 from tercet.location import Location
+from tercet.store.s3 import share_s3_access
 from tercet.store.spark_workers import SparkWorkers
 from tercet.store.workers import Workers
 from tercet.study.study import Study
@@ -11,18 +13,21 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 
+def uses_s3(study: Study) -> bool:
+    return re.search('"s3a?://', study.model_dump_json(exclude={"spark"}, serialize_as_any=True)) is not None
+
+
 def workers_for(study: Study, spark: "SparkSession | None" = None) -> Workers:
     """On the caller's session, or on one that starts when the first task needs it."""
 
     def session() -> "SparkSession":
         from tercet.store.spark import start_spark
 
-        if spark is not None:
-            return spark
-        settings = {
-            name: str(value).lower() if isinstance(value, bool) else value for name, value in study.spark.conf.items()
-        }
-        uses_s3 = any(scheme in study.model_dump_json(include={"source", "output"}) for scheme in ("s3://", "s3a://"))
-        return start_spark(settings, master=study.spark.master, log=Location.of(study.output) / "spark.log", s3=uses_s3)
+        if spark is None:
+            log = Location.of(study.output) / "spark.log"
+            return start_spark(study.spark.conf, master=study.spark.master, log=log, s3=uses_s3(study))
+        if uses_s3(study):
+            share_s3_access(spark)
+        return spark
 
     return SparkWorkers(session)

@@ -1,6 +1,7 @@
 """The transaction log of a Delta table: committing files, listing a version, and removing what no run needs."""
 
 import json
+import os
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,12 +9,20 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from tercet.errors import InputError
 from tercet.location import Location
 from tercet.store.contracts import BUCKET, contract
 from tercet.store.parts import Part, PartWriter
 
 if TYPE_CHECKING:
     import deltalake
+
+
+def storage_options(location: Location) -> dict[str, str] | None:
+    """What the `deltalake` package needs beyond the `AWS_` variables, which it reads itself."""
+    if not (location.is_s3 and (endpoint := os.environ.get("AWS_ENDPOINT_URL"))):
+        return None
+    return {"AWS_REGION": location.filesystem.region, "AWS_ALLOW_HTTP": str(endpoint.startswith("http://")).lower()}
 
 
 @dataclass(frozen=True)
@@ -33,10 +42,7 @@ class Table:
     def open(self, version: int | None = None) -> "deltalake.DeltaTable":
         from deltalake import DeltaTable
 
-        return DeltaTable(str(self.folder), version=version, storage_options=self._storage_options())
-
-    def _storage_options(self) -> dict[str, str] | None:
-        return None
+        return DeltaTable(str(self.folder), version=version, storage_options=storage_options(self.folder))
 
     def writer(self, bucket: int | None = None) -> PartWriter:
         return PartWriter(self.folder, contract(self.name), bucket)
@@ -58,19 +64,28 @@ class Table:
                 "delta.enableExpiredLogCleanup": "false",
             },
             raise_if_key_not_exists=False,
-            storage_options=self._storage_options(),
+            storage_options=storage_options(self.folder),
         )
+
+    def _check_arrived(self, written: pa.Table) -> None:
+        """On a cluster with no shared disk, tasks write a local path happily, each on its own machine."""
+        if self.folder.is_local and not all((self.folder / path).exists() for path in written["path"].to_pylist()):
+            raise InputError(
+                f"The executors wrote files to {self.folder} that the driver cannot see. "
+                "On a cluster, `output` must be on storage that all machines share, such as s3a://."
+            )
 
     def replace(self, written: pa.Table) -> int:
         """Commit the given files as the table's whole content, and return the new version."""
         from deltalake import Schema
-        from deltalake.transaction import AddAction
+        from deltalake.transaction import AddAction, RemoveAction
 
         agreed = contract(self.name)
+        self._check_arrived(written)
         table = self.open() if self.has_version(0) else None
         if table is None or table.schema() != Schema.from_arrow(agreed.delta_schema):
             table = self._create()
-        actions = [
+        actions: list[AddAction | RemoveAction] = [
             AddAction(
                 path=file["path"],
                 size=file["size"],

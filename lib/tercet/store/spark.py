@@ -4,8 +4,9 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from tercet.errors import InputError
@@ -19,7 +20,9 @@ from tercet.store.s3 import share_s3_access
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_LOOPBACK = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
+_LOG_BYTES = 10 << 20
+_ROUTINE = re.compile(r"^WARNING|^Using Spark's|log(ging)? level| (INFO|WARN) ")
 _DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _DELTA = {
     "spark.sql.extensions": _DELTA_EXTENSION,
@@ -41,6 +44,10 @@ def is_local(master: str) -> bool:
     return re.fullmatch(r"local(\[.*\])?", master) is not None
 
 
+def as_text(settings: Mapping[str, str | bool]) -> dict[str, str]:
+    return {name: str(value).lower() if isinstance(value, bool) else value for name, value in settings.items()}
+
+
 def _local_settings(master: str | None) -> dict[str, str]:
     memory = machine.memory_bytes()
     slots = machine.task_slots(machine.cores(), memory)
@@ -50,8 +57,8 @@ def _local_settings(master: str | None) -> dict[str, str]:
     return {
         "spark.master": master or f"local[{slots}]",
         "spark.driver.memory": f"{machine.heap_megabytes(slots, memory)}m",
-        "spark.driver.host": _LOOPBACK,
-        "spark.driver.bindAddress": _LOOPBACK,
+        "spark.driver.host": LOOPBACK,
+        "spark.driver.bindAddress": LOOPBACK,
         "spark.ui.enabled": "false",
         "spark.sql.shuffle.partitions": str(2 * slots),
         "spark.python.daemon.module": "tercet.store.spark_daemon",
@@ -78,11 +85,32 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
                 os.environ[name] = value
 
 
-def _open_log(log: Location | None) -> IO[bytes]:
+def open_log(log: Location | None) -> IO[bytes]:
+    """The file for a JVM's output; a nameless one where `log` is not on this machine."""
     if log is None or not log.is_local:
         return tempfile.TemporaryFile()
     os.makedirs(log.parent.path, exist_ok=True)
-    return open(log.path, "w+b")
+    # Appended to, since an export may start while a run is writing there.
+    return open(log.path, "w+b" if log.exists() and log.size() > _LOG_BYTES else "a+b")
+
+
+def complaint_in(log: IO[bytes], start: int) -> str:
+    """What a JVM that failed wrote from `start` on, without stack frames and routine lines."""
+    log.seek(start)
+    lines = log.read().decode(errors="replace").splitlines()
+    return " ".join(line for line in lines if line[:1].strip() and not _ROUTINE.search(line))[:400]
+
+
+def cluster_settings(master: str, jars: Sequence[Path]) -> dict[str, str]:
+    """What a driver on this machine needs to work with a cluster's executors."""
+    settings = {
+        "spark.jars": ",".join(jar.as_uri() for jar in jars),
+        # Java looks for JDBC drivers and file systems only on the class path that it started with.
+        "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),
+    }
+    if re.match(r"spark://(localhost|127\.[\d.]+):", master):
+        settings |= {"spark.driver.host": LOOPBACK, "spark.driver.bindAddress": LOOPBACK, "spark.ui.enabled": "false"}
+    return settings
 
 
 def _launch(settings: Mapping[str, str], log: Location | None) -> Any:
@@ -90,14 +118,13 @@ def _launch(settings: Mapping[str, str], log: Location | None) -> Any:
     from pyspark.errors import PySparkRuntimeError
     from pyspark.java_gateway import launch_gateway
 
-    with _open_log(log) as file:
+    with open_log(log) as file:
+        start = file.tell()
         try:
             conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
             return launch_gateway(conf, {"stdout": file, "stderr": file})
         except PySparkRuntimeError:
-            file.seek(0)
-            lines = [line for line in file.read().decode(errors="replace").splitlines() if line[:1].strip()]
-            said = " ".join(line for line in lines if not line.startswith("WARNING"))[:400]
+            said = complaint_in(file, start)
             raise InputError(f"Spark did not start. Check the study's `spark` settings. Java said: {said}") from None
 
 
@@ -122,13 +149,13 @@ def _own_session(settings: Mapping[str, str], master: str | None, log: Location 
     variables = {"JAVA_HOME": str(java_home()), "SPARK_HOME": str(spark_home())}
     if master is None or is_local(master):
         defaults = _local_settings(master)
-        variables |= {"SPARK_LOCAL_IP": _LOOPBACK, "PYSPARK_PYTHON": sys.executable}
+        variables |= {"SPARK_LOCAL_IP": LOOPBACK, "PYSPARK_PYTHON": sys.executable}
         # After Spark's own jars, with those for S3 last, so that one class archive serves every run.
         variables["SPARK_DIST_CLASSPATH"] = os.pathsep.join(map(str, jars))
         if (archive := archive_for(find_jars())).exists():
             defaults["spark.driver.defaultJavaOptions"] = f'"-XX:SharedArchiveFile={archive}"'
     else:
-        defaults = {"spark.master": master, "spark.jars": ",".join(jar.as_uri() for jar in jars)}
+        defaults = {"spark.master": master, **cluster_settings(master, jars)}
         variables["PYSPARK_PYTHON"] = os.environ.get("PYSPARK_PYTHON", sys.executable)
     settings = {**_EVERYWHERE, **defaults, **settings, "spark.master": defaults["spark.master"]}
     with _environment(variables):
@@ -136,7 +163,7 @@ def _own_session(settings: Mapping[str, str], master: str | None, log: Location 
 
 
 def start_spark(
-    settings: Mapping[str, str], *, master: str | None = None, log: Location | None = None, s3: bool = False
+    settings: Mapping[str, str | bool], *, master: str | None = None, log: Location | None = None, s3: bool = False
 ) -> "SparkSession":
     """The running session, or a new one with Delta Lake.
 
@@ -145,13 +172,13 @@ def start_spark(
     """
     from pyspark.sql import SparkSession
 
-    settings = {name: str(value).lower() if isinstance(value, bool) else value for name, value in settings.items()}
+    given = as_text(settings)
     if running := SparkSession.getActiveSession() or SparkSession._instantiatedSession:
         spark = running
     elif "PYSPARK_GATEWAY_PORT" in os.environ:
-        spark = _session({name: value for name, value in settings.items() if name != "spark.master"})
+        spark = _session({name: value for name, value in given.items() if name != "spark.master"})
     else:
-        spark = _own_session(settings, master or settings.get("spark.master"), log, s3)
+        spark = _own_session(given, master or given.get("spark.master"), log, s3)
     if s3:
         share_s3_access(spark)
     return spark

@@ -1,0 +1,10 @@
+"""The main job as far as its trained models.
+
+spark-submit jobs/train.py STUDY
+"""
+
+import sys
+
+from tercet.cli.main import main
+
+main(["run", *sys.argv[1:], "--until", "train"])

@@ -1,0 +1,33 @@
+"""`tercet register`."""
+
+from typing import Annotated
+
+import typer
+
+from tercet.cli.console import StudyArgument, say
+
+_CATALOG = "spark.sql.catalogImplementation"
+
+
+def register(
+    study_path: StudyArgument,
+    database: Annotated[str, typer.Option(metavar="[CATALOG.]NAME", help="Created if it does not exist.")],
+    pinned: Annotated[bool, typer.Option("--pinned", help="Make views that stay at the last run's versions.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the SQL, and start nothing.")] = False,
+) -> None:
+    """Register the last run's tables in Spark's catalog."""
+    from tercet.pipeline.session import workers_for
+    from tercet.store.run import Run
+    from tercet.study.load import load_study
+    from tercet.warehouse import catalog
+
+    study = load_study(study_path)
+    run = Run.open(study.output)
+    statements = catalog.statements(run, database, pinned)
+    if dry_run:
+        say("\n".join(f"{statement};" for statement in statements))
+        return
+    # Spark's default catalog would forget the tables when this command ends.
+    lasting = study.spark.model_copy(update={"conf": {_CATALOG: "hive", **study.spark.conf}})
+    names = catalog.register(workers_for(study.model_copy(update={"spark": lasting})).spark, run, database, pinned)
+    say(f"Registered {len(names)} {'views' if pinned else 'tables'} in the database {database}.")

@@ -1,0 +1,175 @@
+"""The `spark-submit` command for a study."""
+
+import os
+import re
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from tercet import resources
+from tercet.cluster import shipping
+from tercet.errors import InputError
+from tercet.location import Location
+from tercet.pipeline.methods import stages_of
+from tercet.pipeline.plan import plan
+from tercet.pipeline.session import uses_s3
+from tercet.store.jars import cache_folder, find_jars, spark_home
+from tercet.store.java import java_home
+from tercet.store.spark import LOOPBACK, as_text, cluster_settings, complaint_in, is_local, open_log
+from tercet.study.load import load_study, study_file
+from tercet.study.section import nearest
+from tercet.study.study import Study
+
+_MASTERS = {
+    "laptop": r"local(\[(\d+|\*)(, *\d+)?\])?",
+    "standalone": r"spark://[\w.-]+:\d{1,5}(,[\w.-]+:\d{1,5})*",
+    "yarn": "yarn",
+    "kubernetes": "k8s://.+",
+}
+_SECRET = re.compile("secret(?!s\\.|KeyRef)|password|token|access[._]?key|account\\.key", re.IGNORECASE)
+_LISTS = ("spark.jars", "spark.archives", "spark.files")
+
+
+@dataclass(frozen=True)
+class Submission:
+    study_path: str
+    master: str
+    until: str | None = None
+    remote_driver: bool = False
+    profile: str | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+    python: str | None = None
+    ship_environment: bool = True
+
+    @cached_property
+    def study(self) -> Study:
+        return load_study(self.study_path)
+
+    @property
+    def kind(self) -> str:
+        for kind, form in _MASTERS.items():
+            if re.fullmatch(form, self.master):
+                return kind
+        raise InputError(f"'{self.master}' is no Spark master. Give spark://HOST:PORT, yarn, k8s://URL or local[N].")
+
+    def _profile_file(self) -> Path:
+        built_in = {path.stem: path for path in resources.conf("spark").glob("*.conf")}
+        name = self.profile or self.kind
+        if name not in built_in and not Path(name).is_file():
+            raise InputError(f"There is no profile or file '{name}'. {nearest(name, built_in)}")
+        return built_in.get(name) or Path(name).absolute()
+
+    def _check(self) -> None:
+        self._profile_file()
+        if self.kind in ("laptop", "standalone") and self.remote_driver:
+            raise InputError("Only YARN and Kubernetes can run a Python driver. Leave out --deploy-mode cluster.")
+        if self.remote_driver and Location.of(self.study.output).is_local:
+            raise InputError(
+                "With --deploy-mode cluster, the study's `output` must be a URI, such as s3a://bucket/out."
+            )
+        if not self.remote_driver:  # A remote driver may see data that this machine does not, and checks it there.
+            for step in plan(self.study, stages_of(self.study), self.until):
+                if step.wanted and not step.record:
+                    step.stage.check(self.study)
+
+    def _shipping(self) -> dict[str, str]:
+        """Archives are unpacked into the working folder of each executor, under the name after `#`."""
+        archives = {"tercet-package": shipping.package_archive()}
+        if self.ship_environment:
+            archives["tercet-environment"] = shipping.environment_archive()
+        homes = ["executorEnv"]
+        if self.remote_driver:
+            homes.append("yarn.appMasterEnv" if self.kind == "yarn" else "kubernetes.driverEnv")
+        return {
+            "spark.archives": ",".join(f"{archive.as_uri()}#{name}" for name, archive in archives.items()),
+            "spark.pyspark.python": self.python or f"python{sys.version_info.major}.{sys.version_info.minor}",
+            **{f"spark.{home}.PYTHONPATH": ":".join(archives) for home in homes},
+        }
+
+    @cached_property
+    def command(self) -> list[str]:
+        """Building it checks the study, and fetches and packs all that it names."""
+        self._check()
+        settings = cluster_settings(self.master, find_jars(uses_s3(self.study)))
+        settings |= {"spark.pyspark.python": sys.executable} if is_local(self.master) else self._shipping()
+        study = str(study_file(self.study_path))
+        if self.remote_driver:
+            portable, files = shipping.portable_study(self.study)
+            study = portable.name
+            named = (f"{path.as_uri()}#{name}" for name, path in files.items())
+            settings["spark.files"] = ",".join([portable.as_uri(), *named])
+            del settings["spark.driver.extraClassPath"]
+        else:
+            settings["spark.pyspark.driver.python"] = sys.executable
+
+        # The driver reads the study's secrets from the study itself, so they need not show in a list of processes.
+        asked = {name: value for name, value in self.study.spark.conf.items() if not _SECRET.search(name)}
+        for name, text in as_text({**asked, **self.settings}).items():
+            settings[name] = f"{settings[name]},{text}" if name in _LISTS and name in settings else text
+        settings.pop("spark.master", None)
+
+        command = [str(self._spark_home / "bin" / "spark-submit"), "--master", self.master]
+        command += ["--deploy-mode", "cluster" if self.remote_driver else "client"]
+        command += ["--properties-file", str(self._profile_file()), "--load-spark-defaults"]
+        command += [word for name, value in settings.items() for word in ("--conf", f"{name}={value}")]
+        job = (shipping.jobs_folder() / "study.py").as_uri()
+        return [*command, job, study, *(["--until", self.until] if self.until else [])]
+
+    @property
+    def _spark_home(self) -> Path:
+        """A cluster's own client knows where the cluster is and how to log in."""
+        site = Path(os.environ.get("SPARK_HOME") or spark_home())
+        return site if (site / "bin" / "spark-submit").exists() else spark_home()
+
+    @property
+    def variables(self) -> dict[str, str]:
+        on_loopback = {"SPARK_LOCAL_IP": LOOPBACK} if is_local(self.master) else {}
+        return {"JAVA_HOME": str(java_home()), "SPARK_HOME": str(self._spark_home), **on_loopback}
+
+    def printable(self) -> str:
+        """The command for a shell, one option to a line, with any secret starred out."""
+        lines = [" ".join(f"{name}={shlex.quote(value)}" for name, value in self.variables.items())]
+        for word in self.command:
+            name, equals, _ = word.partition("=")
+            shown = shlex.quote(f"{name}=***" if equals and _SECRET.search(name) else word)
+            if re.fullmatch("--(?!load-spark-defaults)[a-z-]+", lines[-1]):
+                lines[-1] += f" {shown}"
+            else:
+                lines.append(shown)
+        return " \\\n  ".join(lines)
+
+    def _check_master_listens(self) -> None:
+        """Spark itself would keep trying for a minute."""
+        for address in self.master.removeprefix("spark://").split(","):
+            host, _, port = address.rpartition(":")
+            try:
+                socket.create_connection((host, int(port)), timeout=10).close()
+            except (OSError, OverflowError):
+                continue
+            return
+        raise InputError(
+            f"No Spark master answers at {self.master}. Check the address, or try `scripts/cluster start`."
+        )
+
+    def run(self) -> int:
+        """The job's exit status. Its own output passes through, and the JVM's goes to a log."""
+        if self.kind == "standalone":
+            self._check_master_listens()
+        command, output = self.command, Location.of(self.study.output)
+        log = (output if output.is_local else Location.of(cache_folder())) / "spark.log"
+        with open_log(log) as file:
+            start = file.tell()
+            errors = None if self.remote_driver else file  # All that is seen of a remote driver is in this stream.
+            process = subprocess.Popen(command, env={**os.environ, **self.variables}, stderr=errors)
+            for ending in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(ending, lambda *_: process.terminate())
+            status = process.wait()
+            if status not in (0, 2) and not self.remote_driver:
+                print(f"The job failed. Spark's log is {log}. {complaint_in(file, start)}", file=sys.stderr)
+        return status if status in (0, 2) else 1

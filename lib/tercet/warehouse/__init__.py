@@ -1,0 +1,1 @@
+"""Handing results on: files, databases, a catalog, and the Delta table of daily scores."""

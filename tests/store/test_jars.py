@@ -1,0 +1,68 @@
+import hashlib
+
+import pytest
+
+from tercet.errors import InputError
+from tercet.store import jars, java, machine
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """A Maven repository in a folder, with the one jar that is pinned, and an empty cache."""
+    file = tmp_path / "mirror/org/example/thing/1.0/thing-1.0.jar"
+    file.parent.mkdir(parents=True)
+    file.write_bytes(b"classes")
+    pin = jars.Jar("org.example", "thing", "1.0", hashlib.sha256(b"classes").hexdigest())
+    monkeypatch.setattr(jars, "pinned", lambda _: [pin])
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a cache"))
+    monkeypatch.setenv(jars.MIRROR_VARIABLE, (tmp_path / "mirror").as_uri())
+    monkeypatch.delenv(jars.FOLDER_VARIABLE, raising=False)
+    return file
+
+
+def test_a_jar_is_fetched_once(mirror):
+    found = jars.find_jars()
+    mirror.unlink()
+    assert [jar.read_bytes() for jar in found] == [b"classes"]
+    assert jars.find_jars() == found
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"other", "wrong checksum"), (None, "TERCET_JARS")])
+def test_a_wrong_or_absent_jar_never_enters_the_cache(mirror, content, message):
+    mirror.write_bytes(content) if content else mirror.unlink()
+    with pytest.raises(InputError, match=message):
+        jars.find_jars()
+    assert not list((jars.cache_folder() / "jars").iterdir())
+
+
+def test_a_given_folder_is_used_without_fetching(mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv(jars.FOLDER_VARIABLE, str(tmp_path))
+    with pytest.raises(InputError, match="no delta-spark jar"):
+        jars.find_jars()
+    (tmp_path / "delta-spark_4.2_2.13-4.4.1.jar").touch()
+    assert jars.find_jars() == [tmp_path / "delta-spark_4.2_2.13-4.4.1.jar"]
+    with pytest.raises(InputError, match="no hadoop-aws jar"):
+        jars.find_jars(s3=True)
+    assert not jars.cache_folder().exists()
+
+
+def test_the_aws_jars_are_only_for_s3():
+    assert "bundle" in {jar.artifact for jar in set(jars.pinned(s3=True)) - set(jars.pinned(s3=False))}
+
+
+def test_an_unsupported_java_is_passed_over(tmp_path, monkeypatch):
+    homes = [tmp_path / version for version in ("25.0.1", "1.8.0_402", "21")]
+    for home in homes:
+        (home / "bin").mkdir(parents=True)
+        (home / "bin" / "java").touch()
+        (home / "release").write_text(f'JAVA_VERSION="{home.name}"\n')
+    monkeypatch.setattr(java, "_candidates", lambda: homes)
+    assert java.java_home.__wrapped__() == homes.pop()
+    with pytest.raises(InputError, match="Java 17 or 21"):
+        java.java_home.__wrapped__()
+
+
+@pytest.mark.parametrize(("cores", "gigabytes", "slots"), [(2, 6, 2), (16, 8, 4), (8, 2, 1), (32, 256, 32)])
+def test_local_mode_fits_the_machine(cores, gigabytes, slots):
+    assert machine.task_slots(cores, gigabytes * machine.GIB) == slots
+    assert machine.heap_megabytes(slots, gigabytes * machine.GIB) <= gigabytes * 1024 / 2

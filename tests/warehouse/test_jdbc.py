@@ -1,0 +1,90 @@
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from support.postgres import postgres  # noqa: F401
+from support.servers import wait_until
+from tercet.errors import InputError
+from tercet.warehouse.export import export
+
+
+@pytest.fixture
+def database(postgres, monkeypatch):  # noqa: F811
+    for name, value in postgres.environment.items():
+        monkeypatch.setenv(name, value)
+    return postgres
+
+
+def test_exporting_twice_leaves_the_same_rows_and_keeps_views(run, database, spark_workers):
+    database.sql("CREATE SCHEMA twice")
+    query = "SELECT stay_id, extract(epoch FROM start)::bigint, reading_flags, event_name[1] FROM twice.timelines"
+    export(run, "timelines", database.url, spark_workers, name="twice.timelines")
+    database.sql(f"CREATE VIEW twice.seen AS {query}; DELETE FROM twice.timelines WHERE outcome = 1")
+    export(run, "timelines", database.url, spark_workers, name="twice.timelines")
+
+    expected = [
+        [
+            row["stay_id"],
+            str(int(row["start"].timestamp())),
+            "{" + ",".join(map(str, row["reading_flags"])) + "}",
+            next(iter(row["event_name"]), ""),
+        ]
+        for row in run.read("timelines").to_pylist()
+    ]
+    assert sorted(database.sql("SELECT * FROM twice.seen")) == sorted(expected)
+    assert database.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'twice'") == [["timelines"]]
+    assert database.sql("SELECT col_description('twice.timelines'::regclass, 1)") == [["The stay."]]
+
+
+def test_a_killed_export_leaves_the_earlier_table_whole(run, study_file, database, spark_workers):
+    database.sql("CREATE SCHEMA killed")
+    export(run, "cohort", database.url, spark_workers, name="killed.cohort")
+    # The trigger holds the export at its worst moment: the old rows are deleted and the new are not yet in.
+    database.sql("""
+        UPDATE killed.cohort SET split = 'earlier';
+        CREATE FUNCTION killed.hold() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END';
+        CREATE TRIGGER hold BEFORE INSERT ON killed.cohort EXECUTE FUNCTION killed.hold()
+    """)
+    earlier = database.sql("SELECT * FROM killed.cohort ORDER BY 1")
+    command = ["export", study_file, "cohort", "--to", database.url, "--name", "killed.cohort"]
+    process = psutil.Popen([sys.executable, "-m", "tercet", *command], env=os.environ, stdout=subprocess.DEVNULL)
+    asleep = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+    wait_until(lambda: process.poll() is not None or database.sql(asleep), "the swap")
+    assert process.poll() is None
+    command_lines = str([child.cmdline() for child in process.children(recursive=True)])
+    process.kill()
+    process.wait()
+    wait_until(lambda: not database.sql("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'"), "the connection's end")
+    assert database.sql("SELECT * FROM killed.cohort ORDER BY 1") == earlier
+
+    database.sql("DROP TRIGGER hold ON killed.cohort")
+    assert export(run, "cohort", database.url, spark_workers, name="killed.cohort") == len(earlier)
+    assert database.sql("SELECT count(*) FROM killed.cohort WHERE split <> 'earlier'") == [[str(len(earlier))]]
+    assert database.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'killed'") == [["cohort"]]
+    assert (run.output / "spark.log").exists()
+    assert database.password not in command_lines
+    assert not any(database.password.encode() in file.read_bytes() for file in run.output.walk())
+
+
+def test_someone_elses_table_is_left_alone(run, database, spark_workers):
+    database.sql("CREATE SCHEMA theirs; CREATE TABLE theirs.stays AS SELECT 7 AS stay_id")
+    with pytest.raises(InputError, match="other columns"):
+        export(run, "stays", database.url, spark_workers, name="theirs.stays")
+    assert database.sql("SELECT * FROM theirs.stays") == [["7"]]
+
+
+def test_faults_get_one_message_without_the_password(run, database, spark_workers, monkeypatch):
+    with pytest.raises(InputError, match='schema "absent" does not exist'):
+        export(run, "cohort", database.url, spark_workers, name="absent.cohort")
+    with pytest.raises(InputError, match="No JDBC driver"):
+        export(run, "cohort", "jdbc:unheard-of:x", spark_workers)
+    with pytest.raises(InputError, match="no table name"):
+        export(run, "cohort", database.url, spark_workers, name="my table; --")
+    monkeypatch.setenv("TERCET_JDBC_PASSWORD", "mistyped")
+    for url, message in [(database.url, "authentication failed"), (f"{database.url}?password=mistyped", "holds a")]:
+        with pytest.raises(InputError, match=message) as caught:
+            export(run, "cohort", url, spark_workers)
+        assert "mistyped" not in str(caught.value)

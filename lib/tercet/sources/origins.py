@@ -55,6 +55,14 @@ def delta_headers(location: Location) -> list[str]:
         raise InputError(f"{location} is not a Delta table that can be read: {error}") from None
 
 
+def _root_cause(error: Exception) -> str:
+    """The database's own words, which Spark wraps in an error that says only that something failed."""
+    java = getattr(error, "java_exception", None) or getattr(error, "_origin", None)
+    while java is not None and java.getCause() is not None:
+        java = java.getCause()
+    return str(error if java is None else java.getMessage()).partition("\n")[0]
+
+
 def _load(table: Table, spark: "SparkSession") -> "DataFrame":
     from py4j.protocol import Py4JJavaError
     from pyspark.errors import PySparkException
@@ -69,7 +77,7 @@ def _load(table: Table, spark: "SparkSession") -> "DataFrame":
         options = {"url": table.url, "dbtable": str(table.table), "preferTimestampNTZ": "true", **login}
         return spark.read.format("jdbc").options(fetchsize=_FETCH_ROWS, **options).load()
     except (Py4JJavaError, PySparkException) as error:
-        cause = str(error.java_exception.getMessage() if isinstance(error, Py4JJavaError) else error).splitlines()[0]
+        cause = _root_cause(error)
         for secret in filter(None, login.values()):
             cause = cause.replace(secret, "***")
         remedy = f"its name, the URL, {' and '.join(_LOGIN.values())}" if table.url else "its name"

@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
-from tercet.knowledge.values import parse
 from tercet.sources.extract_cells import about, evident_decimal, stated_times
 from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint, table_name
 from tercet.sources.reader import Feed, Reader, Stays
@@ -134,6 +133,8 @@ class TablesReader(Reader):
         return notes
 
     def _check_rows(self, opened: _Opened) -> list[str]:
+        from tercet.knowledge.values import parse  # It loads pandas, which taking a fingerprint must not.
+
         naming, head = opened.origin.naming, opened.head
         if head is None:
             return [] if opened.origin.headers else [f"{naming.where} is checked only once Spark has started."]

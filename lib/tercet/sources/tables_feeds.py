@@ -120,6 +120,7 @@ class Conversion:
                 part = part.append_column(label, pa.repeat(pa.scalar(text, pa.string()), len(part)))
             parts.append(part)
         empty = common.filter(~filled_rows)
+        empty = empty.append_column("name", pa.repeat(name_and_unit(next(iter(cells)))[0], len(empty)))
         parts.append(empty.append_column("skip", pa.repeat("no value in the row", len(empty))))
         return pa.concat_tables(parts, promote_options="default")
 

@@ -125,7 +125,8 @@ def _tables(location: Location) -> Iterator[_Found]:
     sheets = sheet_names(location) if location.name.lower().endswith((".xlsx", ".xlsm")) else []
     for sheet in sheets if len(sheets) > 1 else [None]:
         table = open_table(location, dialect=Dialect(sheet=sheet), others=True)
-        yield _Found(location, sheet, table.headers, table.head())
+        if table.names:
+            yield _Found(location, sheet, table.headers, table.head())
 
 
 def _role(table: _Found) -> str | None:

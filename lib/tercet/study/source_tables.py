@@ -12,6 +12,9 @@ from tercet.location import Location
 from tercet.study.section import Section, StudyPath, nearest
 from tercet.study.source_base import Source
 
+_PASSWORD = re.compile(r"(password|pwd|secret|token)\s*=|//[^/?;]*:[^/?;]*@|:\w+/[^/@]+@", re.IGNORECASE)
+_NO_PASSWORD = "holds a password. Remove it, and set TERCET_JDBC_USER and TERCET_JDBC_PASSWORD."
+
 
 class Table(Section):
     """Where one table is. A plain path is short for `{path: ...}`."""
@@ -42,8 +45,8 @@ class Table(Section):
             raise ValueError("give either `path` or `table`.")
         if self.url is not None and not self.url.startswith("jdbc:"):
             raise ValueError("`url` must start with jdbc:, as in jdbc:postgresql://host/database.")
-        if re.search(r"(password|pwd|secret|token)\s*=|//[^/?;]*:[^/?;]*@|:\w+/[^/@]+@", self.url or "", re.IGNORECASE):
-            raise ValueError("`url` holds a password. Remove it, and set TERCET_JDBC_USER and TERCET_JDBC_PASSWORD.")
+        if _PASSWORD.search(self.url or ""):
+            raise ValueError(f"`url` {_NO_PASSWORD}")
         return self
 
 
@@ -154,12 +157,18 @@ class TablesSource(Source):
         depth = len(posixpath.commonprefix(folders))
 
         def moved(table: Table) -> Any:
-            if table.url and str(path).startswith("jdbc:"):
-                return table.model_copy(update={"url": str(path)})
             if str(path).startswith("jdbc:"):
-                raise InputError("The study reads no database, so the new data must be a folder of like files.")
-            name = "/".join(table.path.split("/")[depth:]) if table.path else f"{table.table}.parquet"
-            return table.model_copy(update={"path": str(Location.of(path) / name), "table": None, "url": None})
+                if not table.url:
+                    raise InputError("The study reads files, so the new data must be a folder of like files.")
+                if _PASSWORD.search(str(path)):
+                    raise InputError(f"The URL {_NO_PASSWORD}")
+                return table.model_copy(update={"url": str(path)})
+            if table.path:
+                file = Location.of(path) / "/".join(table.path.split("/")[depth:])
+            else:
+                files = [Location.of(path) / f"{table.table}.{suffix}" for suffix in ("csv", "parquet")]
+                file = next((file for file in files if file.exists()), files[0])
+            return table.model_copy(update={"path": str(file), "table": None, "url": None})
 
         # New stays have not been coded yet.
         diagnoses = [table for table in map(moved, self.diagnoses) if table.url or Location.of(table.path).exists()]

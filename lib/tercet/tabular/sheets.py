@@ -24,6 +24,9 @@ _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 def _guarded(text: Column, apostrophes: str = "*") -> Column:
     """With an apostrophe before what would start a formula, and before what only looks guarded."""
+    initials = pc.unique(pc.utf8_slice_codeunits(text, 0, 1)).drop_null().to_pylist()
+    if all(initial.isalnum() for initial in initials if initial):
+        return text
     guarded = pc.replace_substring_regex(text, f"^('{apostrophes}{_FORMULA})", r"'\1", max_replacements=1)
     return pc.if_else(pc.match_substring_regex(text, _NUMBER), text, guarded)
 

@@ -110,7 +110,8 @@ class SheetPiece:
     def batches(self, batch_bytes: int = BATCH_BYTES) -> Iterator[pa.Table]:
         with _open(self.location) as book:
             rows = islice(_rows(book[self.sheet]), self.first_row, None)
-            while batch := list(islice(rows, max(batch_bytes // (_CELL_BYTES * len(self.headers)), 100))):
+            count = max(batch_bytes // (_CELL_BYTES * max(len(self.headers), 1)), 1_000)
+            while batch := list(islice(rows, count)):
                 table = pa.table(
                     {
                         name: pa.array([row[at] or None if at < len(row) else None for row in batch], pa.string())

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tercet import warehouse
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.methods import part_of, stages_of
@@ -15,6 +14,8 @@ from tercet.pipeline.session import workers_for
 from tercet.store.run import Run
 from tercet.study import load
 from tercet.study.study import Study
+from tercet.warehouse.export import export as export_table
+from tercet.warehouse.export import protect_inputs
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -88,8 +89,8 @@ def export(
 ) -> int:
     """Write a table of the last run to a .csv, .parquet or .npz file, or as `name` to a JDBC URL. Returns its rows."""
     study = load_study(study)
-    warehouse.protect_inputs(study, str(to))
-    return warehouse.export(open_run(study), table, str(to), workers_for(study, spark), name=name)
+    protect_inputs(study, str(to))
+    return export_table(open_run(study), table, str(to), workers_for(study, spark), name=name)
 
 
 def predict(
@@ -107,7 +108,7 @@ def predict(
 
     study = load_study(study)
     scoring = Scoring.of(study, model_file(study, model), Location.of(data))
-    warehouse.protect_inputs(study, str(to))
+    protect_inputs(study, str(to))
     return deliver_scores(scoring, Location.of(to), workers_for(scoring.study, spark), progress)
 
 

@@ -14,8 +14,8 @@ from tercet.pipeline.scoring import Scoring
 from tercet.store.contracts import contract
 from tercet.store.run import Run
 from tercet.store.workers import Workers
+from tercet.warehouse.export import export, protect_inputs
 from tercet.warehouse.merge import merge_scores, scored_already
-from tercet.warehouse.targets import export, protect_inputs
 
 _FILES = ("csv", "parquet")
 _MERGE_COLUMNS = [

@@ -1,0 +1,55 @@
+"""Tercet's side of the comparison, on a study that has run as far as its triplets.
+
+usage: python -m speed.kernels STUDY WORK REPEATS
+"""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+import tercet
+from speed.baselines import timed
+from tercet.location import Location
+from tercet.pipeline import cohort
+from tercet.pipeline.context import Context
+from tercet.pipeline.session import workers_for
+from tercet.pipeline.triplets import count, tensors
+from tercet.prepare.timelines import Timelines
+from tercet.store.manifest import StageRecord
+from tercet.store.run import Run
+from tercet.store.workers import Outputs
+from tercet.triplets.bins import Bins
+from tercet.triplets.counts import KEYS, cluster_instances, count_table
+from tercet.triplets.instances import Reach, instances_of
+
+
+def _count(bins: Bins, timelines: Timelines) -> Outputs:
+    course = timelines.course()
+    yield "counts", count_table(cluster_instances(course, *instances_of(course, bins, Reach())))
+
+
+def main(path: str, work: Path, repeats: int) -> None:
+    study, record = tercet.load_study(path), StageRecord("0" * 16, {})
+    run = Run(Location.of(study.output), {**tercet.open_run(study).stages, "benchmark": record})
+    context = Context(study, workers_for(study), run, record)
+    task = partial(_count, Bins.from_table(run.read("bins")))
+
+    def count_only() -> None:
+        counts = context.map_timelines(task, sums={"counts": KEYS}, training_only=True)["counts"]
+        pq.write_table(counts, work / "tercet.parquet")
+
+    seconds = {
+        "timelines": timed(repeats, lambda: cohort.gather(context)),
+        "triplets": timed(repeats, count_only),
+        "scored": timed(repeats, lambda: count.run(context)),
+        "tensors": timed(repeats, lambda: tensors.run(context)),
+    }
+    pq.write_table(run.read("tensor_cells"), work / "tercet-cells.parquet")
+    print(json.dumps(seconds))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,85 @@
+"""The study in `cases/mimic3-tables` has known triplets and tensor cells, whatever the circumstances."""
+
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+import tercet
+from support.studies import run_study
+from tercet.features.tensors import STATISTICS
+from tercet.warehouse.export import export
+
+
+@pytest.fixture
+def case(shared):
+    return shared / "cases" / "mimic3-tables"
+
+
+def copy_of(case, folder, shuffled=False, **more):
+    for name in ("stays.csv", "measurements.csv", "events.csv"):
+        header, *rows = (case / name).read_text().splitlines()
+        if shuffled:
+            random.Random(0).shuffle(rows)
+        (folder / name).write_text("\n".join([header, *rows]))
+    settings = yaml.safe_load((case / "study.yaml").read_text()) | more
+    (folder / "study.yaml").write_text(yaml.safe_dump(settings))
+    return settings
+
+
+def assert_expected(run, case, folder):
+    expected = pd.read_csv(case / "expected_triplets.csv")
+    export(run, "triplets", folder / "triplets.csv")
+    found = pd.read_csv(folder / "triplets.csv")[expected.columns].sort_values(["event", "concept"], ignore_index=True)
+    assert len(expected) == 748
+    pd.testing.assert_frame_equal(found, expected, rtol=0, atol=1e-9)
+
+    export(run, "tensors", folder / "tensors.npz")
+    tensors, cells = np.load(folder / "tensors.npz"), pd.read_csv(case / "expected_tensor.csv", dtype={"stay_id": str})
+    x = np.full(tensors["x"].shape, np.nan)
+    stay, concept = (pd.Index(tensors[name]).get_indexer(cells[name]) for name in ("stay_id", "concept"))
+    x[stay, concept, cells["hour"]] = cells[list(STATISTICS)]
+    assert len(cells) == 6801 == np.isfinite(x[..., 0]).sum()
+    np.testing.assert_allclose(tensors["x"], x, rtol=1e-5, atol=1e-4)
+
+
+def test_row_order_and_partitions_change_nothing(case, tmp_path):
+    runs = []
+    for name, options in {"as given": {}, "other": {"shuffled": True, "spark": {"buckets": 7}}}.items():
+        (tmp_path / name).mkdir()
+        runs.append(run_study(tmp_path / name, copy_of(case, tmp_path / name, **options), until="tensors"))
+        assert_expected(runs[-1], case, tmp_path / name)
+    for table in ("bins", "triplets", "concept_ranking", "row_counts", "cohort"):
+        assert runs[0].read(table) == runs[1].read(table), table
+
+
+def test_from_the_command_line_on_spark_in_new_york(case, tmp_path):
+    copy_of(case, tmp_path, spark={"buckets": 3})
+    command = [sys.executable, "-m", "tercet", "run", tmp_path, "--until", "tensors"]
+    ended = subprocess.run(command, env=os.environ | {"TZ": "America/New_York"}, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert "Triplets: 748 kept" in ended.stdout
+    assert_expected(tercet.open_run(tmp_path), case, tmp_path)
+
+
+def test_one_patient_is_in_one_partition_that_spark_prunes_to(case, tmp_path, spark):
+    copy_of(case, tmp_path, spark={"buckets": 5})
+    run = tercet.run(tmp_path, spark, until="load")
+    assert [len(part.files) for part in run.parts("measurements").values()] == [1] * 5
+    rows = run.frame(spark, "measurements").where("patient_id = '10011' AND bucket = crc32('10011') % 5")
+    everything = run.read("measurements").to_pandas()
+    assert (
+        len(rows.collect()) == len(run.patient("measurements", "10011")) == (everything.patient_id == "10011").sum() > 0
+    )
+    scan = rows._jdf.queryExecution().executedPlan().collectLeaves().head()
+    assert scan.metrics().apply("numFiles").value() == 1
+
+
+def test_small_data_is_one_file_to_a_table(case, tmp_path):
+    run = run_study(tmp_path, copy_of(case, tmp_path), until="tensors")
+    assert all(sum(len(part.files) for part in run.parts(table).values()) <= 1 for table in run.tables)

@@ -1,0 +1,29 @@
+from functools import partial
+
+import pyarrow as pa
+import pytest
+
+from tercet.errors import InputError
+
+
+def test_parcels_reach_their_buckets_whole(spark_workers):
+    def scatter(item):
+        yield "seen", None, pa.table({"item": [item]})
+        yield from (("rows", bucket, pa.table({"n": [item * bucket]})) for bucket in (1, 2))
+
+    def gather(bucket, parcels):
+        yield "sums", pa.table({"bucket": [bucket], "sum": [sum(parcels["rows"]["n"].to_pylist())]})
+
+    with spark_workers.scatter(scatter, [1, 2, 3], 3) as held:
+        assert held.results["seen"]["item"].to_pylist() == [1, 2, 3]
+        assert held.gather(gather)["sums"].sort_by("bucket").to_pydict() == {"bucket": [1, 2], "sum": [6, 12]}
+
+
+@pytest.mark.parametrize("error", [InputError("a 'clear'\nmessage, é"), OSError(28, "No space left on device")])
+def test_a_tasks_error_reaches_the_driver_as_itself(spark_workers, error):
+    def fail(error, _):
+        raise error
+
+    with pytest.raises(type(error)) as caught:
+        spark_workers.map(partial(fail, error), [1])
+    assert (str(caught.value), getattr(caught.value, "errno", None)) == (str(error), getattr(error, "errno", None))

@@ -58,6 +58,7 @@ def test_spellings_of_one_unit():
     assert len({normal_unit(unit) for unit in ("K/uL", "10*3/uL", "x10^9/L", "10⁹/L", "K/mcL", "10E9/l")}) == 1
     assert len({normal_unit(unit) for unit in ("mm[Hg]", "MM HG", "mmHg")}) == 1
     assert len({normal_unit(unit) for unit in ("&#176;C", "Cel", "[degC]", "ºC")}) == 1
+    assert normal_unit("mM") == normal_unit("mmol/L") != normal_unit("mm")
     assert normal_unit("g/L") != normal_unit("g/dL")
 
 

@@ -17,8 +17,10 @@ class Item(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    label: str | None = Field(None, description="What the source calls it, to notice an id that has changed meaning.")
-    unit: str | None = Field(None, description="Its unit where a row states none, if not the concept's own.")
+    label: str | None = Field(
+        default=None, description="What the source calls it, to notice an id that has changed meaning."
+    )
+    unit: str | None = Field(default=None, description="Its unit where a row states none, if not the concept's own.")
 
     @model_validator(mode="before")
     @classmethod
@@ -31,18 +33,28 @@ class Concept(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
-    label: str = Field("", description="The name shown to people.")
-    specimen: str | None = Field(None, description="What is sampled; none for a bedside observation.")
-    unit: str = Field("", description="The unit that values are converted to, and that the ranges are in.")
-    units: dict[str, Conversion] = Field({}, description="Other units, each with its factor, or factor and offset.")
-    by_magnitude: dict[str, Range] = Field({}, description="A value in this range is in this unit, whatever is stated.")
-    plausible: Range | None = Field(None, description="Values outside are rejected.")
-    normal: Range | None = Field(None, description="The adult normal range, which gives three bins.")
-    edges: list[float] | None = Field(None, description="Bin edges, in place of the normal range.")
-    aliases: list[str] = Field([], description="Other names; case, spaces and punctuation do not matter.")
-    items: dict[str, dict[str, Item]] = Field({}, description="Ids by source; `mimic` stands for both releases.")
-    words: dict[str, float | None] = Field({}, description="Text results and their numbers; null is not testable.")
-    by_specimen: dict[Specimen, str] = Field({}, description="The concept to use where a gas states this specimen.")
+    label: str = Field(default="", description="The name shown to people.")
+    specimen: str | None = Field(default=None, description="What is sampled; none for a bedside observation.")
+    unit: str = Field(default="", description="The unit that values are converted to, and that the ranges are in.")
+    units: dict[str, Conversion] = Field(
+        default={}, description="Other units, each with its factor, or factor and offset."
+    )
+    by_magnitude: dict[str, Range] = Field(
+        default={}, description="A value in this range is in this unit, whatever is stated."
+    )
+    plausible: Range | None = Field(default=None, description="Values outside are rejected.")
+    normal: Range | None = Field(default=None, description="The adult normal range, which gives three bins.")
+    edges: list[float] | None = Field(default=None, description="Bin edges, in place of the normal range.")
+    aliases: list[str] = Field(default=[], description="Other names; case, spaces and punctuation do not matter.")
+    items: dict[str, dict[str, Item]] = Field(
+        default={}, description="Ids by source; `mimic` stands for both releases."
+    )
+    words: dict[str, float | None] = Field(
+        default={}, description="Text results and their numbers; null is not testable."
+    )
+    by_specimen: dict[Specimen, str] = Field(
+        default={}, description="The concept to use where a gas states this specimen."
+    )
 
     @field_validator("items", mode="before")
     @classmethod

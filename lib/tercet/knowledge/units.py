@@ -54,6 +54,7 @@ class Conversion(BaseModel):
 
 def _plain(text: str) -> str:
     text = re.sub(r"(?<=10)(?=[³⁶⁹¹])", "^", html.unescape(text)).replace("º", "°")
+    text = re.sub(r"^\s*([mµμunp])M\s*$", r"\1mol/L", text)  # Here alone case matters: mM is not mm.
     text = unicodedata.normalize("NFKC", text).casefold().replace("μ", "u")
     text = re.sub(r"[\s\[\]{}]|\.(?!\d)", "", text)
     text = re.sub(r"^[x×*]?10(?:\*\*|[*^e])", "10^", text)

@@ -65,7 +65,7 @@ def write_hospital(folder: str | os.PathLike[str] | Location, stays: int = 600, 
 
 def _item_lists(dictionary: Dictionary) -> dict[str, pa.Table]:
     """D_LABITEMS and D_ITEMS."""
-    items = [
+    items: list[tuple[int, str | None, str]] = [
         (test.item, dictionary.concepts[test.concept].items["mimic3"][str(test.item)].label, panel.table)
         for panel in PANELS
         for test in panel.tests

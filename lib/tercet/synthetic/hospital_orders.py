@@ -26,7 +26,7 @@ def orders(stays: Stays, doses: dict[str, np.ndarray], rng: np.random.Generator)
             parts[event.table] += _prescriptions(event, ids, time, rng)
         elif event.table == "INPUTEVENTS_CV":
             times = {"CHARTTIME": moments(time), "STORETIME": moments(time + 600)}
-            same = {"ITEMID": event.item, "AMOUNT": 375, "AMOUNTUOM": "ml", "RATE": None, "STOPPED": None}
+            same: dict[str, Any] = {"ITEMID": event.item, "AMOUNT": 375, "AMOUNTUOM": "ml", "RATE": None}
             parts[event.table].append(_table(ids | times | {"ORDERID": order, "LINKORDERID": order}, same))
         else:
             parts[event.table] += _metavision(event, ids | {"ORDERID": order, "LINKORDERID": order}, time, rng)

@@ -23,7 +23,9 @@ def readings(
     parts: dict[str, list[pa.Table]] = defaultdict(list)
     for panel in PANELS:
         draws = schedule(stays, panel, rng)
-        venous = (rng.random(len(draws.stay)) < 0.04) & (panel.tests is GAS)
+        # Only a stay's first gas may be venous: rare pairs of them would make tiny triplets with a high MI.
+        is_first = np.diff(draws.stay, prepend=-1) > 0
+        venous = is_first & (rng.random(len(is_first)) < 0.3) & (panel.tests is GAS)
         if panel.tests is GAS:
             parts[panel.table].append(_rows(stays, draws, SPECIMEN_ITEM, pa.array(np.where(venous, "VEN", "ART"))))
         for test in panel.tests:

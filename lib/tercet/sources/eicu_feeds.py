@@ -104,14 +104,15 @@ TABLES = {
         _cells,
         "observationoffset",
         optional="temperature sao2 heartrate respiration cvp etco2 systemicsystolic systemicdiastolic systemicmean "
-        "pasystolic padiastolic pamean icp",
+        "pasystolic padiastolic pamean icp st1 st2 st3",
         wide=True,
     ),
     "vitalAperiodic": SourceTable(
         "measurements",
         _cells,
         "observationoffset",
-        optional="noninvasivesystolic noninvasivediastolic noninvasivemean paop cardiacoutput svr pvr",
+        optional="noninvasivesystolic noninvasivediastolic noninvasivemean "
+        "paop cardiacoutput cardiacinput svr svri pvr pvri",
         wide=True,
     ),
     "intakeOutput": SourceTable(

@@ -39,6 +39,11 @@ def family(code: str) -> str:
     return code.partition("/")[0].strip().upper()
 
 
+def parts(code: str) -> list[str]:
+    """ETLs join parts with two slashes, and write a vocabulary's codes with one."""
+    return code.split("//") if "//" in code else code.split("/", 1)
+
+
 def _left_out(reason: str) -> Meaning:
     return Meaning("events", skip=reason)
 
@@ -55,7 +60,7 @@ class Codes:
     def meaning(self, code: str | None, has_number: str | None) -> Meaning:
         if code is None:
             return _left_out("no code")
-        head, *rest = code.split("//") if "//" in code else code.split("/", 1)
+        head, *rest = parts(code)
         head = head.upper()
         if head in ("DIAGNOSIS", "ICD9CM", "ICD10CM") or (head.lower() in VOCABULARIES and not has_number):
             return self._diagnosis(head, rest)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from tercet.sources.columns import each_distinct, is_one_of
 from tercet.sources.distinct import survey_batches
-from tercet.sources.meds_codes import family
+from tercet.sources.meds_codes import family, parts
 from tercet.sources.people import outcome_of
 from tercet.store.workers import Outputs
 from tercet.tabular.cells import as_text
@@ -45,7 +45,7 @@ def find_markers(families: Sequence[str], piece: TablePiece) -> Outputs:
             "subject_id": as_text(found["subject_id"]),
             "family": own.filter(keep),
             "time": pa.chunked_array([pa.array(times.seconds, mask=~times.valid)]).filter(keep),
-            "detail": each_distinct(found["code"], lambda code: re.split("/+", code + "/")[1] or None, pa.string()),
+            "detail": each_distinct(found["code"], lambda code: [*parts(code), None][1], pa.string()),
         }
         yield "markers", pa.table(columns | {name: as_text(found[name]) for name in EXTRA_COLUMNS})
 
@@ -67,10 +67,9 @@ class Patient:
         time = self.first_time(DEATH)
         return time + DAY - 1 if time is not None and time % DAY == 0 else time
 
-    def facts(self, start: int) -> dict[str, Any]:
-        admitted = [marker for time, marker in self.timed(HOSPITAL[0]) if time <= start] or self.markers[HOSPITAL[0]][
-            :1
-        ]
+    def facts(self, start: int, admission_id: str | None = None) -> dict[str, Any]:
+        admitted = [marker for time, marker in self.timed(HOSPITAL[0]) if time <= start]
+        admitted += [marker for marker in self.markers[HOSPITAL[0]] if admission_id and marker.hadm_id == admission_id]
         races = [*(marker.detail for marker in self.markers[RACE]), *(marker.race for marker in reversed(admitted))]
         return {
             "birth": self.first_time(BIRTH),
@@ -128,7 +127,7 @@ def admissions(people: dict[str, Patient], codes: tuple[str, str]) -> Iterator[d
                 "outcome": patient.outcome(discharge),
                 "ward": opening.detail if codes == ICU else None,
                 "moved": closing.detail != opening.detail if closing and closing.detail and codes == ICU else None,
-                **patient.facts(opening.time),
+                **patient.facts(opening.time, opening.hadm_id),
             }
 
 

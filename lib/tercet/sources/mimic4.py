@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.columns import all_text, look_up, numbers, timestamps
 from tercet.sources.folder import Folder
-from tercet.sources.mimic3 import _hospital_death
+from tercet.sources.mimic3 import hospital_death
 from tercet.sources.mimic4_feeds import TABLES, convert
 from tercet.sources.people import HIDDEN_AGE, race_of, sex_of
 from tercet.sources.reader import Feed, Reader, Stays
@@ -61,7 +61,7 @@ class Mimic4Reader(Reader):
                 "admission_id": icu["hadm_id"],
                 "start": start,
                 "end": timestamps(icu["outtime"]),
-                "outcome": _hospital_death(admission),
+                "outcome": hospital_death(admission),
                 "death_time": timestamps(admission["deathtime"]),
                 "age": _age(patient, start),
                 "sex": sex_of(patient["gender"]),

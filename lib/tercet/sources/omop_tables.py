@@ -100,7 +100,9 @@ def _terms(ids: pa.Array, piece: TablePiece) -> Outputs:
 def survey(workers: Workers, pieces: Mapping[str, list[TablePiece]], vocabulary: list[TablePiece]) -> Survey:
     """One pass over the clinical tables, and one over the vocabulary for just the concepts that they use."""
     found = workers.map(_look_through, [(name, piece) for name, own in pieces.items() for piece in own])
-    timed = {name: pc.unique(found[name]["type"]).to_pylist() if name in found else [] for name in pieces}
+    timed: dict[str, list[str]] = {
+        name: pc.unique(found[name]["type"]).to_pylist() if name in found else [] for name in pieces
+    }
     terms = {}
     if vocabulary and "ids" in found:
         used = workers.map(partial(_terms, pc.unique(found["ids"]["id"])), vocabulary)

@@ -137,7 +137,7 @@ def model_card(page: Page, study: Study, run: Run, facts: Mapping[str, Value] | 
         }
     )
     # The source and Spark sections stay out: they hold paths, hosts and perhaps credentials.
-    settings = study.model_dump(mode="json", include=set(_SETTINGS[study.method]), by_alias=True)
+    settings = study.model_dump(mode="json", include=set(_SETTINGS[study.method]), by_alias=True, warnings=False)
     lines = {name: "; ".join(_flat(settings[name])) for name in _SETTINGS[study.method]}
     return section.heading("Settings").facts({"seed": str(study.seed), **lines})
 

@@ -1,4 +1,4 @@
-"""The main report's section on `tercet experiments`: the counterparts of the paper's Tables 4 to 6 and Figures 2 to 7."""
+"""The main report's section on `tercet experiments`: the paper's Tables 4 to 6 and Figures 2 to 7."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -35,8 +35,8 @@ def experiments(page: Page, run: Run) -> None:
     rows = run.read("experiment_results").to_pylist()
     families = grouped(rows, "family")
     section = page.section("The paper’s experiments").text(
-        "Each family of models is fitted to the hourly tensor of the top k concepts, of all of them (its baseline), and "
-        "of those that the review accepts. Settings are chosen by cross-validation on the training patients. The "
+        "Each family of models is fitted to the hourly tensor of the top k concepts, of all of them (its baseline), "
+        "and of those that the review accepts. Settings are chosen by cross-validation on the training patients. The "
         "counterparts of the paper’s Tables 2 and 3 are under Review and Cohort."
     )
     if not any(row["concept_set"] == "filtered" for row in rows):

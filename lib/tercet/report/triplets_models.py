@@ -55,9 +55,7 @@ def performance(page: Page, run: Run) -> None:
     stays, cases = models[0]["test_stays"], models[0]["test_cases"]
     if not 0 < cases < stays:
         why = "There are no test patients" if not stays else "All test stays have the same outcome"
-        section.note(
-            f"{why}, so the models’ performance cannot be estimated. More data, or a larger split.test_fraction, would allow it."
-        )
+        section.note(f"{why}, so the models’ performance cannot be estimated. Raise split.test_fraction.")
     else:
         few = min(cases, stays - cases) <= SMALL
         if few:

@@ -74,16 +74,18 @@ def roc_points(outcome: ArrayLike, score: ArrayLike, most: int | None = 200) -> 
     return Roc(*(part[kept] for part in curve))
 
 
-def fit_line(outcome: ArrayLike, log_odds: ArrayLike, prior: float = 0.0) -> tuple[float, float] | None:
+def fit_line(
+    outcome: ArrayLike, log_odds: ArrayLike, prior: float = 0.0, around: float = 0.0
+) -> tuple[float, float] | None:
     """Intercept and slope of the logistic regression of outcomes on log odds.
 
-    `prior` is the precision of a normal prior around the identity line. Without one there is no
+    `prior` is the precision of a normal prior around slope 1 and the intercept `around`. Without one there is no
     answer where the scores separate the classes.
     """
     y, x = np.asarray(outcome, np.float64), np.asarray(log_odds, np.float64)
     if not prior and not (_both_classes(y) and x[y == 1].min() < x[y == 0].max() and x[y == 0].min() < x[y == 1].max()):
         return None
-    design, identity = np.stack([np.ones_like(x), x]), np.array([0.0, 1.0])
+    design, identity = np.stack([np.ones_like(x), x]), np.array([around, 1.0])
 
     def loss(line: np.ndarray) -> float:
         fitted = line[0] + line[1] * x

@@ -1,0 +1,42 @@
+"""One piecewise-linear function for each input: the form both of rank scaling and of the additive model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+FURTHEST, STEP = 2.6, 0.2
+"""Knots lie at these normal scores, so they are dense in the tails, where illness shows."""
+_SHARES = ndtr(np.arange(-FURTHEST, FURTHEST + STEP / 2, STEP))
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Each row is one input. A curve is flat past its ends."""
+
+    knots: np.ndarray
+    """Rising, then NaN where an input has fewer."""
+    values: np.ndarray
+    missing: np.ndarray
+    """The value for NaN."""
+
+    def __call__(self, x: np.ndarray, dtype: type = np.float64) -> np.ndarray:
+        result = np.empty(x.shape[::-1], dtype)
+        for index, (column, count) in enumerate(zip(x.T, np.sum(~np.isnan(self.knots), axis=1), strict=True)):
+            known = np.interp(column, self.knots[index, :count], self.values[index, :count])
+            result[index] = np.where(np.isnan(column), self.missing[index], known)
+        return result.T
+
+
+def normal_scores(x: np.ndarray) -> Curves:
+    """Curves that turn each column's values into the normal scores of their ranks, so that no outlier dominates."""
+    knots, values = np.full((2, x.shape[1], len(_SHARES)), np.nan)
+    for index, column in enumerate(x.T):
+        rising = np.sort(column[~np.isnan(column)])
+        if not len(rising):
+            knots[index, 0] = values[index, 0] = 0
+            continue
+        at = np.unique(rising[np.rint(_SHARES * (len(rising) - 1)).astype(int)])
+        rank = (np.searchsorted(rising, at, "left") + np.searchsorted(rising, at, "right")) / (2 * len(rising))
+        knots[index, : len(at)], values[index, : len(at)] = at, np.clip(ndtri(rank), -FURTHEST, FURTHEST)
+    return Curves(knots, values, np.full(x.shape[1], np.nan))

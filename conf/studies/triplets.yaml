@@ -20,6 +20,13 @@ tensors:
   # concepts: 42              # the top so many, `filtered`, or a list
   # subset: labs              # labs, labs+demo, labs+demo+events, labs+demo+events+triples
 
+models:
+  # train: [default, additive, xgboost, logistic]
+  # race: false               # whether race is an input of the default and additive models
+
+experiments:                  # the paper's grid, run by `tercet experiments`
+  # preset: quick             # or full
+
 # review: review.csv          # the clinician's decisions; `tercet review` writes it
 
 concepts:                     # additions to the dictionary; `tercet concepts` suggests them

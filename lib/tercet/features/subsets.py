@@ -74,7 +74,7 @@ class Layout:
 
     def columns(self) -> pa.Table:
         """The rows of `dataset_columns`."""
-        rows = []
+        rows: list[dict[str, object]] = []
         for block, concept, event, statistics in self._series():
             subject = f"{concept} with {event or 'any accepted event'}" if block == "triples" else concept or event
             for hour in range(self.hours):

@@ -98,9 +98,15 @@ def codes_among(column: pa.Array | pa.ChunkedArray, among: Sequence[Any]) -> np.
 
 def decode(codes: np.ndarray, names: Sequence[str | None] | pa.Array) -> pa.DictionaryArray:
     """A text column that stays encoded. Names may repeat; a code of -1, or the name None, is null."""
-    distinct = pc.dictionary_encode(names if isinstance(names, pa.Array) else pa.array(names, pa.string()))
-    indices = np.append(distinct.indices.fill_null(-1).to_numpy(), np.int32(-1))[codes]
-    return pa.DictionaryArray.from_arrays(pa.array(indices, mask=indices < 0), distinct.dictionary)
+    names = names if isinstance(names, pa.Array) else pa.array(names, pa.string())
+    # Only the names in use are kept, or each bucket's file would list every patient.
+    used = np.zeros(len(names) + 1, bool)
+    used[codes] = True
+    kept = pc.dictionary_encode(names.filter(used[:-1]))
+    position = np.full(len(used), -1, np.int32)
+    position[:-1][used[:-1]] = kept.indices.fill_null(-1).to_numpy()
+    indices = position[codes]
+    return pa.DictionaryArray.from_arrays(pa.array(indices, mask=indices < 0), kept.dictionary)
 
 
 def to_seconds(times: pa.Array | pa.ChunkedArray, missing: int = NEVER) -> np.ndarray:

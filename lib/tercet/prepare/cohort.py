@@ -107,7 +107,8 @@ def scoring_rules(stays: pa.Table, settings: CohortSettings, *, fixed_window: bo
 def select(stays: pa.Table, rules: Iterator[Rule]) -> Selection:
     patient, _ = encode(stays["patient_id"])
     remaining, failure = np.ones(len(stays), bool), np.full(len(stays), None, object)
-    steps, emptied_by = [], None
+    steps: list[dict[str, object]] = []
+    emptied_by = None
     for rule in [Rule("All stays", "", "", lambda everything: everything), *rules]:
         removed = remaining & ~rule.passes(remaining)
         failure[removed] = rule.failure

@@ -23,7 +23,10 @@ class CohortSettings(Section):
     )
     min_age: float | None = Field(None, ge=0, description="The youngest age, in years.")
     lookback_hours: float = Field(
-        0, ge=0, le=24 * 3660, description="The default model also sees the last value in these hours before the start."
+        0.0,
+        ge=0,
+        le=24 * 3660,
+        description="The default model also sees the last value in these hours before the start.",
     )
     asthma: dict[str, Any] = Field({}, description="Replaces the asthma preset's lists of codes and drugs.")
 

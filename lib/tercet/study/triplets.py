@@ -34,7 +34,7 @@ class TripletSettings(Section):
     )
     max_gap: Hours | None = Field(None, description="The most hours between the event and each reading.")
     delay: Hours | dict[str, Hours] = Field(
-        0, description="Hours after the event in which readings do not yet count: one number, or one for each event."
+        0.0, description="Hours after the event in which readings do not yet count: one number, or one for each event."
     )
     instances: tuple[TripletName, ...] = Field((), description="Triplets to list in `triplet_instances`.")
 

@@ -25,7 +25,7 @@ def run(context: Context) -> None:
     precision = precision_at_k(triplets, verdicts)
     context.write("precision_at_k", pa.Table.from_pylist(precision, contract("precision_at_k").schema))
     if verdicts:
-        ranked = sum(row["ranked"] for row in rows)
+        ranked = len(verdicts.keys() & kinds.keys())
         context.summary(
             f"Review: {ranked:,} ranked triplets have a verdict, and {len(accepted(context.run)):,} are accepted."
         )

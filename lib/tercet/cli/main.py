@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import tercet
-from tercet.cli import concepts, export, fetch, predict, register, review, sheet, status, study, submit
+from tercet.cli import concepts, export, fetch, pattern, predict, register, review, sheet, status, study, submit
 from tercet.cli.console import say
 from tercet.errors import InputError
 
@@ -30,6 +30,7 @@ COMMANDS = (
 for command in COMMANDS:
     app.command()(command)
 app.add_typer(sheet.app, name="sheet")
+app.add_typer(pattern.app, name="pattern")
 
 
 def _show_version(asked: bool) -> None:

@@ -36,6 +36,7 @@ class PatternClassifier(ClassifierMixin, BaseEstimator):
         cuts: int = 16,
         significance: float | None = None,
         max_conditions: int = 10,
+        per_variable: int | None = None,
         beam: int | None = None,
         pin: Sequence[str] = (),
         forbid: Sequence[str] = (),
@@ -44,6 +45,7 @@ class PatternClassifier(ClassifierMixin, BaseEstimator):
         self.cuts = cuts
         self.significance = significance
         self.max_conditions = max_conditions
+        self.per_variable = per_variable
         self.beam = beam
         self.pin = pin
         self.forbid = forbid

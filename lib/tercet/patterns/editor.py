@@ -14,7 +14,7 @@ from tercet.location import Location
 from tercet.patterns.candidates import candidates_of
 from tercet.patterns.fit import Assessment, assess, fit_ratio
 from tercet.patterns.history import History, Mode
-from tercet.patterns.objectives import GMean
+from tercet.patterns.objectives import Ranking
 from tercet.patterns.pattern import Condition, Pattern, parts_of, ratio_of
 from tercet.patterns.training import Training
 from tercet.patterns.variables import column_of
@@ -78,12 +78,12 @@ class Editor:
         return assess(pattern or self.pattern, self._rows().variables, self._rows().outcome)
 
     def suggest(self, variable: str) -> Condition:
-        """The condition on this variable whose addition gives the best training G-mean."""
+        """The condition on this variable with which the count follows the training outcomes most closely."""
         rows, taken = self._rows(), [str(c) for c in self.pattern.conditions if c.variable == variable]
         candidates = candidates_of(column_of(rows.variables, variable).to_frame(), rows.outcome, Search().cuts, taken)
         if not len(candidates):
             raise InputError(f"There is no further condition to make of {variable}.")
-        values = GMean(candidates, rows.outcome, self.pattern.counts(rows.variables)).with_each(())
+        values = Ranking(candidates, rows.outcome.astype(float), self.pattern.counts(rows.variables)).with_each(())
         return candidates.conditions[int(values.argmax())]
 
     def _place(self, which: int | str | Condition) -> int:
@@ -127,6 +127,13 @@ class Editor:
     def change(self, to: str | Condition, which: int | str | Condition | None = None, *, post: bool = False) -> None:
         """By default, in place of the condition on the same variable."""
         conditions, new = list(self.pattern.conditions), self._checked(to)
+        own = [f"{place}: {old}" for place, old in enumerate(conditions, 1) if old.variable == new.variable]
+        if which is None and len(own) != 1:
+            listed = f" ({'; '.join(own)})" if own else ""
+            raise InputError(
+                f"The pattern has {len(own) or 'no'} conditions on {new.variable}{listed}. "
+                "Say which condition the new one replaces, as in `--replaces 2`."
+            )
         place = self._place(new.variable if which is None else which)
         old, conditions[place] = conditions[place], new
         self._record(conditions, f"changed {old} to {new}", post)

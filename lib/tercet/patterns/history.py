@@ -66,7 +66,7 @@ def _fields(pattern: Pattern) -> dict[str, object]:
 
 def _dump(content: dict[str, object], flow: bool | None) -> str:
     return yaml.dump(
-        content, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, default_flow_style=flow, width=110
+        content, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, default_flow_style=flow, width=10_000
     )
 
 

@@ -1,6 +1,7 @@
 """Pre-mode: finding a pattern from data alone, by a beam search with swaps."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from tercet.patterns.objectives import GMean, Objective, Ranking
 from tercet.patterns.pattern import Condition, Pattern
 from tercet.study.patterns import Search
 
-PAPER = {"objective": "gmean", "cuts": 1, "significance": SIGNIFICANT}
+PAPER = {"objective": "gmean", "cuts": 1, "significance": SIGNIFICANT, "per_variable": 1}
 """The settings under which the search is the one that the paper describes."""
 Chosen = tuple[int, ...]
 _NARROWEST, _WIDEST, _CELLS_PER_STEP = 8, 64, 4_000_000
@@ -23,59 +24,66 @@ _TOLERANCE = 0.004
 """A shorter pattern wins over one that is better by no more than this."""
 
 
-def _values(objective: Objective, chosen: Chosen) -> np.ndarray:
-    values = objective.with_each(chosen)
-    values[list(chosen)] = -np.inf
-    return values
+@dataclass(frozen=True)
+class _Beam:
+    """Grows patterns a condition at a time, keeping the `width` best of each size."""
 
+    objective: Objective
+    candidates: Candidates
+    width: int
+    per_variable: int
 
-def _value(objective: Objective, chosen: Chosen) -> float:
-    return float(objective.with_each(chosen[1:])[chosen[0]])
+    def value(self, chosen: Chosen) -> float:
+        return float(self.objective.with_each(chosen[1:])[chosen[0]])
 
+    def _additions(self, chosen: Chosen) -> np.ndarray:
+        """The value with each candidate added; minus infinity where it may not be."""
+        values, variable = self.objective.with_each(chosen), self.candidates.variable
+        uses = np.bincount(variable[list(chosen)], minlength=len(self.candidates.codes))
+        values[list(chosen)] = values[uses[variable] >= self.per_variable] = -np.inf
+        return values
 
-def _widen(objective: Objective, candidates: Candidates, beam: list[Chosen], width: int) -> dict[Chosen, float]:
-    """The best patterns with one more condition, best first."""
-    found: dict[Chosen, float] = {}
-    for chosen in beam:
-        values = _values(objective, chosen)
-        order = np.argsort(-values, kind="stable")[: len(values) - len(chosen)]
-        # Each variable's best cut comes before any second one, or the beam would fill with near copies.
-        leading = np.zeros(len(order), bool)
-        leading[np.unique(candidates.variable[order], return_index=True)[1]] = True
-        for added in [*order[leading][:width].tolist(), *order[~leading][:width].tolist()][:width]:
-            found[tuple(sorted((*chosen, added)))] = float(values[added])
-    return dict(sorted(found.items(), key=lambda entry: -entry[1])[:width])
+    def _widened(self, beam: Iterable[Chosen]) -> list[tuple[Chosen, float]]:
+        """The best patterns with one more condition, best first."""
+        found: dict[Chosen, float] = {}
+        for chosen in beam:
+            values = self._additions(chosen)
+            order = np.argsort(-values, kind="stable")[: np.isfinite(values).sum()]
+            # Each variable's best cut comes before any second one, or the beam would fill with near copies.
+            second = np.ones(len(order), bool)
+            second[np.unique(self.candidates.variable[order], return_index=True)[1]] = False
+            for added in order[np.argsort(second, kind="stable")][: self.width].tolist():
+                found[tuple(sorted((*chosen, added)))] = float(values[added])
+        return sorted(found.items(), key=lambda entry: -entry[1])[: self.width]
 
+    def _swapped(self, chosen: Chosen, value: float) -> tuple[Chosen, float]:
+        """Replace one condition at a time, until no replacement helps."""
+        unchanged = 0
+        while unchanged < len(chosen):
+            values = self._additions(chosen[1:])
+            best = int(values.argmax())
+            if values[best] > value + _BETTER:
+                chosen, value, unchanged = (*chosen[1:], best), float(values[best]), 1
+            else:
+                chosen, unchanged = (*chosen[1:], chosen[0]), unchanged + 1
+        return tuple(sorted(chosen)), value
 
-def _swapped(objective: Objective, chosen: Chosen, value: float) -> tuple[Chosen, float]:
-    """Replace one condition at a time, until no replacement helps."""
-    unchanged = 0
-    while unchanged < len(chosen):
-        values = _values(objective, chosen[1:])
-        best = int(values.argmax())
-        if values[best] > value + _BETTER:
-            chosen, value, unchanged = (*chosen[1:], best), float(values[best]), 1
-        else:
-            chosen, unchanged = (*chosen[1:], chosen[0]), unchanged + 1
-    return tuple(sorted(chosen)), value
-
-
-def _best_of_each_size(
-    objective: Objective, candidates: Candidates, most: int, width: int, seeds: Iterable[Chosen] = ()
-) -> dict[Chosen, float]:
-    """Shortest first. Each seed joins the beam when it reaches that size."""
-    beam: list[Chosen] = [()]
-    best: dict[Chosen, float] = {}
-    for size in range(1, min(most, len(candidates)) + 1):
-        found = _widen(objective, candidates, beam, width)
-        starts = list(found.items())[: max(1, width // 8)]
-        starts += [(seed, _value(objective, seed)) for seed in seeds if len(seed) == size]
-        found |= dict(_swapped(objective, *start) for start in starts)
-        beam = sorted(found, key=lambda chosen: -found[chosen])
-        best[beam[0]] = found[beam[0]]
-        if best[beam[0]] >= 1 - _TOLERANCE:
-            break
-    return best
+    def best_of_each_size(self, most: int, seeds: Collection[Chosen] = ()) -> dict[Chosen, float]:
+        """Shortest first. Each seed joins the beam when it reaches that size."""
+        beam: dict[Chosen, float] = {(): 0.0}
+        best: dict[Chosen, float] = {}
+        for size in range(1, most + 1):
+            if not (found := self._widened(beam)):
+                break
+            starts = found[: max(1, self.width // 8)] + [
+                (seed, self.value(seed)) for seed in seeds if len(seed) == size
+            ]
+            beam = dict(found) | dict(self._swapped(*start) for start in starts)
+            leader = max(beam, key=beam.__getitem__)
+            best[leader] = beam[leader]
+            if best[leader] >= 1 - _TOLERANCE:
+                break
+        return best
 
 
 def _shortest(best: dict[Chosen, float], of_pins: float | None) -> Chosen:
@@ -88,18 +96,18 @@ def _choose(candidates: Candidates, outcome: np.ndarray, pinned: np.ndarray, mos
     cells = candidates.codes.size + 100 * len(candidates)
     width = search.beam or min(max(_CELLS_PER_STEP // cells, _NARROWEST), _WIDEST)
     guide = guide_log_odds(candidates, outcome) if search.objective == "ranking" else outcome.astype(float)
-    objective: Objective = Ranking(candidates, guide, pinned)
-    ranked = _best_of_each_size(objective, candidates, most, width)
-    ranks_best = _shortest(ranked, objective.of_pins() if pinned.any() else None)
+    beam = _Beam(Ranking(candidates, guide, pinned), candidates, width, search.per_variable or most)
+    ranked = beam.best_of_each_size(most)
+    ranks_best = _shortest(ranked, beam.objective.of_pins() if pinned.any() else None)
     if search.objective == "ranking":
         return ranks_best
     # Grown by G-mean alone, patterns stay at "1 of n": a higher ratio pays only once most of its conditions are in.
-    objective = GMean(candidates, outcome, pinned)
-    best = _best_of_each_size(objective, candidates, most, width, seeds=ranked)
+    beam = replace(beam, objective=GMean(candidates, outcome, pinned))
+    best = beam.best_of_each_size(most, seeds=ranked)
     # G-mean sees one ratio only, and will drop a true condition to land on it a little better.
-    if ranks_best and _value(objective, ranks_best) >= max(best.values()) - 2 * _TOLERANCE:
+    if ranks_best and beam.value(ranks_best) >= max(best.values()) - 2 * _TOLERANCE:
         return ranks_best
-    return _shortest(best, objective.of_pins() if pinned.any() else None)
+    return _shortest(best, beam.objective.of_pins() if pinned.any() else None)
 
 
 def _linked(candidates: Candidates, outcome: np.ndarray, level: float) -> np.ndarray:

@@ -9,7 +9,7 @@ from tercet.errors import InputError
 from tercet.study.section import nearest
 
 YES, NO = "yes", "no"
-_ANSWERS = {"yes": YES, "y": YES, "true": YES, "no": NO, "false": NO, "n": NO}
+_ANSWERS = dict.fromkeys((YES, "y", "1", "1.0", "1,0"), YES) | dict.fromkeys((NO, "n", "0", "0.0", "0,0"), NO)
 
 
 def category(value: Any) -> str | None:
@@ -20,9 +20,9 @@ def category(value: Any) -> str | None:
     return {"true": YES, "false": NO}.get(text, text) or None
 
 
-def answer(text: str) -> str | None:
-    """`YES` or `NO` for a word that means one of them."""
-    return _ANSWERS.get(text.strip().casefold())
+def answer(label: str) -> str | None:
+    """`YES` or `NO` for a category that means one of them."""
+    return _ANSWERS.get(label)
 
 
 def is_number(column: pd.Series) -> bool:
@@ -65,7 +65,7 @@ def as_flags(column: pd.Series) -> np.ndarray | None:
     if is_number(column):
         values: np.ndarray = column.to_numpy()
         return values if np.isin(values[~np.isnan(values)], (0, 1)).all() else None
-    words = [{"1": YES, "0": NO}.get(label) or answer(label) for label in column.cat.categories]
+    words = [answer(label) for label in column.cat.categories]
     if None in words:
         return None
     return np.array([*(float(word == YES) for word in words), np.nan])[column.cat.codes.to_numpy()]

@@ -1,5 +1,6 @@
 """The `patterns` section: where the rows come from, and how a checklist is searched for."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -31,18 +32,24 @@ class ReadyTable(Section):
 class Variable(Section):
     """One fact about a patient as it stood at the procedure. Give one of the first four settings."""
 
-    concept: str | None = Field(None, description="The latest known reading of this concept.")
-    covariate: str | None = Field(None, description="age, sex, race, site, ward or a covariate of the stay.")
-    events: tuple[str, ...] = Field((), description="Yes where one of these events came before the procedure.")
+    concept: str | None = Field(default=None, description="The latest known reading of this concept.")
+    covariate: str | None = Field(default=None, description="age, sex, race, site, ward or a covariate of the stay.")
+    events: tuple[str, ...] = Field(default=(), description="Yes where one of these events came before the procedure.")
     diagnoses: tuple[str, ...] = Field(
-        (), description="Yes where an earlier admission has a code that starts so, such as icd9:250 or icd10:E11."
+        default=(),
+        description="Yes where an earlier admission has a code that starts so, such as icd9:250 or icd10:E11.",
     )
-    hours: float | None = Field(None, gt=0, description="For a concept or events: look back no further than this.")
+    hours: float | None = Field(
+        default=None, gt=0, description="For a concept or events: look back no further than this."
+    )
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         if sum(map(bool, (self.concept, self.covariate, self.events, self.diagnoses))) != 1:
             raise ValueError("give exactly one of concept, covariate, events and diagnoses")
+        for code in self.diagnoses:
+            if not re.fullmatch(r"(icd9|icd10|snomed|text):\S.*", code):
+                raise ValueError(f"'{code}' needs icd9:, icd10:, snomed: or text: before it, with no space")
         return self
 
 
@@ -80,6 +87,9 @@ class Search(Section):
         description="Use only conditions that a chi-square test links to the outcome at this level.",
     )
     max_conditions: int = Field(default=10, ge=1, le=MOST_CONDITIONS, description="The most conditions in the pattern.")
+    per_variable: int | None = Field(
+        default=None, ge=1, description="The most conditions on one variable. Several make it count by degrees."
+    )
     beam: int | None = Field(
         default=None,
         ge=1,

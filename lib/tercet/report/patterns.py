@@ -1,0 +1,212 @@
+"""The sections of the patterns report, and the one-page checklist."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from tercet.patterns.fit import Assessment
+from tercet.patterns.history import History
+from tercet.patterns.pattern import Condition
+from tercet.report import charts
+from tercet.report.masking import SMALL, count_of, groups, is_small, share
+from tercet.report.page import _TEMPLATES, Number, Page, Value, interval, p_value, plain, show
+
+_FIGURES = {
+    "auc": "AUC",
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "f1": "F-score",
+    "g_mean": "G-mean",
+}
+_MOST_BARS = 20
+
+
+@dataclass(frozen=True)
+class Checklist:
+    """A pattern with what the training patients say about it."""
+
+    history: History
+    training: Assessment
+    risk: Sequence[float]
+    """Smoothed, for each count."""
+    labels: Mapping[str, Sequence[str]]
+    """A variable in words, and its unit."""
+
+    def name(self, variable: str) -> str:
+        label = self.labels.get(variable, (variable,))[0]
+        return label.replace("_", " ")
+
+    def unit(self, variable: str) -> str:
+        unit = self.labels.get(variable, ("", ""))[1]
+        return "" if unit in ("pH", "ratio") else unit
+
+    def words(self, condition: Condition) -> str:
+        test = condition.label.removeprefix(condition.variable)
+        return f"{self.name(condition.variable)}{test} {self.unit(condition.variable)}".strip()
+
+    def risk_rows(self) -> list[list[Value]]:
+        """Count, patients, cases, observed risk and smoothed risk."""
+        tallies = self.training.by_count
+        shown = groups([tally.rows for tally in tallies], [tally.cases for tally in tallies])
+        rows: list[list[Value]] = []
+        for count, (tally, (size, cases), risk) in enumerate(zip(tallies, shown, self.risk, strict=True)):
+            observed = share(tally.cases, tally.rows) if size.exact and cases.exact else None
+            smoothed = "< 0.1%" if risk < 0.001 else "> 99%" if risk > 0.99 else f"{risk:.1%}"
+            rows.append([str(count), size, cases, Number(observed) if observed else None, Number(smoothed, bar=risk)])
+        return rows
+
+
+def pattern_section(page: Page, checklist: Checklist) -> None:
+    pattern, found, target = checklist.history.current.pattern, checklist.training, checklist.history.target
+    rows, cases = (sum(getattr(tally, name) for tally in found.by_count) for name in ("rows", "cases"))
+    section = page.section("The checklist").text(
+        f"A patient who meets {pattern.rule} conditions (a matching ratio of {pattern.ratio:.0%}) is flagged for "
+        f"{target}. A missing value meets no condition. Everything in this section is from the training patients."
+    )
+    lines: list[list[Value]] = []
+    for place, (condition, tally) in enumerate(zip(pattern.conditions, found.by_condition, strict=True)):
+        risks = [share(tally.cases, tally.rows), share(cases - tally.cases, rows - tally.rows)]
+        pairs = [(link.first, link.second) for link in found.links if link.significant and link.second is not None]
+        linked = sorted(sum(pair) - place + 1 for pair in pairs if place in pair)
+        lines.append(
+            [
+                f"{place + 1}. {checklist.words(condition)}",
+                Number(count_of(tally.rows, rows)),
+                *(Number(risk) if risk and all(risks) else None for risk in risks),
+                p_value(found.links[place].p),
+                ", ".join(map(str, linked)),
+            ]
+        )
+    section.table(
+        ["Condition", "Patients who meet it", "Risk if met", "Risk if not", "p", "Linked to"],
+        lines,
+        "Chi-square tests, against the outcome and (p < 0.05) between conditions. The conditions were chosen on these "
+        "patients, so the p values describe and do not prove.",
+    )
+    section.heading("Risk by the number of conditions met").table(
+        ["Conditions met", "Patients", "With the outcome", "Observed risk", "Smoothed risk"],
+        checklist.risk_rows(),
+        "The smoothed risk is a logistic regression on the count. Predictions give it.",
+    )
+    section.heading("Training figures").table(
+        list(_FIGURES.values()),
+        [[found.figures[name] for name in _FIGURES]],
+        "Better than they will be on new patients, since the pattern was fitted to these.",
+    )
+
+
+def history_section(page: Page, history: History) -> None:
+    if len(history.versions) > 1:
+        rows: list[list[Value]] = [
+            [str(number), f"{version.mode}-mode", version.change, version.pattern.rule, version.who, version.when]
+            for number, version in enumerate(history.versions, 1)
+        ]
+        page.section("Edits").table(["Version", "Mode", "Change", "Rule", "Who", "When"], rows[::-1], first=12)
+
+
+def _first_words(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _part(row: Mapping[str, Any], side: str) -> Value:
+    known = row[f"{side}_known"]
+    if known <= SMALL:
+        return None
+    if row["level"] is None:
+        digits = 2 if row[f"{side}_sd"] < 100 else 0
+        return Number(f"{row[f'{side}_mean']:,.{digits}f} ({row[f'{side}_sd']:,.{digits}f})")
+    return Number(count_of(row[f"{side}_count"], known))
+
+
+def drift_section(page: Page, checklist: Checklist, drift: pa.Table, sizes: Sequence[int]) -> None:
+    """The paper's Table 1. The outcome and the pattern's variables come first."""
+    used = {None, *(condition.variable for condition in checklist.history.current.pattern.conditions)}
+    lines: list[list[Value]] = []
+    for row in sorted(drift.to_pylist(), key=lambda row: (row["variable"] is not None, row["variable"] not in used)):
+        variable, level = row["variable"], row["level"]
+        if level not in (None, "yes") and max(row["train_count"], row["test_count"]) <= SMALL:
+            continue  # A rare category may name a person.
+        name = checklist.history.target if variable is None else checklist.name(variable)
+        unit = f", {checklist.unit(variable)}" if checklist.unit(variable) else ""
+        kind = f"{unit}, mean (SD)" if level is None else ", n (%)" if level == "yes" else f": {level}, n (%)"
+        cells = [_part(row, side) for side in ("train", "test")]
+        # With the other three cells of its table known, p would give a masked count away.
+        counts = [(row[f"{side}_count"], row[f"{side}_known"]) for side in ("train", "test") if level]
+        hidden = None in cells or any(is_small(part) or is_small(whole - part) for part, whole in counts)
+        missing = sum(sizes) - row["train_known"] - row["test_known"]
+        lines.append([_first_words(name) + kind, *cells, p_value(None if hidden else row["p"]), missing])
+    page.section("Training and test patients").table(
+        ["Variable", f"Training (N = {show(sizes[0])})", f"Test (N = {show(sizes[1])})", "p", "Missing"],
+        lines,
+        "A small p value points to drift between the two parts. Numbers are compared by analysis of variance, and "
+        "categories by chi-square with Yates's correction.",
+        first=24,
+    )
+
+
+def _result(row: Mapping[str, Any], patients: int, in_use: str) -> list[Value]:
+    notes = [row["note"]] if row["note"] else []
+    notes += ["in use"] * (row["model"] == in_use)
+    if row["rows"] < patients and not (row["note"] or "").startswith("needs"):
+        notes.append(f"on the {count_of(row['rows'], patients)} with all its inputs")
+    auc = Number(interval(row["auc"], row["auc_low"], row["auc_high"], ".2f").text, strong=row["model"] == in_use)
+    threshold = row["threshold"].replace(">=", "≥")
+    return [row["model"], threshold, auc, *(plain(row[name], ".2f") for name in list(_FIGURES)[1:]), "; ".join(notes)]
+
+
+def results_section(page: Page, metrics: pa.Table, roc: pa.Table, facts: Mapping[str, Any], patients: int) -> None:
+    """The paper's Table 2."""
+    rows = metrics.to_pylist()
+    section = page.section("Test results").note(
+        "Keep this section from anyone who may still edit the pattern: an edit made after seeing it is fitted to "
+        "the test patients."
+    )
+    section.table(
+        ["Model", "Threshold", "AUC (95% interval)", *list(_FIGURES.values())[1:], "Note"],
+        [_result(row, patients, facts["in_use"]) for row in rows],
+        "Every threshold, and each learner's way of sampling, was chosen without the test patients.",
+    )
+    curves: dict[str, tuple[list[float], list[float]]] = {}
+    for point in roc.to_pylist():
+        false, true = curves.setdefault(point["model"], ([], []))
+        false.append(point["false_positive_rate"])
+        true.append(point["sensitivity"])
+    drawn = []
+    for family, title in (("pattern", "Patterns"), ("score", "Published scores"), ("learner", "Learners")):
+        if names := [row["model"] for row in rows if row["family"] == family and row["model"] in curves]:
+            drawn.append(charts.roc({name: curves[name] for name in (facts["in_use"], *names)}, title))
+    if drawn:
+        section.charts(*drawn)
+    if "score_inputs" in facts:
+        section.heading("Where the published scores' inputs came from").table(
+            ["Input", "Variable"], sorted(facts["score_inputs"].items()), first=0, empty="No variable holds one."
+        )
+
+
+def importance_section(page: Page, checklist: Checklist, importances: Iterable[tuple[str, float]]) -> None:
+    top = {_first_words(checklist.name(variable)): value for variable, value in list(importances)[:_MOST_BARS]}
+    page.section("Importance of the variables").charts(
+        charts.bars(top, "Share of the decrease in impurity", "Random forest, on the training patients"),
+        caption="This measure favours numbers, which offer many cuts, over yes/no variables.",
+    )
+
+
+def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
+    """One printed page, with training figures only."""
+    current, tallies = checklist.history.current, checklist.training.by_count
+    rows = [[show(cell) for cell in row] for row in checklist.risk_rows()]
+    highest = max(count for count, tally in enumerate(tallies) if tally.rows or count <= current.pattern.needed)
+    return _TEMPLATES.get_template("checklist.html").render(
+        title=title,
+        synthetic=synthetic,
+        target=checklist.history.target,
+        conditions=[_first_words(checklist.words(condition)) for condition in current.pattern.conditions],
+        needed=current.pattern.needed,
+        risks=rows[: highest + 1],
+        patients=show(sum(tally.rows for tally in tallies)),
+        figures={name: plain(checklist.training.figures[name], ".0%").text for name in ("sensitivity", "specificity")},
+        version=len(checklist.history.versions),
+        current=current,
+    )

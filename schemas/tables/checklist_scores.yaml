@@ -1,0 +1,9 @@
+description: A saved checklist, applied to each new stay.
+columns:
+  stay_id: {type: string, required: true, comment: "The stay, or a ready table's id."}
+  patient_id: {type: string, required: true, comment: The patient.}
+  probability: {type: double, required: true, comment: The training patients' smoothed risk at this count.}
+  conditions_met: {type: int, required: true, comment: How many conditions it meets.}
+  positive: {type: boolean, required: true, comment: Whether that reaches the matching ratio.}
+  reasons: {type: string, required: true, comment: The conditions that it meets.}
+  missing: {type: string, required: true, comment: The checklist's variables that it has no value of.}

@@ -7,7 +7,20 @@ from typing import Annotated
 import typer
 
 import tercet
-from tercet.cli import concepts, export, fetch, pattern, predict, register, review, sheet, status, study, submit
+from tercet.cli import (
+    concepts,
+    experiments,
+    export,
+    fetch,
+    pattern,
+    predict,
+    register,
+    review,
+    sheet,
+    status,
+    study,
+    submit,
+)
 from tercet.cli.console import say
 from tercet.errors import InputError
 
@@ -20,6 +33,7 @@ COMMANDS = (
     concepts.concepts,
     study.run,
     review.review,
+    experiments.experiments,
     predict.predict,
     study.audit,
     export.export,

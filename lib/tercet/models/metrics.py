@@ -1,6 +1,6 @@
 """How good predictions are. A figure that cannot be estimated is None."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 Figure = Callable[[np.ndarray, np.ndarray], float | None]
 """A number from outcomes (0 or 1) and scores."""
 _NEAREST_TO_CERTAIN = 1e-9
+_CELLS_AT_ONCE = 500_000
 
 
 def logit(probability: ArrayLike) -> np.ndarray:
@@ -85,23 +86,25 @@ def fit_line(
     y, x = np.asarray(outcome, np.float64), np.asarray(log_odds, np.float64)
     if not prior and not (_both_classes(y) and x[y == 1].min() < x[y == 0].max() and x[y == 0].min() < x[y == 1].max()):
         return None
-    design, identity = np.stack([np.ones_like(x), x]), np.array([around, 1.0])
+    design, expected = np.stack([np.ones_like(x), x]), np.array([around, 1.0])
 
-    def loss(line: np.ndarray) -> float:
+    def judged(line: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         fitted = line[0] + line[1] * x
-        return float(np.sum(np.logaddexp(0, fitted) - y * fitted) + prior / 2 * np.sum((line - identity) ** 2))
+        softplus = np.logaddexp(0, fitted)
+        loss = (softplus - y * fitted).sum() + prior / 2 * ((line - expected) ** 2).sum()
+        return float(loss), line, np.exp(fitted - softplus)
 
-    line = min(identity, np.zeros(2), key=loss)
-    for _ in range(100):
-        p = sigmoid(line[0] + line[1] * x)
-        curvature = np.einsum("in,jn->ij", design * (p * (1 - p)), design) + (prior + 1e-12) * np.eye(2)
-        step = np.linalg.solve(curvature, np.sum(design * (y - p), axis=1) - prior * (line - identity))
-        before = loss(line)
-        while np.abs(step).max() > 1e-9 and loss(line + step) > before:
-            step /= 2
-        line = line + step
-        if np.abs(step).max() < 1e-6:
+    loss, line, p = min(judged(expected), judged(np.zeros(2)), key=lambda start: start[0])
+    ridge = (prior + 1e-12) * np.eye(2)
+    for _ in range(100):  # Newton's method, halving any step that overshoots.
+        curvature = np.einsum("in,jn->ij", design * (p * (1 - p)), design) + ridge
+        step = np.linalg.solve(curvature, (design * (y - p)).sum(axis=1) - prior * (line - expected))
+        if np.abs(step).max() < 1e-4:
+            line = line + step
             break
+        while (trial := judged(line + step))[0] > loss and np.abs(step).max() > 1e-9:
+            step /= 2
+        loss, line, p = trial
     return float(line[0]), float(line[1])
 
 
@@ -213,41 +216,66 @@ class Estimate(NamedTuple):
     high: float | None = None
 
 
-def resamples(patients: ArrayLike, repeats: int, seed: int) -> Iterator[np.ndarray]:
-    """Row numbers, rising, of samples that draw whole patients. The draws do not depend on the order of rows."""
+def _draws(patients: ArrayLike, repeats: int, seed: int) -> Iterator[np.ndarray]:
+    """Blocks of sample by row: how often the row's patient was drawn. The order of rows makes no difference."""
     distinct, patient = np.unique(np.asarray(patients), return_inverse=True)
-    random, rows = np.random.default_rng(seed), np.arange(len(patient))
-    for _ in range(repeats):
-        drawn = np.bincount(random.integers(len(distinct), size=len(distinct)), minlength=len(distinct))
-        yield np.repeat(rows, drawn[patient])
+    random, size, block = np.random.default_rng(seed), len(distinct), max(1, _CELLS_AT_ONCE // max(len(patient), 1))
+    for first in range(0, repeats if size > 1 else 0, block):
+        samples = min(block, repeats - first)
+        drawn = random.integers(size, size=(samples, size)) + size * np.arange(samples)[:, None]
+        yield np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)[:, patient]
 
 
-def bootstrap(
-    statistic: Callable[[np.ndarray], float | None], patients: ArrayLike, repeats: int = 500, seed: int = 0
-) -> Estimate:
-    """Any statistic of row numbers, with a percentile interval over patients.
+def resamples(patients: ArrayLike, repeats: int, seed: int) -> Iterator[np.ndarray]:
+    """Row numbers, rising, of samples that draw whole patients."""
+    return (np.repeat(np.arange(len(row)), row) for counts in _draws(patients, repeats, seed) for row in counts)
 
-    There is no interval where over a tenth of the samples give no figure, as with one or two cases.
-    """
-    patients = np.asarray(patients)
-    value = statistic(np.arange(len(patients)))
-    if value is None or len(np.unique(patients)) < 2:
-        return Estimate(value)
-    found = [figure for rows in resamples(patients, repeats, seed) if (figure := statistic(rows)) is not None]
+
+def _with_interval(value: float | None, samples: Iterable[float | None], repeats: int) -> Estimate:
+    """There is no interval where over a tenth of the samples give no figure, as with one or two cases."""
+    found = np.array([] if value is None else list(samples), np.float64)
+    found = found[~np.isnan(found)]
     if len(found) < 0.9 * repeats:
         return Estimate(value)
     low, high = np.percentile(found, [2.5, 97.5])
     return Estimate(value, float(low), float(high))
 
 
+def bootstrap(
+    statistic: Callable[[np.ndarray], float | None], patients: ArrayLike, repeats: int = 500, seed: int = 0
+) -> Estimate:
+    """Any statistic of row numbers, with a percentile interval over patients."""
+    whole = statistic(np.arange(len(np.asarray(patients))))
+    return _with_interval(whole, map(statistic, resamples(patients, repeats, seed)), repeats)
+
+
+def _sampled(
+    figure: Figure, outcome: ArrayLike, score: ArrayLike, patients: ArrayLike, repeats: int, seed: int
+) -> Iterator[float | None]:
+    # Samples keep this order, so ranking each one takes a single pass.
+    order = np.argsort(-np.asarray(score, np.float64), kind="stable")
+    y, falling, patients = np.asarray(outcome)[order], np.asarray(score)[order], np.asarray(patients)[order]
+    if figure is not auroc:
+        yield from (figure(y[rows], falling[rows]) for rows in resamples(patients, repeats, seed))
+        return
+    # AUROC is wanted for every subgroup and every cell of a grid, so a block of samples is worked out at once.
+    ties = np.flatnonzero(np.append(True, falling[1:] != falling[:-1]))
+    for counts in _draws(patients, repeats, seed):
+        cases, controls = (np.add.reduceat(counts * (y == kind), ties, axis=1) for kind in (1, 0))
+        won = np.sum(controls * (np.cumsum(cases, axis=1) - cases / 2), axis=1)
+        yield from map(_share, won.tolist(), (cases.sum(axis=1) * controls.sum(axis=1)).tolist())
+
+
 def estimate(
     figure: Figure, outcome: ArrayLike, score: ArrayLike, patients: ArrayLike, repeats: int = 500, seed: int = 0
 ) -> Estimate:
     """A figure such as `auroc`, with its interval."""
-    # Samples keep this order, so ranking each one takes a single pass.
-    order = np.argsort(-np.asarray(score, np.float64), kind="stable")
-    y, s = np.asarray(outcome)[order], np.asarray(score)[order]
-    return bootstrap(lambda rows: figure(y[rows], s[rows]), np.asarray(patients)[order], repeats, seed)
+    whole = figure(np.asarray(outcome), np.asarray(score))
+    return _with_interval(whole, _sampled(figure, outcome, score, patients, repeats, seed), repeats)
+
+
+def _less(first: float | None, second: float | None) -> float | None:
+    return None if first is None or second is None else first - second
 
 
 def difference(
@@ -260,10 +288,6 @@ def difference(
     seed: int = 0,
 ) -> Estimate:
     """The figure of `score` less that of `baseline`, both on the same samples of patients."""
-    y, ours, theirs = np.asarray(outcome), np.asarray(score), np.asarray(baseline)
-
-    def gap(rows: np.ndarray) -> float | None:
-        first, second = figure(y[rows], ours[rows]), figure(y[rows], theirs[rows])
-        return None if first is None or second is None else first - second
-
-    return bootstrap(gap, patients, repeats, seed)
+    whole = _less(*(figure(np.asarray(outcome), np.asarray(each)) for each in (score, baseline)))
+    ours, theirs = (_sampled(figure, outcome, each, patients, repeats, seed) for each in (score, baseline))
+    return _with_interval(whole, map(_less, ours, theirs), repeats)

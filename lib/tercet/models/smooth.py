@@ -10,7 +10,7 @@ from tercet.models.curves import Curves
 from tercet.models.ridge import fit_ridge
 
 _MISSING_WEIGHT = 0.4
-_AXES, _LANDMARKS, _LANDMARK_SPREAD, _SHARPNESS = 100, 1000, 0.7, 3.0
+_AXES, _LANDMARKS, _LANDMARK_SPREAD, _SHARPNESS = 64, 2000, 0.7, 3.0
 _ADDITIVE_VARIANCE, _HINGE_VARIANCE, _KERNEL_VARIANCE = 4.0, 2.0, 7.0
 """Prior variances of the log odds, for a design whose rows lie at a mean squared distance of 1 from each other."""
 _ROWS_FOR_AXES, _ROWS_AT_ONCE = 10_000, 4096

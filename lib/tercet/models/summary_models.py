@@ -16,9 +16,9 @@ from tercet.models.selection import Mix, choose_mix
 from tercet.models.smooth import SmoothFitter
 from tercet.models.trees import Trees
 
-BYTES_PER_CELL, BYTES_PER_STAY = 32, 8_000
+BYTES_PER_CELL, BYTES_PER_STAY = 32, 10_000
 """What fitting needs for each input of each stay, and for each stay besides."""
-_ENOUGH_HELD_OUT, _TYPICAL_STAYS = 10_000, 1000
+_ENOUGH_HELD_OUT, _CORRELATED_STAYS, _TYPICAL_STAYS = 10_000, 10_000, 1000
 _EMPHASIS = {"summary": 1.0, "score": 2.5, "event": 2.5, "triplet": 2.5, "fact": 5.5}
 """Prior weight by kind of input. A concept has some twenty summaries that say much the same; age has one column."""
 _FACTS_AT_FULL_EMPHASIS = 12
@@ -33,10 +33,17 @@ class Fitted(NamedTuple):
     folds: int
 
 
-def _emphasis(kinds: Sequence[str]) -> np.ndarray:
-    facts = np.array([kind == "fact" for kind in kinds])
-    crowding = np.sqrt(min(1, _FACTS_AT_FULL_EMPHASIS / max(facts.sum(), 1)))
-    return np.array([_EMPHASIS[kind] for kind in kinds]) * np.where(facts, crowding, 1)
+def _emphasis(scores: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """Each input's prior weight. Summaries that say the same thing share one weight between them."""
+    weight = np.array([_EMPHASIS[kind] for kind in kinds])
+    weight[kinds == "fact"] *= np.sqrt(min(1, _FACTS_AT_FULL_EMPHASIS / max(np.sum(kinds == "fact"), 1)))
+    if (summary := kinds == "summary").any():
+        sample = np.nan_to_num(scores[:: -(-len(scores) // _CORRELATED_STAYS)])
+        sample -= sample.mean(axis=0)
+        sample /= np.linalg.norm(sample, axis=0) + 1e-6
+        copies = np.maximum(np.sum((sample.T[summary] @ sample) ** 2, axis=1), 1)
+        weight[summary] /= np.sqrt(copies * np.mean(1 / copies))
+    return weight
 
 
 @dataclass
@@ -67,7 +74,7 @@ class SummaryFitter:
         self._often_missing = np.isnan(self.x).mean(axis=0) >= 0.01
         self._codes = rank_codes(self._scores, self._often_missing)
         with threadpool_limits(1):
-            self._smooth = SmoothFitter(self._scores, _emphasis(self.kinds), self.seed)
+            self._smooth = SmoothFitter(self._scores, _emphasis(self._scores, np.array(self.kinds)), self.seed)
 
     def _boost(self, depth: int, total_rate: float, subset: np.ndarray) -> Trees:
         stays, inputs = self.x.shape
@@ -75,7 +82,7 @@ class SummaryFitter:
         rate = total_rate / rounds * np.clip((stays / 4000) ** 0.35, 0.8, 3.5)
         drawn = {"colsample_bytree": min(1, max(0.15, 40 / inputs)), "colsample_bynode": 0.3 if inputs > 20 else 1}
         settings = {**_TREES, **drawn, "max_depth": depth, "eta": rate, "seed": self.seed}
-        chances = np.sqrt(_emphasis(self.kinds))
+        chances = np.sqrt([_EMPHASIS[kind] for kind in self.kinds])
         return Trees.fit(self._codes[subset], self.outcome[subset], settings, rounds, chances=chances)
 
     def _beside_trees(

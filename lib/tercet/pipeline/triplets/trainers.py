@@ -17,6 +17,7 @@ from tercet.features.inputs import InputPlan
 from tercet.features.profile import PROFILE_KEYS, label_of, plan_inputs, profile
 from tercet.features.subsets import Layout
 from tercet.knowledge.concepts import Dictionary
+from tercet.models.columns import copies_of
 from tercet.models.distributed import fit_on_spark, worker_count
 from tercet.models.estimators import Estimator
 from tercet.models.folds import patient_draws
@@ -27,6 +28,7 @@ from tercet.pipeline.context import Context
 from tercet.pipeline.triplets.preparation import saved_bins
 from tercet.prepare.timelines import Timelines, read_timelines
 from tercet.store import machine
+from tercet.store.parts import Part
 from tercet.store.spark import is_local
 from tercet.store.workers import Outputs
 from tercet.study.study import Study
@@ -34,7 +36,7 @@ from tercet.triplets.bins import Bins
 from tercet.triplets.instances import Reach
 
 _TREE_BYTES_PER_CELL, _LOGISTIC_BYTES_PER_CELL = 10, 24
-_LASSO_Z = 1.5
+_LASSO_Z = 1.25
 _SENT_BYTES = 512 << 20
 """Spark refuses a job whose results pass 1 GB."""
 _SHAPE_STAYS = 5000
@@ -104,7 +106,7 @@ def input_plan(context: Context, prepared: dict[str, Any]) -> InputPlan:
     )
 
 
-def _summaries(plan: InputPlan, bins: Bins, reach: Reach, wanted: pa.Array, part: Any) -> Outputs:
+def _summaries(plan: InputPlan, bins: Bins, reach: Reach, wanted: pa.Array, part: Part) -> Outputs:
     for timelines in read_timelines(part, training_only=True):
         row = pc.index_in(timelines.stays["stay_id"], wanted).fill_null(-1).to_numpy()
         x = plan.matrix(timelines, bins, reach)[row >= 0]
@@ -170,7 +172,8 @@ def tensor_models_that_fit(context: Context, names: Sequence[str], stays: pa.Tab
 
     def too_large(bytes_per_cell: int) -> str:
         needed = len(stays) * width * bytes_per_cell
-        sizes = f"about {needed / machine.GIB:.3g} GB in one process, and `models.memory_gb` allows {memory / machine.GIB:.3g}"
+        allowed = f"`models.memory_gb` allows {memory / machine.GIB:.3g}"
+        sizes = f"about {needed / machine.GIB:.3g} GB in one process, and {allowed}"
         return f"on {len(stays):,} stays of {width:,} inputs needs {sizes}" if needed > memory else ""
 
     if not width and names:
@@ -201,7 +204,8 @@ def tensor_models(
     )
     state = {"layout": asdict(layout), "labels": {name: label_of(name, dictionary) for name in concepts}}
     outcome, asked = stays["outcome"].to_numpy(), study.models.xgboost
-    x = _tensor_matrix(context, stays, layout.width) if "local" in engines.values() else np.empty((0, 0))
+    x = _tensor_matrix(context, stays, layout.width) if "local" in engines.values() else np.empty((0, 0), np.float32)
+    x[:, copies_of(x) == 0] = np.nan  # A repeated or constant column adds nothing but time.
     # Every tree sees all rows and columns, so that one process and a cluster grow nearly the same trees.
     settings = {"max_depth": asked.depth, "learning_rate": asked.rate, "min_child_weight": 3, "reg_lambda": 10}
     settings["base_score"] = float(outcome.mean())

@@ -2,6 +2,10 @@
 
 import json
 
+from support.inline import InlineWorkers
+from tercet.pipeline.methods import stages_of
+from tercet.pipeline.runner import run_stages
+from tercet.study.load import load_study
 from tercet.synthetic.hospital import write_hospital
 
 
@@ -14,6 +18,11 @@ def write_small_study(folder, stays=100, data=None, **settings):
     settings = {"source": source, "synthetic": True, "spark": {"buckets": 4}, "tensors": {"concepts": 6}, **settings}
     (folder / "study.yaml").write_text(json.dumps(settings))
     return folder / "study.yaml"
+
+
+def run_inline(file, until="tensors"):
+    study = load_study(file)
+    return run_stages(study, stages_of(study), InlineWorkers(), until=until)
 
 
 def content(run, tables=None):

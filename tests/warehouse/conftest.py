@@ -1,10 +1,6 @@
 import pytest
 
-from support.inline import InlineWorkers
-from support.small_study import write_small_study
-from tercet.pipeline.methods import stages_of
-from tercet.pipeline.runner import run_stages
-from tercet.study.load import load_study
+from support.small_study import run_inline, write_small_study
 
 
 @pytest.fixture(scope="package")
@@ -14,5 +10,4 @@ def study_file(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def run(study_file):
-    study = load_study(study_file)
-    return run_stages(study, stages_of(study), InlineWorkers(), until="tensors")
+    return run_inline(study_file)

@@ -47,9 +47,8 @@ def test_the_deltalake_package_reads_every_table_with_its_comments(run):
     manifest = json.loads((run.output / "manifest.json").read_bytes())
     for table, version in manifest["tables"].items():
         delta = DeltaTable(str(run.output / "tables" / table), version=version)
-        assert as_text(delta.to_pyarrow_table(columns=contract(table).schema.names, engine="datafusion")) == as_text(
-            run.read(table)
-        )
+        rows = delta.to_pyarrow_table(columns=contract(table).schema.names, engine="datafusion")
+        assert as_text(rows) == as_text(run.read(table))
         assert all(field.metadata["comment"] for field in delta.schema().fields)
 
 

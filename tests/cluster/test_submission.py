@@ -1,0 +1,105 @@
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import tarfile
+from itertools import pairwise
+
+import pytest
+
+from support.servers import free_ports
+from support.small_study import write_small_study
+from tercet.cluster import shipping
+from tercet.cluster.submission import Submission
+from tercet.errors import InputError
+from tercet.pipeline.stage import code_digest
+from tercet.study.load import load_study
+
+MASTER = "spark://127.0.0.1:7077"
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(shipping, "cache_folder", lambda: tmp_path / "cache")
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    conf = {"spark.hadoop.db.password": "from-the-study", "spark.speculation": False, "spark.jars": "extra.jar"}
+    return write_small_study(tmp_path_factory.mktemp("submit") / "Ann's study", stays=5, spark={"conf": conf})
+
+
+def settings_of(command):
+    return dict(value.split("=", 1) for option, value in pairwise(command) if option == "--conf")
+
+
+def test_the_printed_command_is_the_one_that_runs(study):
+    submission = Submission(str(study), MASTER, until="tensors", ship_environment=False)
+    assert shlex.split(submission.printable().replace("\\\n", ""))[2:] == submission.command
+    assert submission.command[-3:] == [str(study), "--until", "tensors"]
+    settings = settings_of(submission.command)
+    assert settings["spark.speculation"] == "false"
+    assert "delta-spark" in settings["spark.jars"] and settings["spark.jars"].endswith(",extra.jar")
+
+
+def test_no_secret_is_printed(study, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "from-the-environment")
+    settings = {"spark.hadoop.fs.s3a.secret.key": "from-an-option"}
+    submission = Submission(str(study), MASTER, settings=settings, ship_environment=False)
+    assert "from-" not in submission.printable()
+    assert [word for word in submission.command if "from-" in word] == ["spark.hadoop.fs.s3a.secret.key=from-an-option"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"master": "localhost:7077"}, "no Spark master"),
+        ({"master": MASTER, "until": "tensor"}, "Did you mean 'tensors'"),
+        ({"master": MASTER, "profile": "yran"}, "Did you mean 'yarn'"),
+        ({"master": MASTER, "remote_driver": True}, "Only YARN and Kubernetes"),
+        ({"master": "yarn", "remote_driver": True}, "must be a URI"),
+    ],
+)
+def test_refusals(study, options, message):
+    with pytest.raises(InputError, match=message):
+        Submission(str(study), **options).printable()
+
+
+def test_an_absent_master_is_refused(study):
+    with pytest.raises(InputError, match="No Spark master answers"):
+        Submission(str(study), f"spark://127.0.0.1:{free_ports(1)[0]}").run()
+
+
+def test_the_shipped_package_works_without_the_checkout(tmp_path):
+    with tarfile.open(shipping.package_archive()) as archive:
+        archive.extractall(tmp_path / "executor", filter="data")
+    ask = "from tercet.pipeline import stage; print(stage.resources.conf(), stage.code_digest())"
+    printed = subprocess.check_output([sys.executable, "-c", ask], cwd=tmp_path / "executor", text=True)
+    assert printed.split() == [str(tmp_path / "executor" / "tercet" / "conf"), code_digest()]
+
+
+def test_the_environment_has_what_tasks_need_and_no_more():
+    names = set(shipping.dependencies())
+    assert {"pyarrow", "pydantic-core", "scipy"} <= names
+    assert not {"pyspark", "pytest"} & names
+
+
+def test_a_remote_driver_gets_the_study_with_its_review(tmp_path):
+    settings = {
+        "source": {"kind": "mimic3", "path": "/mnt/mimic"},
+        "output": "/mnt/out",
+        "cohort": {"cutoff_hours": 24},
+    }
+    (tmp_path / "study.yaml").write_text(json.dumps(settings))
+    (tmp_path / "review.csv").write_text("the clinician's")
+    study = load_study(tmp_path)
+    file, files = shipping.portable_study(study)
+    (container := tmp_path / "container").mkdir()
+    for name, path in {"study.yaml": file, **files}.items():
+        shutil.copy(path, container / name)
+
+    arrived = load_study(container)
+    assert (container / arrived.review).parent == container
+    assert (container / arrived.review).read_text() == "the clinician's"
+    assert arrived.model_copy(update={"review": study.review}) == study

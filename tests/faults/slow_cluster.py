@@ -1,0 +1,86 @@
+"""A standalone cluster: a wheel outside the checkout, a killed worker, and S3."""
+
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import tercet
+from support.cluster import (
+    DISTRIBUTED_XGBOOST,
+    TERCET,
+    USE_THIS_PYTHON,
+    cluster,  # noqa: F401
+    events,
+    executors_by_work,
+    logging_events,
+    succeed,
+)
+from support.s3 import running_s3
+from support.servers import wait_until
+from support.small_study import content, differing, write_small_study
+from tercet.location import Location
+
+# ruff: noqa: F811
+BOTH = {"0", "1"}
+
+
+def install_wheel(folder):
+    """A new environment with Tercet's wheel. It borrows the other packages, but not the link to the checkout."""
+    succeed(sys.executable, "-m", "build", "--wheel", "--outdir", folder, Path(__file__).parents[2])
+    succeed(sys.executable, "-m", "venv", folder / "venv")
+    python = folder / "venv" / "bin" / "python"
+    succeed(python, "-m", "pip", "install", "--no-deps", *folder.glob("*.whl"))
+    (next(folder.glob("venv/lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    assert str(folder) in succeed(python, "-c", "import tercet; print(tercet.__file__)", cwd=folder)
+    return folder / "venv" / "bin" / "tercet"
+
+
+def test_the_main_job_runs_from_a_wheel_on_both_workers(cluster, data, expected, tmp_path):
+    command = install_wheel(tmp_path / "wheel")
+    study = write_small_study(tmp_path / "study", data=data, models=DISTRIBUTED_XGBOOST)
+    submit = [command, "submit", study, "--master", cluster.url, *logging_events(tmp_path / "events")]
+    succeed("bash", "-c", succeed(*submit, "--dry-run", cwd=tmp_path), cwd=tmp_path)
+    run = tercet.open_run(study)
+    assert run.report.exists()
+    assert differing(content(run, expected), expected) == []
+    assert executors_by_work(tmp_path / "events") == {"xgboost": BOTH, "other": BOTH}
+
+
+def test_killing_a_worker_changes_nothing(cluster, data, expected, tmp_path):
+    study = write_small_study(tmp_path, data=data)
+    options = [*USE_THIS_PYTHON, *logging_events(tmp_path / "events"), "--until", "tensors"]
+    with subprocess.Popen([*TERCET, "submit", study, "--master", cluster.url, *options]) as job:
+        # By then the worker holds rows that wait to be shuffled, and is writing its share of the tables.
+        wait_until(lambda: job.poll() is not None or any(tmp_path.glob("out/tables/*/*/part-*")), "tasks", 600)
+        worker = cluster.processes()["worker-1"]
+        for process in [worker, *worker.children(recursive=True)]:
+            process.kill()
+    assert job.returncode == 0
+    assert any(event["Task End Reason"]["Reason"] != "Success" for event in events(tmp_path / "events", "TaskEnd"))
+    assert differing(content(tercet.open_run(study)), expected) == []
+
+
+def test_the_main_job_runs_on_s3_and_shows_no_key(cluster, data, expected, tmp_path):
+    with running_s3() as s3:
+        bucket = Location.of(s3.root)
+        for file in data.iterdir():
+            (bucket / "data" / file.name).write_bytes(file.read_bytes())
+        study = write_small_study(
+            tmp_path, data=bucket / "data", output=str(bucket / "out"), models=DISTRIBUTED_XGBOOST
+        )
+        submit = [*TERCET, "submit", study, "--master", cluster.url, *USE_THIS_PYTHON]
+        printed = succeed(*submit, "--dry-run") + succeed(*submit, *logging_events(tmp_path / "events"))
+        run = tercet.open_run(study)
+        assert run.report.exists()
+        assert differing(content(run, expected), expected) == []
+        assert executors_by_work(tmp_path / "events") == {"xgboost": BOTH, "other": BOTH}
+
+        logs = [*tmp_path.glob("events/app-*"), *cluster.folder.glob("*.log"), *cluster.folder.glob("*/work/*/*/std*")]
+        written = [printed.encode(), *(file.read_bytes() for file in [*logs, *run.output.walk()])]
+        assert not any(s3.secret.encode() in text for text in written)
+
+        # In local mode too, and through Spark's own S3 client, which exports to a database use.
+        count = "import sys, tercet; from tercet.pipeline.session import workers_for; study = sys.argv[1]; "
+        count += "print(tercet.open_run(study).frame(workers_for(tercet.load_study(study)).spark, 'tensors').count())"
+        assert succeed(sys.executable, "-c", count, study).split() == [str(len(expected["tensors"]))]

@@ -13,7 +13,8 @@ from tercet.study.load import parse_study
 
 SCHEMA = f"""
 create schema extract;
-create table extract.visits ("Visit No" bigint, patient_id numeric(12), start timestamp, "end" timestamptz, outcome bool);
+create table extract.visits (
+"Visit No" bigint, patient_id numeric(12), start timestamp, "end" timestamptz, outcome bool);
 insert into extract.visits values (1, 1, '{at(0)}', '{at(216)}Z', false), (2, 2, '{at(0)}', '{at(216)}Z', true);
 create table extract.labs (patient_id int, time timestamp, "a.b`c" real, lactate numeric(6, 2));
 insert into extract.labs values (1, '{at(1)}', 7.35, null), (1, '{at(2)}', null, 2.5);

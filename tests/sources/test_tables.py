@@ -89,6 +89,11 @@ def test_a_stay_given_by_dates_covers_its_last_day(tmp_path, inline):
     assert first["end"] - first["start"] == timedelta(days=1, seconds=-1)
 
 
+def test_times_with_and_without_offsets_meet_in_the_declared_zone(tmp_path):
+    source = tables(tmp_path, events=[event(0, "heparin", time="2150-05-01T08:00Z"), event(10, "aspirin")])
+    assert rows(study(tmp_path, source | {"timezone": "Europe/Paris"}), "events", "time") == [8, 8]
+
+
 def test_a_hospital_can_define_its_outcome_words(tmp_path, inline):
     source = tables(tmp_path, stays=[stay(outcome="Home"), stay(3, outcome="9")])
     found = reader(tmp_path, source | {"outcome_values": {"home": 0, 9: None}}).stays(inline)
@@ -108,6 +113,7 @@ def test_a_hospital_can_define_its_outcome_words(tmp_path, inline):
         ({"events": [event(1, "a", time="14:05")]}, r"events\.csv, column 'time': '14:05' is not a time"),
         ({"events": [event(1, "a", time="03/04/2150")]}, r"events\.csv, column 'time'.*source\.date_order"),
         ({"events": [{"mrn": 1, "time": at(1), "name": "a"}]}, "no column 'stay_id' or 'patient_id'"),
+        ({"events": [event(1, "a", time="2150-05-01T10:00+02:00")]}, r"events\.csv.*offset.*source\.timezone"),
         ({"diagnoses": [{"patient_id": 1, "code": "J45"}]}, "no column 'system'"),
     ],
 )

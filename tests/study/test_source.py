@@ -46,6 +46,12 @@ def test_new_data_is_laid_out_like_the_old(tmp_path):
     assert [table.path for table in moved.tables] == ["/new/stays.csv", "/new/labs/all.csv"]
 
 
+def test_new_data_may_be_another_workbook():
+    sheets = {name: {"path": "old.xlsx", "sheet": name} for name in ("stays", "measurements")}
+    moved = parse_study({"source": TABLES | sheets}).source.with_data("/new.xlsx")
+    assert [(table.path, table.sheet) for table in moved.tables] == [("/new.xlsx", name) for name in sheets]
+
+
 def test_new_data_for_a_study_of_database_tables(tmp_path):
     source = parse_study({"source": TABLES | {"stays": DATABASE, "measurements": DATABASE | {"table": "labs"}}}).source
     assert source.with_data("jdbc:postgresql://127.0.0.1/today").stays.url.endswith("today")

@@ -27,6 +27,12 @@ def test_a_column_of_midnights_carries_only_dates(tmp_path):
     assert any("count as dates" in note for note in run.notes)
 
 
+def test_a_table_can_say_what_its_midnights_are(tmp_path):
+    source = tables(tmp_path, events=[event(24, "heparin"), event(24, "aspirin", time="02MAY2150:10:00:00")])
+    run = study(tmp_path, source | {"events": {"path": "events.csv", "midnight_is_date": True}})
+    assert dict(rows(run, "events", "name", "date_only")) == {"heparin": True, "aspirin": False}
+
+
 def test_a_midnight_among_other_times_is_a_time(tmp_path):
     run = study(tmp_path, tables(tmp_path, events=[event(12 * half, "heparin") for half in range(12)]))
     assert rows(run, "events", "date_only") == [False] * 12

@@ -1,5 +1,6 @@
 """Column operations that readers share: looking values up, and marking rows to leave out."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -28,6 +29,11 @@ def look_up(keys: Column, known: Column, values: Column | pa.Table) -> Column:
     return values.take(pc.index_in(as_text(keys), as_text(known), skip_nulls=True))
 
 
+def plain_word(text: str) -> str:
+    """A word as it is compared: in lower case, in ordinary letters, and without padding or a full stop."""
+    return unicodedata.normalize("NFKC", text).strip().removesuffix(".").lower()
+
+
 def constant(text: str | bool, rows: int) -> pa.Array:
     return pa.repeat(text, rows)
 
@@ -35,7 +41,7 @@ def constant(text: str | bool, rows: int) -> pa.Array:
 def is_one_of(column: Column, words: Iterable[str]) -> Column:
     """Whether each text is one of these lower-case words, whatever its case and padding. Null is not."""
     wanted = frozenset(words)
-    return each_distinct(column, lambda word: word.strip().lower() in wanted, pa.bool_()).fill_null(False)
+    return each_distinct(column, lambda word: plain_word(word) in wanted, pa.bool_()).fill_null(False)
 
 
 def is_set(flag: Column) -> Column:

@@ -1,6 +1,7 @@
 """Cells of a hospital's own extract: ids, words for "missing", and the decimal mark."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -40,6 +41,18 @@ def stated_times(column: Column) -> Column:
     return column if pa.types.is_temporal(column.type) else stated(column)
 
 
+def not_a_time(text: str) -> InputError:
+    """The fault of a column whose times cannot be read."""
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        return InputError(f"'{text}' is not a time, but may be a spreadsheet's count of days. Format it as a date.")
+    return InputError(f"'{text[:40]}' is not a time. Write times like 2020-01-31 14:05.")
+
+
+def labels(column: Column) -> Column:
+    """Stated text in which names that look alike are alike, whatever spaces and accents they were typed with."""
+    return each_distinct(stated(column), lambda text: " ".join(unicodedata.normalize("NFC", text).split()), pa.string())
+
+
 def _id(text: str) -> str | None:
     text = text.strip()
     if re.fullmatch(r"-?\d[.,]\d+E\+\d\d", text):
@@ -50,7 +63,9 @@ def _id(text: str) -> str | None:
 
 def ids(column: Column) -> Column:
     """Ids as text, the same whichever tool wrote the table."""
-    return each_distinct(column, _id, pa.string())
+    text = as_text(column)
+    is_plain = pc.match_substring_regex(pc.unique(text), r"^-?[\w-]*\d[\w-]*$")
+    return text if pc.all(is_plain, min_count=0).as_py() else each_distinct(text, _id, pa.string())
 
 
 def values(column: Column) -> Column:

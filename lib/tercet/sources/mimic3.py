@@ -29,7 +29,7 @@ _STAY_TABLES = {  # Required, required for training only, and optional columns.
 _DICTIONARIES = ("D_LABITEMS", "D_ITEMS")
 
 
-def _hospital_death(admissions: pa.Table) -> pa.ChunkedArray:
+def hospital_death(admissions: pa.Table) -> pa.ChunkedArray:
     """The admission's own flag, unless its death time says otherwise. PATIENTS.EXPIRE_FLAG covers later deaths too."""
     flag = outcome_of(admissions["hospital_expire_flag"])
     death, admitted, discharged = (timestamps(admissions[name]) for name in ("deathtime", "admittime", "dischtime"))
@@ -67,7 +67,7 @@ class Mimic3Reader(Reader):
                 "admission_id": icu["hadm_id"],
                 "start": timestamps(icu["intime"]),
                 "end": timestamps(icu["outtime"]),
-                "outcome": _hospital_death(admission),
+                "outcome": hospital_death(admission),
                 "death_time": timestamps(admission["deathtime"]),
                 "age": age_at(patient["dob"], icu["intime"]),
                 "sex": sex_of(patient["gender"]),

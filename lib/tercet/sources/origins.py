@@ -49,8 +49,11 @@ def delta_headers(location: Location) -> list[str]:
     from deltalake import DeltaTable
     from deltalake.exceptions import DeltaError
 
+    from tercet.store.delta import storage_options
+
     try:
-        return [field.name for field in DeltaTable(location.address).schema().fields]
+        table = DeltaTable(location.address, storage_options=storage_options(location))
+        return [field.name for field in table.schema().fields]
     except DeltaError as error:
         raise InputError(f"{location} is not a Delta table that can be read: {error}") from None
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from tercet.sources.columns import each_distinct
+from tercet.sources.columns import each_distinct, plain_word
 from tercet.tabular.cells import Column
 from tercet.tabular.times import DAY, parse_times
 
@@ -30,11 +30,11 @@ OUTCOMES: dict[str, int] = {
 
 def sex_of(column: Column) -> Column:
     """`female`, `male` or null."""
-    return each_distinct(column, lambda word: _SEXES.get(word.strip().lower()), pa.string())
+    return each_distinct(column, lambda word: _SEXES.get(plain_word(word)), pa.string())
 
 
 def _race(word: str) -> str | None:
-    word = re.sub(r"(non|not)[- ]?hispanic( or latin\w*)?", "", word.strip().lower())
+    word = re.sub(r"(non|not)[- ]?hispanic( or latin\w*)?", "", plain_word(word))
     named = next((race for race, pattern in _RACES.items() if re.search(pattern, word)), None)
     return named or (None if re.search(_UNSTATED, word) and "other" not in word else "other")
 
@@ -46,7 +46,7 @@ def race_of(column: Column) -> Column:
 
 def outcome_of(column: Column) -> Column:
     """1, 0, or null for any word that is not plainly one of them."""
-    return each_distinct(column, lambda word: OUTCOMES.get(word.strip().lower()), pa.int32())
+    return each_distinct(column, lambda word: OUTCOMES.get(plain_word(word)), pa.int32())
 
 
 def _possible(ages: np.ndarray) -> pa.Array:
@@ -56,7 +56,9 @@ def _possible(ages: np.ndarray) -> pa.Array:
 
 def read_age(word: str) -> float | None:
     """The number in `54`, `54,5`, `54 years`, `> 89` or `90+`."""
-    found = re.fullmatch(r"(>=?|≥|<)? *(-?\d+(?:[.,]\d+)?) *\+? *(?:y|yo|yrs?|years?)?", word.strip().lower())
+    found = re.fullmatch(
+        r"(>=?|≥|<)? *(-?\d+(?:[.,]\d+)?(?:e[-+]\d\d?)?) *\+? *(?:y|yo|yrs?|years?)?", plain_word(word)
+    )
     if not found:
         return None
     years = float(found[2].replace(",", "."))

@@ -14,6 +14,7 @@ _OPTIONS = {
         "# train_sets: [a]",
         "# test_sets: [b]",
     ],
+    "omop": ["# visit_concepts: [9201, 262, 32037]   # the visits that are stays"],
     "meds": ["# labels: labels.parquet   # a MEDS label file, in place of death in hospital"],
 }
 

@@ -4,24 +4,23 @@ from collections import Counter
 from dataclasses import dataclass
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
-from tercet.sources.extract_cells import about, evident_decimal, stated_times
+from tercet.sources.extract_cells import about, evident_decimal, not_a_time, stated, stated_times
 from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint, table_name
+from tercet.sources.people import sex_of
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.stay_rows import settle_stays
-from tercet.sources.tables_feeds import Conversion, at_midnight
-from tercet.sources.tables_stays import order_of, read_stays
+from tercet.sources.tables_feeds import Conversion, holds_padded_dates
+from tercet.sources.tables_stays import order_of, read_stays, stays_order
 from tercet.store.workers import Workers
-from tercet.study.source_tables import DiagnosesTable, MeasurementsTable, Table, TablesSource
+from tercet.study.source_tables import DiagnosesTable, MeasurementsTable, Table, TablesSource, TimedTable
 from tercet.tabular.date_spellings import DateOrder
 from tercet.tabular.headers import header_key, missing_column
-from tercet.tabular.times import parse_times
+from tercet.tabular.times import carry_offsets, parse_times
 
-_MIDNIGHTS = 10
-"""So many distinct times, all at midnight, are dates that a database padded."""
+_TIMES = ("time", "available_time")
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,27 @@ class _Opened:
     head: pa.Table | None
     conversion: Conversion
     order: DateOrder | None
+    notes: list[str]
 
 
 def _has(origin: Origin, name: str) -> bool:
     """Whether a standard column is there, or may be."""
     return origin.headers is None or header_key(origin.naming.headers[name]) in map(header_key, origin.headers)
+
+
+def _refuse_mixed_clocks(tables: list[tuple[Origin, pa.Table | None, DateOrder | None]]) -> None:
+    """Local times taken for UTC would be hours away from those that state their offset."""
+    examples: dict[bool, str] = {}
+    for origin, rows, order in tables:
+        for name in ("start", "end", *_TIMES):
+            if rows is not None and name in rows.column_names:
+                for zoned in carry_offsets(stated_times(rows[name]), order):
+                    examples.setdefault(zoned, f"{origin.naming.where} ('{origin.naming.headers[name]}')")
+    if len(examples) == 2:
+        raise InputError(
+            f"{examples[True]} has times with a zone or offset, and {examples[False]} has times without. "
+            "Set source.timezone to the zone of the latter, such as UTC or Europe/Paris."
+        )
 
 
 class TablesReader(Reader):
@@ -49,11 +64,16 @@ class TablesReader(Reader):
         return None if None in prints else prints
 
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
-        notes = self._check_stays(outcomes)
+        origin = self._open_stays(outcomes)
+        rows = origin.naming(origin.file.read()) if origin.file else None
+        notes = [] if rows is None else self._check_stays(origin, rows)
         if not self._source.measurements:
             raise InputError("source.measurements names no table. Give at least one.")
-        for table in self._source.tables[1:]:
-            notes += self._check_rows(self._open(table))
+        opened = [self._open(table) for table in self._source.tables[1:]]
+        notes += [note for table in opened for note in self._check_rows(table)]
+        if self._source.timezone is None:
+            order = self._source.date_order or (None if rows is None else stays_order(rows))
+            _refuse_mixed_clocks([(origin, rows, order), *((one.origin, one.head, one.order) for one in opened)])
         return notes
 
     def stays(self, workers: Workers) -> Stays:
@@ -105,31 +125,35 @@ class TablesReader(Reader):
             origin = open_origin(source, table, ("time", "name", *value))
         if not (_has(origin, "stay_id") or _has(origin, "patient_id")):
             raise InputError(missing_column(origin.naming.where, "stay_id' or 'patient_id", origin.headers or ()))
-        head = origin.head()
-        if head is None:
-            return _Opened(origin, None, Conversion(table, origin.naming, source.decimal), source.date_order)
-        times = [head[name] for name in ("time", "available_time") if name in head.column_names]
-        numbers = [head[name] for name in head.column_names if name == "value" or name.startswith(":")]
-        distinct = pc.unique(stated_times(head["time"])).drop_null()
-        padded = len(distinct) >= _MIDNIGHTS and pc.all(at_midnight(distinct)).as_py()
-        conversion = Conversion(table, origin.naming, source.decimal or evident_decimal(numbers), padded)
-        return _Opened(origin, head, conversion, source.date_order or order_of(times))
+        decimal, order, head = source.decimal, source.date_order, origin.head()
+        padded = table.midnight_is_date if isinstance(table, TimedTable) else False
+        shown = []
+        if head is not None:
+            names = head.column_names
+            numbers = [head[name] for name in names if name == "value" or name.startswith(":")]
+            if decimal is None and (decimal := evident_decimal(numbers)):
+                shown.append("commas mark decimals (source.decimal)")
+            if order is None and (order := order_of([head[name] for name in _TIMES if name in names])):
+                shown.append(f"dates are in the order {order} (source.date_order)")
+            if padded is None and not _has(origin, "date_only") and (padded := holds_padded_dates(head["time"])):
+                shown.append("times at midnight count as dates (midnight_is_date)")
+        notes = [f"{origin.naming.where}: going by its first rows, {' and '.join(shown)}."] if shown else []
+        return _Opened(origin, head, Conversion(table, origin.naming, decimal, bool(padded)), order, notes)
 
-    def _check_stays(self, outcomes: bool) -> list[str]:
-        origin = self._open_stays(outcomes)
-        if origin.file is None:
-            return []
-        rows, where = origin.naming(origin.file.read()), origin.naming.where
+    def _check_stays(self, origin: Origin, rows: pa.Table) -> list[str]:
+        where = origin.naming.where
         stays = settle_stays(read_stays(rows, self._source, where), where).table
         if not len(stays):
             raise InputError(f"{where} holds no stay. Each needs a stay_id, a patient_id and a start before its end.")
         absent = [header for name, header in self._source.stays.columns.items() if not _has(origin, name)]
         notes = [f"{where}: mapped columns that are not there: {', '.join(absent)}."] if absent else []
         read = {"", *map(header_key, origin.naming.headers.values())}
-        if unused := [header for header in origin.file.headers if header_key(header) not in read]:
+        if unused := [header for header in origin.headers or () if header_key(header) not in read]:
             notes.append(f"{where}: columns not used unless listed in source.covariates: {', '.join(unused)}.")
-        if rows["sex"].null_count < len(rows) and stays["sex"].null_count == len(stays):
-            notes.append(f"{where}: no value of 'sex' is understood, so it is missing. Write female and male.")
+        if unread := sex_of(stated(rows["sex"]).drop_null()).null_count:
+            notes.append(
+                f"{where}: 'sex' is neither female nor male in {unread / len(rows):.0%} of rows, and missing there."
+            )
         return notes
 
     def _check_rows(self, opened: _Opened) -> list[str]:
@@ -141,17 +165,12 @@ class TablesReader(Reader):
         if not len(head):
             return [f"{naming.where} has no rows."]
         ((kind, rows),) = opened.conversion.named(head).items()
-        for name in ("time", "available_time"):
+        for name in _TIMES:
             if name in rows.column_names and rows[name].null_count < len(rows):
                 with about(naming.where, naming.headers[name]):
                     if not parse_times(rows[name], opened.order).valid.any():
-                        example = str(rows[name].drop_null()[0])[:40]
-                        raise InputError(f"'{example}' is not a time. Write times like 2020-01-31 14:05.")
+                        raise not_a_time(str(rows[name].drop_null()[0]))
         if kind == "measurements" and rows["value"].type == pa.string():
             with about(naming.where, naming.headers["value"]):
                 parse(rows["value"].combine_chunks(), opened.conversion.decimal)
-        if opened.conversion.midnight_is_date and kind != "diagnoses" and not _has(opened.origin, "date_only"):
-            return [
-                f"{naming.where}: its times are at midnight, so they count as dates. A date_only column overrides this."
-            ]
-        return []
+        return opened.notes

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.errors import InputError
-from tercet.sources.columns import each_distinct, first_reason
+from tercet.sources.columns import each_distinct, first_reason, plain_word
 from tercet.sources.extract_cells import Decimal, about, ids, stated, stated_times, values
 from tercet.sources.origins import Naming
 from tercet.sources.people import OUTCOMES
@@ -22,6 +22,7 @@ _EVENT_KINDS = {
     "administration": r"administ|given|infusion",
     "procedure": r"procedur|surg|operation",
 }
+_MIDNIGHTS = 10
 _SYSTEMS = {"icd9": r"(icd)?9(cm)?", "icd10": r"(icd)?10(cm|gm|am|ca)?", "snomed": r"snomed(ct)?", "text": "text"}
 _HEADER_UNIT = re.compile(
     r"(.+?)\s*[(\[]\s*(.*[%°].*|\S+/\S+|mm ?Hg|kPa|cm ?H2O|bpm|kg|lbs?|g|cm|m[lL]|s|sec|f[lL]|pg|[mµ]M|C|F)\s*[)\]]"
@@ -35,13 +36,13 @@ def name_and_unit(header: str) -> tuple[str, str | None]:
 
 
 def _flag(word: str) -> bool:
-    if word.lower() not in OUTCOMES:
+    if plain_word(word) not in OUTCOMES:
         raise InputError(f"'{word[:40]}' is not understood. Use true and false, or 1 and 0.")
-    return bool(OUTCOMES[word.lower()])
+    return bool(OUTCOMES[plain_word(word)])
 
 
 def _event_kind(word: str) -> str:
-    found = [kind for kind, pattern in _EVENT_KINDS.items() if re.search(pattern, word.lower())]
+    found = [kind for kind, pattern in _EVENT_KINDS.items() if re.search(pattern, plain_word(word))]
     return found[-1] if found else "other"
 
 
@@ -123,6 +124,12 @@ class Conversion:
         empty = empty.append_column("name", pa.repeat(name_and_unit(next(iter(cells)))[0], len(empty)))
         parts.append(empty.append_column("skip", pa.repeat("no value in the row", len(empty))))
         return pa.concat_tables(parts, promote_options="default")
+
+
+def holds_padded_dates(times: Column) -> bool:
+    """Whether there are too many different midnights, and nothing else, for them to be real times."""
+    distinct = pc.unique(stated_times(times)).drop_null()
+    return len(distinct) >= _MIDNIGHTS and bool(pc.all(at_midnight(distinct)).as_py())
 
 
 def at_midnight(times: Column) -> Column:

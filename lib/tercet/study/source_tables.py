@@ -59,7 +59,17 @@ class StaysTable(Table):
     )
 
 
-class MeasurementsTable(Table):
+class TimedTable(Table):
+    """A table whose rows have a time."""
+
+    midnight_is_date: bool | None = Field(
+        None,
+        description="Whether a time of 00:00 stands for a date alone, as in exports that pad dates. "
+        "By default it does where a file's first rows are all at midnight.",
+    )
+
+
+class MeasurementsTable(TimedTable):
     """One row for each reading or, if wide, one column for each measurement."""
 
     COLUMNS = ("stay_id", "patient_id", "time", "name", "value", "unit", "comparator", "available_time", "date_only")
@@ -70,7 +80,7 @@ class MeasurementsTable(Table):
     units: dict[str, str] = Field({}, description="The unit of each wide column, unless its header gives it: 'K (mM)'.")
 
 
-class EventsTable(Table):
+class EventsTable(TimedTable):
     """One row for each drug, procedure or other event."""
 
     COLUMNS = ("stay_id", "patient_id", "time", "name", "kind", "route", "available_time", "date_only")
@@ -152,7 +162,7 @@ class TablesSource(Source):
         return (self.stays, *self.measurements, *self.events, *self.diagnoses)
 
     def with_data(self, path: str | Location) -> Self:
-        """The same tables, under the same names, in another folder or at another JDBC URL."""
+        """The same tables, under the same names, in another folder or workbook, or at another JDBC URL."""
         folders = [table.path.rpartition("/")[0].split("/") for table in self.tables if table.path]
         depth = len(posixpath.commonprefix(folders))
 
@@ -163,7 +173,9 @@ class TablesSource(Source):
                 if _PASSWORD.search(str(path)):
                     raise InputError(f"The URL {_NO_PASSWORD}")
                 return table.model_copy(update={"url": str(path)})
-            if table.path:
+            if table.sheet and str(path).lower().endswith((".xlsx", ".xlsm")):
+                file = Location.of(path)
+            elif table.path:
                 file = Location.of(path) / "/".join(table.path.split("/")[depth:])
             else:
                 files = [Location.of(path) / f"{table.table}.{suffix}" for suffix in ("csv", "parquet")]

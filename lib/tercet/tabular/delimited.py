@@ -84,7 +84,7 @@ def open_delimited(location: Location, wanted: Wanted, dialect: Dialect) -> "Csv
     with _open_utf8(location, dialect.encoding) as read:
         raw = read(_HEAD_BYTES)
     head = raw.removeprefix(codecs.BOM_UTF8)
-    if b"\0" in head[:200]:
+    if b"\0" in head[:16]:  # UTF-16, or not text at all.
         raise _wrong_encoding(location, dialect.encoding)
     if not head.strip():
         raise InputError(f"{location} is empty. It needs at least a header row.")

@@ -84,7 +84,7 @@ def missing_column(where: object, name: str, headers: Sequence[str]) -> str:
     """The message for a column that is not there."""
     named = [header.strip() for header in headers if header.strip()]
     # In a file without a header, these would be a patient's data.
-    if any(re.fullmatch(r"[-+\d.,:/ ]+", header) for header in named) or not named:
+    if any(re.fullmatch(r"-?\d[-+\d.,:/ TZ]*", header) for header in named) or not named:
         return f"{where} has no column '{name}', and seems to have no header row. Add one that names the columns."
     listed = ", ".join(header[:40] for header in named[:30]) + (", ..." if len(named) > 30 else "")
     close = get_close_matches(name.lower(), [header.lower() for header in named], n=1, cutoff=0.8)

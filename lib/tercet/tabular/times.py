@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from tercet.tabular.date_spellings import DateOrder, read_spellings
 
-__all__ = ["DAY", "DateOrder", "Times", "parse_times"]
+__all__ = ["DAY", "DateOrder", "Times", "carry_offsets", "parse_times"]
 
 DAY = 86_400
 # Exports write 0001-01-01 and 9999-12-31 for "none", so years outside 1700-2999 are not times.
@@ -53,6 +53,12 @@ def parse_times(values: pa.Array | pa.ChunkedArray, order: DateOrder | None = No
         local = valid & ~zoned
         seconds[local] -= _utc_offsets(seconds[local], ZoneInfo(zone))
     return Times(seconds, valid, date_only & valid)
+
+
+def carry_offsets(values: pa.Array | pa.ChunkedArray, order: DateOrder | None = None) -> set[bool]:
+    """Whether the times state their offset from UTC: both answers if some do. Dates alone have no say."""
+    here, there = parse_times(values, order), parse_times(values, order, "Etc/GMT-1")
+    return set((here.seconds == there.seconds)[here.valid & ~here.date_only].tolist())
 
 
 def _floored(stamps: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,50 @@
+"""Numbering a stay's periods."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.study.alerts import DAY, AlertSettings
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Days follow the local calendar; shorter periods count from the stay's start. The first is period 1."""
+
+    seconds: int
+    until: int | None = None
+    """The last second of a day at which a vital counts."""
+    zone: str | None = None
+
+    @classmethod
+    def of(cls, settings: AlertSettings, zone: str | None) -> "Calendar":
+        hours, _, minutes = (settings.readings_until or "").partition(":")
+        return cls(settings.period_seconds, int(hours) * 3600 + int(minutes) * 60 if hours else None, zone)
+
+    @property
+    def daily(self) -> bool:
+        return self.seconds == DAY
+
+    def clock(self, times: np.ndarray) -> np.ndarray:
+        """Times on the scale on which all periods are equally long."""
+        if not self.daily or self.zone is None:
+            return times
+        return np.asarray(pc.local_timestamp(pa.array(times, pa.timestamp("s", self.zone))).cast(pa.int64()))
+
+    def origin(self, starts: np.ndarray) -> np.ndarray:
+        """When the first period of each stay begins, on the `clock`."""
+        return self.clock(starts) // DAY * DAY if self.daily else starts
+
+    def period(self, times: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        return (self.clock(times) - self.origin(starts)) // self.seconds + 1
+
+    def too_late(self, times: np.ndarray) -> np.ndarray:
+        return np.zeros(len(times), bool) if self.until is None else self.clock(times) % DAY > self.until
+
+    def span(self, periods: int) -> str:
+        """Such as `3 days`."""
+        seconds = periods * self.seconds
+        unit, size = ("day", DAY) if self.daily else ("hour", 3600) if seconds % 3600 == 0 else ("minute", 60)
+        return f"{seconds // size} {unit}{'s' * (seconds != size)}"

@@ -1,0 +1,33 @@
+"""From probabilities to alerts, at the rules' own sensitivity."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+_ABOVE_CERTAIN = 2.0
+
+
+def ranking(probability: np.ndarray, level: np.ndarray, never_silence: int | None) -> np.ndarray:
+    """The order in which incidents become alerts: those that may not be silenced, and then by probability."""
+    return probability if never_silence is None else np.where(level >= never_silence, _ABOVE_CERTAIN, probability)
+
+
+def matching_threshold(label: np.ndarray, rank: np.ndarray, rule_alert: np.ndarray) -> float:
+    """The highest threshold at which the model finds as many true incidents as the rules do."""
+    true = label == 1
+    wanted = int((true & rule_alert).sum())
+    return min(float(np.partition(rank[true], -wanted)[-wanted]), 1.0) if wanted else 1.0
+
+
+def at_rule_sensitivity(label: np.ndarray, rank: np.ndarray, rule_alert: np.ndarray) -> np.ndarray:
+    """Alerts at the threshold that matches on these very incidents. It compares models, and is never deployed."""
+    return rank >= matching_threshold(label, rank, rule_alert)
+
+
+@dataclass(frozen=True)
+class Policy:
+    threshold: float
+    never_silence: int | None
+
+    def alerts(self, probability: np.ndarray, level: np.ndarray) -> np.ndarray:
+        return ranking(probability, level, self.never_silence) >= self.threshold

@@ -1,0 +1,30 @@
+"""A first study of the alerts method: the templates of `tercet init`, and the demo."""
+
+from pathlib import Path
+
+from tercet import resources
+from tercet.study.load import STUDY_FILE
+
+RULES_FILE = "rules.yaml"
+_TEMPLATES = {"tables": ("alerts_home", "heart_failure"), "physionet2019": ("alerts_sepsis", "sirs")}
+_ON_A_WARD = ("alerts_ward", "sirs")
+
+
+def _files(study: str, rules: str) -> dict[str, str]:
+    return {
+        STUDY_FILE: resources.conf("studies", f"{study}.yaml").read_text("utf-8"),
+        RULES_FILE: resources.conf("rules", f"{rules}.yaml").read_text("utf-8"),
+    }
+
+
+def template(kind: str) -> dict[str, str]:
+    return _files(*_TEMPLATES.get(kind, _ON_A_WARD))
+
+
+def write_demo(folder: Path) -> Path:
+    from tercet.synthetic.home import write_home_monitoring
+
+    write_home_monitoring(folder / "data")
+    for name, text in _files("alerts_demo", "heart_failure").items():
+        (folder / name).write_text(text, "utf-8")
+    return folder / STUDY_FILE

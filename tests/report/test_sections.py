@@ -27,7 +27,7 @@ def test_data_quality_masks_small_counts_and_names_no_rare_item(tmp_path):
     page = Page("Study")
     sections.data_quality(page, Run.open(str(tmp_path / "out")))
     parsed = Parsed(page.html())
-    assert parsed.row("labs", "1,000") == ["labs", "1,000", "990–999", "–"]
+    assert parsed.row("labs", "1,000") == ["labs", "1,000", "990–999", "about 99%"]
     assert parsed.row("drugs", "400") == ["drugs", "400", "300", "75.0%"]
     assert parsed.row("labs", "implausible")[2] == "1–10"
     assert "Troponin X" in parsed.text and "Mrs A" not in parsed.text and "995" not in parsed.text

@@ -33,7 +33,6 @@ _THEME = {
     "axisQuantitative": {"tickCount": 5},
     "axisBand": {"labelLimit": 280, "labelColor": "#1b2733", "labelFontSize": 12, "ticks": False, "labelPadding": 6},
     "legend": {**_SOFT, "labelColor": "#1b2733", "labelFontSize": 12, "labelLimit": 330, "titleFontWeight": 400},
-    "header": {"labelFontSize": 12, "labelFontWeight": 700, "labelAnchor": "start", "labelPadding": 4},
 }
 
 
@@ -98,7 +97,9 @@ def lines(
 ) -> Chart:
     """Up to eight curves, with a legend below. `marks` are single labelled points, such as a rule's."""
     names = list(curves)
-    legend = alt.Legend(title=None, orient="bottom", direction="vertical", symbolType="stroke", symbolSize=700)
+    legend = alt.Legend(
+        title=None, orient="bottom", direction="vertical", symbolType="stroke", symbolSize=700, offset=10
+    )
     place = {
         "x": alt.X("x:Q", title=x, scale=_scale(x_domain)),
         "y": alt.Y("y:Q", title=y, scale=_scale(y_domain)),
@@ -148,7 +149,9 @@ def bars(values: Mapping[str, float], x: str, title: str = "", *, spec: str = ".
     labels = [format(value, spec) for value in values.values()]
     base = data(name=values, x=values.values(), label=labels, end=[max(value, 0) for value in values.values()])
     base = base.encode(y=alt.Y("name:N", sort=None, title=None))
-    drawn = base.mark_bar(color=COLOURS[0], height=12).encode(x=alt.X("x:Q", title=x))
+    drawn = base.mark_bar(color=COLOURS[0], height=12).encode(
+        x=alt.X("x:Q", title=x, axis=alt.Axis(tickCount=3, grid=False))
+    )
     written = base.mark_text(align="left", dx=4, fontSize=11, color="#566573").encode(x="end:Q", text="label:N")
     return _finish(drawn + written, title, f"{x} of {', '.join(values)}", width, alt.Step(20))
 
@@ -177,7 +180,7 @@ def dot_grid(
     names: Sequence[str], xs: ArrayLike, sizes: ArrayLike, x: str, size: str, title: str = "", *, width: int = 600
 ) -> Chart:
     """A row for each name, with a dot at each x whose area is its size."""
-    legend = alt.Legend(title=size, orient="bottom", tickCount=3)
+    legend = alt.Legend(title=size, orient="right", tickCount=3)
     chart = data(name=names, x=xs, size=sizes).mark_circle(color=COLOURS[0], opacity=0.85)
     chart = chart.encode(
         x=alt.X("x:Q", title=x, axis=alt.Axis(grid=False, tickCount=8), scale=alt.Scale(nice=False, padding=10)),
@@ -185,22 +188,3 @@ def dot_grid(
         size=alt.Size("size:Q", scale=alt.Scale(range=[0, 200]), legend=legend),
     )
     return _finish(chart, title, f"{size} by {x}", width, alt.Step(20))
-
-
-def panels(curves: Curves, y: str, title: str = "", *, steps: bool = False, columns: int = 4) -> Chart:
-    """A small plot for each curve, each on its own x scale and all on one y scale. A name may have two lines."""
-    zero = alt.Chart().mark_rule(color=_GREY).encode(y=alt.YDatum(0))
-    line = alt.Chart().mark_line(color=COLOURS[0], strokeWidth=2, interpolate="step-after" if steps else "linear")
-    line = line.encode(
-        x=alt.X("x:Q", title=None, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(tickCount=4, grid=False)),
-        y=alt.Y("y:Q", title=y, axis=alt.Axis(tickCount=4)),
-        order="place:Q",
-    )
-    order = alt.EncodingSortField("place", op="min")
-    facet = alt.Facet(
-        "name:N", title=None, sort=order, header=alt.Header(labelLimit=200, labelExpr="split(datum.value, '\\n')")
-    )
-    plot = alt.layer(zero, line, data=_long(curves).data).properties(width=195, height=85)
-    grid = plot.facet(facet, columns=columns, spacing=18)
-    titled = {"title": title} if title else {}
-    return grid.resolve_scale(x="independent").properties(description=f"{y} for {', '.join(curves)}", **titled)

@@ -25,9 +25,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from tercet.location import Location
 from tercet.report.charts import Chart, to_svg
 from tercet.report.masking import Count, count
+from tercet.report.panels import Panel, lay_out
 
 MISSING = "–"
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("tercet.report"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -137,6 +138,11 @@ class Section:
         """Charts side by side, as far as they fit. They are not masked: draw no small counts."""
         return self._add("charts", drawings=[to_svg(chart) for chart in charts], caption=caption)
 
+    def panels(self, panels: Sequence[Panel], caption: str = "", *, first: int = 12) -> Self:
+        """A grid of small plots on one y scale. Those past the `first` are folded away."""
+        drawn = lay_out(panels)
+        return self._add("panels", drawn=drawn[:first], more=drawn[first:], caption=caption)
+
 
 @dataclass
 class Page:
@@ -161,7 +167,7 @@ class Page:
     def html(self) -> str:
         sections = [section for section in self.sections if section.blocks]
         anchors = [f"{n}-{re.sub('[^a-z0-9]+', '-', s.title.lower())}" for n, s in enumerate(sections, start=1)]
-        return _TEMPLATES.get_template("page.html").render(
+        return TEMPLATES.get_template("page.html").render(
             page=self,
             sections=list(zip(anchors, sections, strict=True)),
             written=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),

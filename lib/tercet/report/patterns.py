@@ -11,7 +11,7 @@ from tercet.patterns.history import History
 from tercet.patterns.pattern import Condition
 from tercet.report import charts
 from tercet.report.masking import SMALL, count_of, groups, is_small, share
-from tercet.report.page import _TEMPLATES, Number, Page, Value, interval, p_value, plain, show
+from tercet.report.page import TEMPLATES, Number, Page, Value, interval, p_value, plain, show
 
 _FIGURES = {
     "auc": "AUC",
@@ -198,7 +198,7 @@ def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
     current, tallies = checklist.history.current, checklist.training.by_count
     rows = [[show(cell) for cell in row] for row in checklist.risk_rows()]
     highest = max(count for count, tally in enumerate(tallies) if tally.rows or count <= current.pattern.needed)
-    return _TEMPLATES.get_template("checklist.html").render(
+    return TEMPLATES.get_template("checklist.html").render(
         title=title,
         synthetic=synthetic,
         target=checklist.history.target,

@@ -9,7 +9,7 @@ from importlib import metadata
 from typing import Any
 
 import tercet
-from tercet.report.masking import SMALL, count, flow, groups, parts, share
+from tercet.report.masking import SMALL, Count, count, flow, groups, parts, share
 from tercet.report.page import Number, Page, Section, Value, plain
 from tercet.store.run import Run
 from tercet.study.study import Study
@@ -77,12 +77,19 @@ def _rows_by_reason(section: Section, run: Run) -> None:
     reasons: list[list[Value]] = []
     for name, counts in tables.items():
         read, (used, *left_out) = sum(counts.values()), parts(list(counts.values()))
-        percent = share(counts["used"], read) if used.exact else None
-        totals.append([name, read, used, Number(percent, bar=counts["used"] / read) if percent else None])
+        totals.append([name, read, used, _share_used(used, read)])
         reasons += [[name, reason, rows] for reason, rows in zip(list(counts)[1:], left_out, strict=True)]
     section.text("Every row of the source is either used, or left out for a reason that is counted here.")
     section.table(["Source table", "Rows read", "Rows used", "Share used"], totals)
     section.heading("Rows left out").table(["Source table", "Reason", "Rows"], reasons, first=15, empty="None.")
+
+
+def _share_used(used: Count, read: int) -> Value:
+    """Worked out from the count as it is shown, so that it tells nothing more."""
+    if read <= SMALL or used.high <= SMALL:
+        return None
+    middle = (used.low + used.high) / 2 / read
+    return Number(f"{middle:.1%}" if used.exact else f"about {middle:.0%}", bar=middle)
 
 
 def _unmapped(section: Section, run: Run) -> None:
@@ -131,9 +138,9 @@ def model_card(page: Page, study: Study, run: Run, facts: Mapping[str, Value] | 
             "Intended use": "Research. It is no medical device, and has been tested only on held-out patients from "
             "the same source. Check it again before using it at another site or in another period.",
             "Clinical knowledge": "The built-in concepts, ranges and drug names are model-compiled; no clinician has "
-            f"reviewed them. This study adds or changes {len(study.concepts)} concepts.",
+            "reviewed them." + (" This study adds to them or changes some." if study.concepts else ""),
+            "Run": next(reversed(run.stages.values())).key,
             "Versions": ", ".join(_versions()),
-            "Tables": ", ".join(f"{name} v{version}" for name, version in sorted(run.tables.items())),
         }
     )
     # The source and Spark sections stay out: they hold paths, hosts and perhaps credentials.

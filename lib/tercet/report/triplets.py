@@ -31,7 +31,7 @@ def main_report(study: Study, run: Run) -> Page:
     sections.split_table(cohort, split)
     triplets_ranking.coverage(sections.data_quality(page, run), run)
     sections.notes(page, run)
-    sections.model_card(page, study, run, triplets_models.card_facts(study, run, [rule for rule, _ in steps[1:]]))
+    sections.model_card(page, study, run, triplets_models.card_facts(run, [rule for rule, _ in steps[1:]]))
     return page
 
 

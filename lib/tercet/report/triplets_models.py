@@ -1,5 +1,6 @@
 """The main report's sections on the trained models: how well they do, for whom, and on what they rely."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 from tercet.report import charts
 from tercet.report.masking import SMALL, groups
 from tercet.report.page import Page, Section, Value, interval, plain
+from tercet.report.panels import Panel
 from tercet.store.run import Run
-from tercet.study.study import Study
 
 Row = dict[str, Any]
 _NAMES = {"default": "Default", "additive": "Additive", "xgboost": "XGBoost, hourly", "logistic": "Logistic, hourly"}
@@ -18,9 +19,9 @@ _METRICS = {
     "brier": ("Brier score", ".3f"),
     "calibration_slope": ("Calibration slope", ".2f"),
     "observed_to_expected": ("Observed / expected", ".2f"),
-    "auroc_minus_default": ("AUROC less the default’s", "+.3f"),
+    "auroc_minus_default": ("AUROC less default’s", "+.3f"),
 }
-_MOST_BARS = 15
+_MOST_BARS = 12
 
 
 def grouped(rows: Sequence[Row], key: str) -> dict[str, list[Row]]:
@@ -102,7 +103,7 @@ def _curves(section: Section, run: Run, few: bool) -> None:
         return
     risks = {
         name: curve([row for row in rows if row["stays"] > SMALL], "predicted", "observed")
-        for name, rows in _by_model(run, "calibration_curves").items()
+        for name, rows in list(_by_model(run, "calibration_curves").items())[:2]  # More would hide each other.
     }
     decisions = _by_model(run, "decision_curves")
     benefits = {name: curve(rows, "threshold", "net_benefit") for name, rows in decisions.items()}
@@ -149,7 +150,7 @@ def explanations(page: Page, run: Run) -> None:
     """Importance by concept and by hour, and the additive model's curves."""
     section = page.section("What the models rely on")
     bars = [
-        charts.bars({row["label"]: row["importance"] for row in top}, "Mean effect on the log odds", name, width=230)
+        charts.bars({row["label"]: row["importance"] for row in top}, "Mean effect on the log odds", name, width=220)
         for name, rows in _by_model(run, "importance").items()
         if (top := [row for row in rows[:_MOST_BARS] if row["importance"] > 0])
     ]
@@ -173,27 +174,26 @@ def _hours(model: str, rows: Sequence[Row]) -> charts.Chart | None:
 
 
 def _shapes(section: Section, run: Run) -> None:
-    curves = {}
+    panels = []
     for rows in grouped(run.read("concept_shapes").to_pylist(), "concept").values():
         measured = [row for row in rows if row["value"] is not None and row["stays"] > SMALL]
         if len(measured) > 1 and any(row["contribution"] for row in measured):
-            unit = f" ({rows[0]['unit']})" if rows[0]["unit"] else ""
-            curves[f"{rows[0]['label']}\n{rows[0]['input']}{unit}"] = curve(measured, "value", "contribution")
-    if curves:
+            label, unit = rows[0]["label"], f" ({rows[0]['unit']})" if rows[0]["unit"] else ""
+            axis = rows[0]["input"].removeprefix(f"{label}, ") + unit
+            panels.append(Panel(label, axis, *curve(measured, "value", "contribution")))
+    if panels:
         section.heading("The additive model, concept by concept").text(
             "This model’s log odds are a sum over concepts. Each plot shows what one concept adds, against its leading "
             "input, in groups of training stays. Above 0 it raises the risk. The most important come first."
         )
-        section.charts(charts.panels(curves, "Log odds"))
+        section.panels(panels)
 
 
-def card_facts(study: Study, run: Run, rules: Sequence[str]) -> dict[str, Value]:
-    """The main job's lines of the model card."""
-    models = run.read("trained_models", ["model", "description"]).to_pylist()
-    return {
-        "Predicts": f"The stay’s outcome, from what was known in its first {study.cohort.cutoff_hours} hours.",
-        **{f"{_NAMES[row['model']]} model": row["description"] for row in models},
-        "Cohort": "; ".join(rules) or "All stays",
-        "Race": f"{'An input' if study.models.race else 'Not an input'} of the default and additive models; "
-        f"{'an input' if 'demo' in study.tensors.subset else 'not an input'} of the hourly models.",
-    }
+def card_facts(run: Run, rules: Sequence[str]) -> dict[str, Value]:
+    """The main job's lines of the model card, from the card that is saved with its first model."""
+    facts: dict[str, Value] = {}
+    for row in run.read("trained_models", ["model", "card"]).slice(0, 1).to_pylist():
+        card = json.loads(row["card"])
+        facts = {"Model": _NAMES[row["model"]], **{name: str(text) for name, text in card["Model"].items()}}
+        facts |= {name: text for name, text in card["Limits"].items() if name != "Use"}
+    return facts | {"Cohort": "; ".join(rules) or "All stays"}

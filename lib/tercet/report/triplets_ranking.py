@@ -13,7 +13,7 @@ from tercet.study.study import Study
 _TOP, _SHOWN = 40, 12
 _CHANGES = ("decrease", "same", "increase")
 _RANKINGS = {"mi": "Mutual information", "effect": "Effect score"}
-_VERDICTS = {True: "✓ accepted", False: "✗ rejected", None: ""}
+_VERDICTS = {True: "✓\u00a0accepted", False: "✗\u00a0rejected", None: ""}
 
 
 def concept_labels(run: Run) -> dict[str, str]:
@@ -55,7 +55,7 @@ def triplets(page: Page, study: Study, run: Run) -> None:
     by_mi = table.sort_by("mi_rank").slice(0, _TOP).to_pylist()
     top = by_mi[0]["mi_score"] or 1
     section.heading("Changes that differ by outcome").table(
-        ["#", "Event", "Concept", "Without outcome ↓ / = / ↑", "With outcome ↓ / = / ↑", "MI (nats)", "FDR", *last],
+        ["#", "Event", "Concept", "Without outcome\n↓ / = / ↑", "With outcome\n↓ / = / ↑", "MI (nats)", "FDR", *last],
         [
             line(
                 row,
@@ -103,14 +103,14 @@ def review(page: Page, run: Run) -> None:
         )
         return
     accepted = [row for row in rows if row["accepted"] and row["ranked"]]
-    concepts = sorted({labels.get(row["concept"], row["concept"]) for row in accepted})
+    concepts = sorted({labels.get(row["concept"], row["concept"]) for row in accepted}, key=str.casefold)
     section.facts(
         {
             "Triplets decided": plain(len(rows)),
             "Accepted and ranked": plain(len(accepted)),
             "Decided but not ranked": plain(sum(not row["ranked"] for row in rows)),
-            "Filtered concepts": ", ".join(concepts) or "none",
-            "Filtered events": ", ".join(sorted({row["event"] for row in accepted})) or "none",
+            "Filtered concepts": "; ".join(concepts) or "none",
+            "Filtered events": "; ".join(sorted({row["event"] for row in accepted})) or "none",
         }
     )
     _precision(section, run)

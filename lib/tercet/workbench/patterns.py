@@ -93,6 +93,7 @@ def _view(desk: Desk, editor: Editor) -> dict[str, Any]:
         "target": editor.history.target,
         "rows": len(editor.training.outcome),
         "cases": int(editor.training.outcome.sum()),
+        "labels": list(desk.run.facts("variables")["labels"].items()),
         "variables": _variables(editor.training),
         "conditions": [
             asdict(condition) | {"label": condition.label, **_group(group)}

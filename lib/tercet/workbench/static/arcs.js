@@ -3,7 +3,7 @@
 import { pValue, svg } from "./dom.js";
 
 export const ROW_HEIGHT = 46;
-const WIDTH = 84;
+const WIDTH = 104;
 const SIGNIFICANT = 0.05;
 
 /** Row 0 is the target, so condition n is in row n + 1. */
@@ -19,7 +19,8 @@ export function arcs({ target, conditions, links }, side) {
     const words = `${names[upper]} and ${names[lower]} go together ${link.together ? "more" : "less"} than by chance, p ${pValue(link.p)}`;
     return svg("path", {
       d: `M ${x} ${y(upper)} A ${reach} ${(y(lower) - y(upper)) / 2} 0 0 ${side === "left" ? 0 : 1} ${x} ${y(lower)}`,
-      "stroke-width": link.p < 0.001 ? 2.6 : 1.1, "stroke-dasharray": link.together ? null : "5 4", role: "img",
+      "stroke-width": link.p < 0.001 ? 2.2 : 1, "stroke-dasharray": link.together ? null : "5 4", role: "img",
+      "data-rows": `${upper} ${lower}`,
     }, svg("title", {}, words));
   });
   const dots = [...new Set(drawn.flatMap(ends))].map((row) => svg("circle", { cx: x, cy: y(row), r: 4 }));

@@ -31,6 +31,16 @@ export function open() {
       say(`Saved: ${change}. Positive with ${rule}.`);
     }, load);
 
+  function worded(variable) {
+    const [label, unit] = new Map(view.labels).get(variable) ?? [variable];
+    return unit ? `${label} (${unit})` : label;
+  }
+
+  /** Brings out the arcs of the condition under the pointer or the keyboard. */
+  function light(number) {
+    for (const arc of board.querySelectorAll(".arcs path")) arc.classList.toggle("lit", arc.dataset.rows.split(" ").includes(`${number}`));
+  }
+
   function conditionRow(condition, place) {
     const { variable, operator, value, label } = condition;
     const number = place + 1;
@@ -45,8 +55,8 @@ export function open() {
     });
     const typed = (event) => event.target.reportValidity() && change({ value: event.target.valueAsNumber });
     const link = view.links.find(({ first, second }) => first === place && second === null);
-    return h("li", { style: { height: `${ROW_HEIGHT}px` } },
-      h("span", { class: "variable", title: variable }, h("strong", {}, variable),
+    return h("li", { style: { height: `${ROW_HEIGHT}px` }, onpointerenter: () => light(number), onfocusin: () => light(number) },
+      h("span", { class: "variable", title: variable }, h("strong", {}, worded(variable)),
         h("span", { class: "soft small" }, `${whole(condition.rows)} meet it, risk ${percent(condition.risk)}, p ${pValue(link.p)}`)),
       select(`Operator of condition ${number}`, categories ? FOR_CATEGORIES : FOR_NUMBERS, operator, (operator) => change({ operator })),
       categories
@@ -60,7 +70,7 @@ export function open() {
 
   function drawBoard() {
     const size = view.conditions.length;
-    const variables = select("Variable to add", view.variables.map(([name]) => [name, name]), null, () => {});
+    const variables = select("Variable to add", view.variables.map(([name]) => [name, worded(name)]), null, () => {});
     const counts = view.conditions.map((_, place) => [String(place + 1), String(place + 1)]);
     fill(board,
       h("div", { class: "row rule" }, "Positive with at least",

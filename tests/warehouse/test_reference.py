@@ -8,7 +8,7 @@ from tercet.warehouse.reference import tables_page
 
 def test_the_manuals_page_of_tables_is_current():
     page = Path(__file__).parents[2] / "docs" / "tables.md"
-    assert page.read_text(encoding="utf-8") == tables_page(), "run scripts/document-tables"
+    assert page.read_text(encoding="utf-8") == tables_page(), "run scripts/reference"
 
 
 def test_every_column_has_a_whole_comment():

@@ -1,6 +1,5 @@
 """The `tercet` command: exit status 0, 2 for a fault in the input or settings, and 1 for any other."""
 
-import errno
 import sys
 from typing import Annotated
 
@@ -23,6 +22,7 @@ from tercet.cli import (
 )
 from tercet.cli.console import say
 from tercet.errors import InputError
+from tercet.store.machine import is_disk_full
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 COMMANDS = (
@@ -68,8 +68,8 @@ def main(arguments: list[str] | None = None) -> None:
     except (InputError, PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
         say(f"Error: {error}", error=True)
         sys.exit(2)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+    except Exception as error:
+        if not is_disk_full(error):
             raise
         say("Error: The disk is full. Free some space and run again; the last complete run is unharmed.", error=True)
         sys.exit(1)

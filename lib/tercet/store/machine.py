@@ -1,5 +1,6 @@
-"""How much of this machine local mode may use."""
+"""How much of this machine local mode may use, and knowing when its disk has run out."""
 
+import errno
 import os
 from pathlib import Path
 
@@ -34,3 +35,9 @@ def task_slots(cores: int, memory: int) -> int:
 def heap_megabytes(slots: int, memory: int) -> int:
     """The JVM only schedules tasks and passes Arrow buffers on, so it needs little."""
     return max(1024, min(1024 + 512 * slots, memory // 3 // 2**20))
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """The JVM and the `deltalake` package pass on only the system's words, not its error number."""
+    full = (errno.ENOSPC, errno.EDQUOT)
+    return getattr(error, "errno", None) in full or any(os.strerror(number) in str(error) for number in full)

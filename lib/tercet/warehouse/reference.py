@@ -16,7 +16,7 @@ Every table that Tercet writes, each a Delta table in `OUTPUT/tables/NAME`. A ru
 Timestamps are in UTC, and a time that the source gave with no zone is stored as it stood. A required column holds no
 nulls. A partitioned table has one more column, `bucket`: `crc32(patient_id)` modulo the run's number of buckets.
 
-`scripts/document-tables` writes this page from `schemas/tables`, the contracts that every write is checked against.
+`scripts/reference` writes this page from `schemas/tables`, the contracts that every write is checked against.
 """
 
 

@@ -1,5 +1,6 @@
 """What the training stays hold, and the choice of inputs that follows from it. No outcome is looked at."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -126,4 +127,4 @@ def plan_inputs(
 
 def names_race(fact: str) -> bool:
     """A covariate may hold race under a name of its own."""
-    return fact.removeprefix("covariate ").lower() in ("race", "ethnicity", "ethnic_group", "race_ethnicity")
+    return re.search(r"(?<![a-z])race(?![a-z])|ethnic", fact.lower()) is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -38,15 +38,9 @@ class _Runs:
         shifted = values - np.repeat(values[self.first], self.count)
         return shifted - np.repeat(self.sum(shifted) / self.count, self.count)
 
-    @cached_property
-    def rising(self) -> np.ndarray:
-        return self._rising()
-
-    def quantile(self, share: float) -> np.ndarray:
-        place = share * (self.count - 1)
-        below = self.first + place.astype(np.int64)
-        low, high = self.rising[below], self.rising[np.minimum(below + 1, self.last)]
-        return low + (high - low) * (place % 1)
+    def median(self) -> np.ndarray:
+        rising = self._rising()
+        return (rising[self.first + (self.count - 1) // 2] + rising[self.first + self.count // 2]) / 2
 
     def sd(self) -> np.ndarray:
         return np.sqrt(self.sum(self.centred(self.value) ** 2) / self.count)
@@ -72,9 +66,7 @@ STATISTICS: dict[str, Callable[[_Runs], np.ndarray]] = {
     "change": lambda runs: runs.value[runs.last] - runs.value[runs.first],
     "sd": _Runs.sd,
     "slope": _Runs.slope,
-    "lower quartile": partial(_Runs.quantile, share=0.25),
-    "median": partial(_Runs.quantile, share=0.5),
-    "upper quartile": partial(_Runs.quantile, share=0.75),
+    "median": _Runs.median,
     "recent": partial(_Runs.recent, half_life_hours=6),
     "hours since last": lambda runs: -runs.hours[runs.last],
     "hours since first": lambda runs: -runs.hours[runs.first],
@@ -96,12 +88,11 @@ def summarise(series: Series, keys: int, windows: Sequence[Window]) -> np.ndarra
     names = [name for window in windows for name in window.statistics]
     summary = np.full((keys, len(names)), np.nan)
     summary[:, [name == "count" for name in names]] = 0
-    by_value: list[np.ndarray] = []
 
     def rising(inside: np.ndarray) -> np.ndarray:
-        if not by_value:  # One sort serves every window.
-            by_value.append(np.lexsort((series.value, series.key)))
-        return series.value[by_value[0][inside[by_value[0]]]]
+        values = series.value[inside]
+        by_value = np.argsort(values)
+        return values[by_value[np.argsort(series.key[inside][by_value], kind="stable")]]
 
     column = 0
     for window in windows:

@@ -6,7 +6,7 @@ _ROWS_AT_ONCE = 512
 
 
 def copies_of(x: np.ndarray) -> np.ndarray:
-    """For the first of each set of equal float32 columns, the size of the set; 0 for the rest, and for constant ones."""
+    """For the first of each set of equal float32 columns, the set's size; 0 for the rest and for constant ones."""
     multipliers = np.random.default_rng(0).integers(1 << 63, size=len(x), dtype=np.uint64) * np.uint64(2) + np.uint64(1)
     digest = np.zeros(x.shape[1], np.uint64)
     for first in range(0, len(x), _ROWS_AT_ONCE):

@@ -9,6 +9,7 @@ from tercet.models.metrics import auroc, fit_line
 
 _CALIBRATION_PRIOR, _LEAST_SLOPE = 10.0, 0.1
 """With a handful of cases the line stays near the identity, and it never turns a model upside down."""
+_LEAST_GAIN = 1e-4
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,5 @@ def choose_mix(
     tried = [_calibrated(outcome, first, second, share) for share in shares]
     best, losses = min(tried, key=lambda pair: pair[1].mean())
     gain = tried[0][1] - losses
-    clear = gain.mean() > gain.std() / np.sqrt(len(gain))
+    clear = gain.mean() > max(gain.std() / np.sqrt(len(gain)), _LEAST_GAIN)
     return best if clear else tried[0][0], [mix for mix, _ in tried]

@@ -13,7 +13,7 @@ _MOST_STEPS, _CHECK_EVERY, _MOST_ROUNDS = 1500, 10, 10
 def _descend(
     design: np.ndarray, outcome: np.ndarray, included: np.ndarray, penalty: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """Accelerated proximal gradient descent (FISTA) with restarts. Columns have length 1; each row of `weights` is a fit."""
+    """Accelerated proximal descent (FISTA) with restarts. Columns have length 1; each row of `weights` is a fit."""
     direction = np.ones(design.shape[1], np.float32)
     for _ in range(12):
         direction = (design @ (direction / np.linalg.norm(direction))) @ design

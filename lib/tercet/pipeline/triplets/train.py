@@ -60,6 +60,18 @@ def _sizes(scorer: Scorer, x: np.ndarray) -> Iterator[pa.Table]:
         )
 
 
+def _only_stays(timelines: Timelines, kept: np.ndarray) -> Timelines:
+    row = np.cumsum(kept, dtype=np.int32) - 1
+    readings, events = timelines.readings, timelines.events
+    readings, events = readings.take(kept[readings.stay]), events.take(kept[events.stay])
+    return replace(
+        timelines,
+        stays=timelines.stays.filter(kept),
+        readings=replace(readings, stay=row[readings.stay]),
+        events=replace(events, stay=row[events.stay]),
+    )
+
+
 def _apply(scorers: Sequence[Scorer], explained: pa.Array, timelines: Timelines) -> Outputs:
     """Risks for test stays, and contributions in a sample of training stays."""
     if timelines.stays["split"][0].as_py() == "test":
@@ -69,9 +81,9 @@ def _apply(scorers: Sequence[Scorer], explained: pa.Array, timelines: Timelines)
             stays = stays.append_column(scorer.name, pa.array(np.concatenate(risks)))
         yield "tested", stays
         return
-    for scorer in scorers if pc.any(pc.is_in(timelines.stays["stay_id"], explained)).as_py() else ():
-        rows = [x[pc.is_in(batch.stays["stay_id"], explained).to_numpy()] for batch, x in scorer.batches(timelines)]
-        yield from (("sizes", sizes) for sizes in _sizes(scorer, np.concatenate(rows)))
+    sample = _only_stays(timelines, pc.is_in(timelines.stays["stay_id"], explained).to_numpy())
+    for scorer in scorers:
+        yield from (("sizes", sizes) for _, x in scorer.batches(sample) for sizes in _sizes(scorer, x))
 
 
 def _importance(name: str, sizes: pa.Table, stays: int) -> dict[str, list[Row]]:

@@ -61,13 +61,7 @@ def memory_bytes(study: Study) -> float:
 
 def training_stays(context: Context) -> pa.Table:
     cohort = context.read("cohort")
-    stays = cohort.filter(pc.equal(cohort["split"], "train")).sort_by("stay_id")
-    if len(outcomes := pc.unique(stays["outcome"])) < 2:
-        raise InputError(
-            f"All {len(stays):,} training stays have outcome {outcomes[0].as_py()}, and a model needs both classes. "
-            "Check the outcome column, `cohort` and `split`."
-        )
-    return stays
+    return cohort.filter(pc.equal(cohort["split"], "train")).sort_by("stay_id")
 
 
 def some_stays(stays: pa.Table, most: int, seed: int) -> pa.Table:
@@ -177,7 +171,10 @@ def tensor_models_that_fit(context: Context, names: Sequence[str], stays: pa.Tab
         return f"on {len(stays):,} stays of {width:,} inputs needs {sizes}" if needed > memory else ""
 
     if not width and names:
-        context.note("No training stay has a reading, so there is no tensor for xgboost or logistic to read.")
+        empty = "No training stay has a reading, so there is no tensor for xgboost or logistic to read."
+        if study.models.train:
+            raise InputError(f"{empty} Check `source`, or take them out of `models.train`.")
+        context.note(empty)
         return {}
     if "xgboost" in names:
         engine, excess = study.models.xgboost.engine, too_large(_TREE_BYTES_PER_CELL)

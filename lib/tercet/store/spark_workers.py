@@ -35,7 +35,8 @@ def _pack(parcels: Parcels) -> Iterator[pa.RecordBatch]:
             yield pa.record_batch([[name], [bucket], [sink.getvalue().to_pybytes()]], schema=_ROW)
     except (InputError, OSError) as error:
         # Spark hands a task's error to the driver as text inside a stack trace.
-        carried = [isinstance(error, InputError), getattr(error, "errno", None), str(error)]
+        arguments = [error.errno, error.strerror] if isinstance(error, OSError) and error.errno else [str(error)]
+        carried = [isinstance(error, InputError), arguments]
         raise RuntimeError(f"tercet-error:{json.dumps(carried).encode().hex()}") from None
 
 
@@ -51,8 +52,8 @@ def _collect(frame: "DataFrame") -> Results:
     except Exception as error:
         if not (found := _CARRIED.search(str(error))):
             raise
-        is_input, number, message = json.loads(bytes.fromhex(found[1]))
-        raise (InputError(message) if is_input else OSError(number, message)) from None
+        is_input, arguments = json.loads(bytes.fromhex(found[1]))
+        raise (InputError if is_input else OSError)(*arguments) from None
     return join_results((row["name"], pa.ipc.open_stream(bytes(row["content"])).read_all()) for row in rows)
 
 

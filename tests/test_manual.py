@@ -1,0 +1,111 @@
+"""The manual's commands, settings, links and code work as they are written."""
+
+import json
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import jsonschema
+import pandas as pd
+import pytest
+import typer
+import yaml
+
+import tercet
+from tercet import api, resources
+from tercet.cli.main import app, main
+from tercet.store.spark_workers import SparkWorkers
+from tercet.study.load import parse_study
+from tercet.study.reference import json_schema, settings_page
+from tercet.study.study import Study
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language=""):
+    found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [text for said, text in found if said == language]
+
+
+def commands(page):
+    lines = (line for block in blocks(page) + blocks(page, "sh") for line in block.replace("\\\n", " ").splitlines())
+    words = (shlex.split(line, comments=True) for line in lines if re.match(r"(scripts/)?tercet ", line))
+    return [[word.strip("[]") for word in command[1:]] for command in words]
+
+
+@each_page
+def test_commands_have_the_options_shown(page):
+    for words in commands(page):
+        command = typer.main.get_command(app)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        command.make_context("tercet", words)
+
+
+@each_page
+def test_study_settings_are_valid(page):
+    for block in blocks(page, "yaml"):
+        settings = yaml.safe_load(block)
+        if isinstance(settings, dict) and set(settings) - {"format_version"} <= set(Study.model_fields):
+            parse_study({"source": {"kind": "mimic3", "path": "data"}} | settings)
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], path
+
+
+def test_the_generated_reference_is_current():
+    assert (ROOT / "docs" / "settings.md").read_text("utf-8") == settings_page(), "run scripts/reference"
+    assert resources.schemas("study.schema.json").read_text("utf-8") == json_schema(), "run scripts/reference"
+
+
+@pytest.fixture
+def downloaded(shared, tmp_path, monkeypatch):
+    """A working folder as `tercet fetch mimic4-demo` leaves it."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mimic4-demo").symlink_to(shared / "data" / "mimic-iv-demo-2.2")
+
+
+@pytest.mark.parametrize("method", ["triplets", "patterns", "alerts"])
+def test_what_init_writes_meets_the_schema(downloaded, method):
+    settings = yaml.safe_load(tercet.init("mimic4", "mimic4-demo", "study", method=method).read_text("utf-8"))
+    jsonschema.validate(settings, json.loads(json_schema()))
+
+
+def test_a_first_real_study(downloaded, spark, monkeypatch, capsys):
+    monkeypatch.setattr(api, "workers_for", lambda *_: SparkWorkers(lambda: spark))
+    for words in commands(ROOT / "docs" / "first-study.md"):
+        if words[0] in ("fetch", "review"):  # These have tests with a server and a browser.
+            continue
+        if words[:2] == ["sheet", "import"]:
+            sheet = pd.read_excel("triplets.xlsx", dtype=str)
+            sheet.loc[:4, ["could_affect", "matters"]] = "yes"
+            sheet.to_excel("triplets.xlsx", index=False)
+        with pytest.raises(SystemExit) as ended:
+            main(words)
+        assert ended.value.code == 0, words
+    printed = capsys.readouterr().out
+    assert "5 are accepted" in printed
+    assert printed.count("PASS") == 2
+    risks, run = pd.read_csv("risks.csv", dtype={"stay_id": str}).set_index("stay_id"), tercet.open_run("study")
+    tested = run.read("predictions").to_pandas().query("model == 'default'").set_index("stay_id")
+    pd.testing.assert_series_equal(risks.probability[tested.index], tested.probability, rtol=0, atol=1e-6)
+    assert len(risks) + len(pd.read_csv("risks.unscored.csv")) == len(run.read("stays"))
+
+
+def test_the_api_page(downloaded, spark):
+    page = ROOT / "docs" / "api.md"
+    Path("example.py").write_text("\n".join(blocks(page, "python")), "utf-8")
+    names = runpy.run_path("example.py", {"spark": spark})
+    assert names["x"].shape == (len(names["train"]), len(names["names"]))
+    assert names["cells"].count() == len(names["run"].read("tensor_cells")) > 0
+    assert len(names["triplets"]) > 0

@@ -78,6 +78,6 @@ def test_variables_are_found_by_alias_and_brought_to_the_scores_units():
     rows = pd.DataFrame({"IABP": ["Yes", "no"], "Creatinine": [132.6, 88.4], "ef": [0.45, 0.6], "hdl": [900, 950]})
     inputs, origins = score_inputs(rows, np.ones(2, bool), {"lvef": "ef"})
     assert inputs.to_dict("list") == {"balloon_pump": [1, 0], "lvef": [45, 60], "creatinine": [1.5, 1]}
-    assert origins["creatinine"] == "Creatinine, read as µmol/L" and origins["hdl"].startswith("not used")
+    assert origins["creatinine"] == "Creatinine, read as µmol/L" and origins["hdl"].startswith("nowhere")
     with pytest.raises(InputError, match="Did you mean 'lvef'"):
         score_inputs(rows, np.ones(2, bool), {"lvf": "ef"})

@@ -1,78 +1,13 @@
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 import pytest
 
+from support.checklists import best_by_enumeration, g_mean, is_recovered, planted, small
 from tercet.errors import InputError
 from tercet.patterns.candidates import candidates_of
 from tercet.patterns.classifier import PatternClassifier
 from tercet.patterns.objectives import GMean, Ranking
-from tercet.patterns.pattern import Condition
 from tercet.patterns.variables import as_variables
-
-PLANTED = [
-    "age > 70",
-    "lvef <= 45",
-    "contrast > 200",
-    "hdl <= 0.9",
-    "iabp = 1",
-    "diabetes = yes",
-    "unit = ccu",
-    "gfr <= 60",
-]
-
-
-def planted(seed, rows=4000):
-    """Cases meet 3 of 8 conditions. Then 3% of labels are flipped, and 20% of all values are hidden."""
-    random = np.random.default_rng(seed)
-    frame = pd.DataFrame(
-        {
-            "age": random.normal(62, 11, rows).round(),
-            "lvef": random.normal(54, 11, rows).round(),
-            "contrast": random.gamma(4, 38, rows).round(),
-            "hdl": random.normal(1.1, 0.25, rows).round(2),
-            "iabp": (random.random(rows) < 0.2).astype(float),
-            "diabetes": random.choice(["yes", "no"], rows, p=[0.25, 0.75]),
-            "unit": random.choice(["ccu", "ward", "icu", "day"], rows),
-            "gfr": random.normal(80, 26, rows),
-            **{f"noise{n}": random.normal(size=rows) for n in range(20)},
-            **{f"noise{n}": random.choice(["a", "b", "c"], rows) for n in range(20, 30)},
-        }
-    )
-    count = sum(Condition.parse(text).met(as_variables(frame)).astype(int) for text in PLANTED)
-    return frame.mask(random.random(frame.shape) < 0.2), ((count >= 3) ^ (random.random(rows) < 0.03)).astype(int)
-
-
-def small(seed):
-    random = np.random.default_rng(seed)
-    rows = int(random.integers(60, 400))
-    shared = random.normal(size=(rows, 1))
-    values = random.normal(size=(rows, 7)) + shared * random.normal(size=7)
-    risk = values @ random.normal(size=7) + values[:, 0] * values[:, 1] + 2 * random.logistic(size=rows)
-    frame = pd.DataFrame(np.hstack([values[:, :4] > 0.4, values[:, 4:].round().clip(-1, 1)]), columns=list("abcdefg"))
-    return frame.mask(random.random(frame.shape) < 0.1), (risk > np.quantile(risk, 0.75)).astype(int)
-
-
-def g_mean(counts, outcome):
-    cases, controls = counts[outcome == 1], counts[outcome == 0]
-    return max(np.sqrt((cases >= k).mean() * (controls < k).mean()) for k in range(1, counts.max() + 2))
-
-
-def best_by_enumeration(frame, outcome, most):
-    met = [
-        side(frame[name].to_numpy(), value)
-        for name in frame
-        for value in np.unique(frame[name].dropna())[:-1]
-        for side in (np.greater, np.less_equal)
-    ]
-    best = 0.0
-    for size in range(1, most + 1):
-        counts = np.array(met, np.int8)[np.array(list(combinations(range(len(met)), size)))].sum(axis=1, dtype=np.int8)
-        for k in range(1, size + 1):
-            both = (counts[:, outcome == 1] >= k).mean(axis=1) * (counts[:, outcome == 0] < k).mean(axis=1)
-            best = max(best, np.sqrt(both.max()))
-    return best
 
 
 @pytest.mark.parametrize(
@@ -82,12 +17,7 @@ def best_by_enumeration(frame, outcome, most):
 def test_a_planted_pattern_is_recovered_among_noise_and_gaps(seed, objective, rows):
     frame, outcome = planted(seed, rows)
     pattern = PatternClassifier(objective=objective).fit(frame, outcome).pattern_
-    truth = [Condition.parse(text) for text in PLANTED]
-    assert [(c.variable, c.operator) for c in pattern.conditions] == [(c.variable, c.operator) for c in truth]
-    variables = as_variables(frame)
-    assert all(
-        (c.met(variables) == t.met(variables)).mean() > 0.97 for c, t in zip(pattern.conditions, truth, strict=True)
-    )
+    assert is_recovered(pattern, frame), pattern
     assert pattern.needed in (2, 3)  # Gaps hide conditions that were met, which can make 2 the better ratio.
 
 
@@ -141,3 +71,19 @@ def test_the_published_search_cuts_halfway_and_drops_unlinked_variables():
     frame = pd.DataFrame({"age": age, "noise": np.tile(np.arange(5.0), 40)})
     pattern = PatternClassifier.as_published().fit(frame, age > 58).pattern_
     assert [str(condition) for condition in pattern.conditions] == ["age > 58.5"]
+
+
+def test_conditions_on_one_variable_can_be_limited():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": random.random(3000), "sick": random.random(3000) < 0.3})
+    outcome = 6 * frame.dose + frame.sick + random.logistic(size=3000) > 4
+    for most, uses in ((None, range(3, 11)), (2, [2])):
+        pattern = PatternClassifier(objective="ranking", per_variable=most).fit(frame, outcome).pattern_
+        assert [condition.variable for condition in pattern.conditions].count("dose") in uses
+
+
+@pytest.mark.parametrize("objective", ["gmean", "ranking"])
+def test_nothing_is_added_to_pins_that_need_nothing(objective):
+    frame, _ = planted(0, rows=1000)
+    model = PatternClassifier(objective=objective, pin=["age > 70"]).fit(frame.iloc[:, :6], frame.age > 70)
+    assert [str(condition) for condition in model.pattern_.conditions] == ["age > 70"]

@@ -118,7 +118,7 @@ def score_inputs(
         if not (variable := named.get(name) or (by_key[keys[0]] if keys else None)):
             continue
         column = column_of(variables, variable)
-        origins[name] = f"not used: {variable} does not look like {' or '.join(wanted.units) or 'yes or no'}"
+        origins[name] = f"nowhere, as {variable} does not look like {' or '.join(wanted.units) or 'yes or no'}"
         if not wanted.units and (flags := as_flags(column)) is not None:
             inputs[name], origins[name] = flags, variable
         for spelling, unit in wanted.units.items():

@@ -34,7 +34,7 @@ class _Beam:
     per_variable: int
 
     def value(self, chosen: Chosen) -> float:
-        return float(self.objective.with_each(chosen[1:])[chosen[0]])
+        return float(self.objective.with_each(chosen[1:])[chosen[0]]) if chosen else self.objective.of_pins()
 
     def _additions(self, chosen: Chosen) -> np.ndarray:
         """The value with each candidate added; minus infinity where it may not be."""
@@ -68,10 +68,10 @@ class _Beam:
                 chosen, unchanged = (*chosen[1:], chosen[0]), unchanged + 1
         return tuple(sorted(chosen)), value
 
-    def best_of_each_size(self, most: int, seeds: Collection[Chosen] = ()) -> dict[Chosen, float]:
-        """Shortest first. Each seed joins the beam when it reaches that size."""
+    def best_of_each_size(self, most: int, has_pins: bool, seeds: Collection[Chosen] = ()) -> dict[Chosen, float]:
+        """Shortest first; with pins, the shortest is empty. Each seed joins the beam when it reaches that size."""
         beam: dict[Chosen, float] = {(): 0.0}
-        best: dict[Chosen, float] = {}
+        best: dict[Chosen, float] = {(): self.value(())} if has_pins else {}
         for size in range(1, most + 1):
             if not (found := self._widened(beam)):
                 break
@@ -86,28 +86,29 @@ class _Beam:
         return best
 
 
-def _shortest(best: dict[Chosen, float], of_pins: float | None) -> Chosen:
-    """The shortest within the tolerance of the best. Where there are pins, that may be none besides."""
-    best = best if of_pins is None else {(): of_pins, **best}
-    return next(chosen for chosen, value in best.items() if value >= max(best.values()) - _TOLERANCE)
+def _shortest(best: dict[Chosen, float], tolerance: float = _TOLERANCE) -> Chosen:
+    return next(chosen for chosen, value in best.items() if value >= max(best.values()) - tolerance)
 
 
 def _choose(candidates: Candidates, outcome: np.ndarray, pinned: np.ndarray, most: int, search: Search) -> Chosen:
     cells = candidates.codes.size + 100 * len(candidates)
     width = search.beam or min(max(_CELLS_PER_STEP // cells, _NARROWEST), _WIDEST)
-    guide = guide_log_odds(candidates, outcome) if search.objective == "ranking" else outcome.astype(float)
-    beam = _Beam(Ranking(candidates, guide, pinned), candidates, width, search.per_variable or most)
-    ranked = beam.best_of_each_size(most)
-    ranks_best = _shortest(ranked, beam.objective.of_pins() if pinned.any() else None)
+    beam = _Beam(Ranking(candidates, outcome.astype(float), pinned), candidates, width, search.per_variable or most)
+    has_pins = bool(pinned.any())
     if search.objective == "ranking":
-        return ranks_best
+        guided = replace(beam, objective=Ranking(candidates, guide_log_odds(candidates, outcome), pinned))
+        best = guided.best_of_each_size(most, has_pins)
+        # The guide has quirks of its own. A pattern stops growing where the real outcomes gain no more from it.
+        longest = len(_shortest({chosen: beam.value(chosen) for chosen in best}, tolerance=0))
+        return _shortest({chosen: value for chosen, value in best.items() if len(chosen) <= longest})
+
     # Grown by G-mean alone, patterns stay at "1 of n": a higher ratio pays only once most of its conditions are in.
+    ranked = beam.best_of_each_size(most, has_pins)
     beam = replace(beam, objective=GMean(candidates, outcome, pinned))
-    best = beam.best_of_each_size(most, seeds=ranked)
+    best = beam.best_of_each_size(most, has_pins, seeds=ranked)
     # G-mean sees one ratio only, and will drop a true condition to land on it a little better.
-    if ranks_best and beam.value(ranks_best) >= max(best.values()) - 2 * _TOLERANCE:
-        return ranks_best
-    return _shortest(best, beam.objective.of_pins() if pinned.any() else None)
+    ranks_best = _shortest(ranked)
+    return ranks_best if beam.value(ranks_best) >= max(best.values()) - 2 * _TOLERANCE else _shortest(best)
 
 
 def _linked(candidates: Candidates, outcome: np.ndarray, level: float) -> np.ndarray:

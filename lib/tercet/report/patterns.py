@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import pyarrow as pa
 
-from tercet.patterns.fit import Assessment
+from tercet.patterns.fit import Assessment, Tally
 from tercet.patterns.history import History
 from tercet.patterns.pattern import Condition
+from tercet.patterns.variables import YES
 from tercet.report import charts
-from tercet.report.masking import SMALL, count_of, groups, is_small, share
+from tercet.report.masking import SMALL, count_of, is_small, share
 from tercet.report.page import TEMPLATES, Number, Page, Value, interval, p_value, plain, show
 
 _FIGURES = {
@@ -43,19 +45,39 @@ class Checklist:
         return "" if unit in ("pH", "ratio") else unit
 
     def words(self, condition: Condition) -> str:
-        test = condition.label.removeprefix(condition.variable)
-        return f"{self.name(condition.variable)}{test} {self.unit(condition.variable)}".strip()
+        name, unit = _first_words(self.name(condition.variable)), self.unit(condition.variable)
+        if (condition.operator, condition.value) == ("=", YES):
+            return name
+        return f"{name}{condition.label.removeprefix(condition.variable)}{' ' * (unit not in ('', '%'))}{unit}"
 
     def risk_rows(self) -> list[list[Value]]:
-        """Count, patients, cases, observed risk and smoothed risk."""
-        tallies = self.training.by_count
-        shown = groups([tally.rows for tally in tallies], [tally.cases for tally in tallies])
+        """Each count with its smoothed risk, and the observed risk of the counts that it is pooled with."""
         rows: list[list[Value]] = []
-        for count, (tally, (size, cases), risk) in enumerate(zip(tallies, shown, self.risk, strict=True)):
-            observed = share(tally.cases, tally.rows) if size.exact and cases.exact else None
-            smoothed = "< 0.1%" if risk < 0.001 else "> 99%" if risk > 0.99 else f"{risk:.1%}"
-            rows.append([str(count), size, cases, Number(observed) if observed else None, Number(smoothed, bar=risk)])
+        for counts, tally in _pooled(self.training.by_count):
+            observed = share(tally.cases, tally.rows)
+            pool = f" with {counts[0]} to {counts[-1]}" * (len(counts) > 1)
+            for count in counts:
+                risk = self.risk[count]
+                smoothed = "< 0.1%" if risk < 0.001 else "> 99%" if risk > 0.99 else f"{risk:.1%}"
+                among = f"{show(tally.rows)} patients{pool}" if observed else ""
+                rows.append([str(count), Number(smoothed, bar=risk), Number(observed) if observed else None, among])
         return rows
+
+
+def _pooled(tallies: Sequence[Tally]) -> list[tuple[range, Tally]]:
+    """Neighbouring counts, joined until each group has enough patients with and without the outcome to be shown."""
+
+    def total(counts: range) -> Tally:
+        return Tally(sum(tallies[count].rows for count in counts), sum(tallies[count].cases for count in counts))
+
+    def can_show(tally: Tally) -> bool:
+        return tally.rows > 0 and not is_small(tally.cases) and not is_small(tally.rows - tally.cases)
+
+    starts = [0]
+    for count in range(1, len(tallies)):
+        if can_show(total(range(starts[-1], count))) and can_show(total(range(count, len(tallies)))):
+            starts.append(count)
+    return [(range(*ends), total(range(*ends))) for ends in pairwise([*starts, len(tallies)])]
 
 
 def pattern_section(page: Page, checklist: Checklist) -> None:
@@ -86,14 +108,15 @@ def pattern_section(page: Page, checklist: Checklist) -> None:
         "patients, so the p values describe and do not prove.",
     )
     section.heading("Risk by the number of conditions met").table(
-        ["Conditions met", "Patients", "With the outcome", "Observed risk", "Smoothed risk"],
+        ["Conditions met", "Smoothed risk", "Observed risk", "Observed among"],
         checklist.risk_rows(),
-        "The smoothed risk is a logistic regression on the count. Predictions give it.",
+        "The smoothed risk, which predictions give, is a logistic regression on the count. Counts that few patients "
+        "have are pooled for the observed risk; the table checklist_risk has each by itself.",
     )
     section.heading("Training figures").table(
         list(_FIGURES.values()),
         [[found.figures[name] for name in _FIGURES]],
-        "Better than they will be on new patients, since the pattern was fitted to these.",
+        "Expect less on new patients, since the pattern was fitted to these.",
     )
 
 
@@ -179,10 +202,8 @@ def results_section(page: Page, metrics: pa.Table, roc: pa.Table, facts: Mapping
             drawn.append(charts.roc({name: curves[name] for name in (facts["in_use"], *names)}, title))
     if drawn:
         section.charts(*drawn)
-    if "score_inputs" in facts:
-        section.heading("Where the published scores' inputs came from").table(
-            ["Input", "Variable"], sorted(facts["score_inputs"].items()), first=0, empty="No variable holds one."
-        )
+    if taken := [f"{name} from {origin}" for name, origin in facts.get("score_inputs", {}).items() if origin != name]:
+        section.text(f"The published scores take {'; '.join(taken)}.")
 
 
 def importance_section(page: Page, checklist: Checklist, importances: Iterable[tuple[str, float]]) -> None:
@@ -202,7 +223,7 @@ def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
         title=title,
         synthetic=synthetic,
         target=checklist.history.target,
-        conditions=[_first_words(checklist.words(condition)) for condition in current.pattern.conditions],
+        conditions=[checklist.words(condition) for condition in current.pattern.conditions],
         needed=current.pattern.needed,
         risks=rows[: highest + 1],
         patients=show(sum(tally.rows for tally in tallies)),

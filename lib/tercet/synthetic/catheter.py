@@ -75,7 +75,10 @@ def _stages(random: np.random.Generator, rows: pd.DataFrame, counts: tuple[int, 
     slopes = 0.03 * (70 - rows.egfr).clip(0) + 0.04 * (60 - rows.lvef).clip(0) + 0.04 * (rows.age - 65).clip(0)
     order = np.argsort(-(steps + slopes + 0.006 * rows.contrast_volume + random.logistic(size=len(rows))).to_numpy())
     stages = np.zeros(len(rows), int)
-    stages[order[: sum(counts)]] = random.permutation(np.repeat([1, 2, 3], counts))
+    cases = order[: sum(counts)]
+    # From so high a baseline, a doubling passes 4.0 mg/dL and cannot be stage 2.
+    severity = random.random(len(cases)) + (rows.creatinine.to_numpy()[cases] >= 170)
+    stages[cases[severity.argsort()]] = np.repeat([1, 2, 3], counts)
     return stages
 
 
@@ -108,7 +111,7 @@ def _measurements(random: np.random.Generator, rows: pd.DataFrame) -> pd.DataFra
         before * (3.1 + luck),
     ]
     peak = pd.Series(np.choose(rows.aki_stage, peaks)).round()
-    peak = peak.where(rows.aki_stage != 2, peak.clip(upper=np.maximum(350, 2 * before + 1)))  # 354 would be stage 3.
+    peak = peak.where(rows.aki_stage != 2, peak.clip(upper=350))  # 354 would be stage 3.
     tables = [readings(name, -20, rows[name], f"no {name} before") for name in _UNITS]
     for hours, height in ((20, 0.5), (46, 1), (94, 0.3)):
         tables.append(readings("creatinine", hours, (before + height * (peak - before)).round(), "no creatinine after"))

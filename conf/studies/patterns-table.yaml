@@ -1,0 +1,17 @@
+split:
+  test_fraction: 0.3
+
+patterns:
+  # One row for each patient. Check the columns below, which were proposed from the headers.
+  table:
+$columns
+    # Every other column is a variable. Leave out whatever is known only after the moment of prediction.
+    # ignore: [peak_creatinine, length_of_stay]
+    # categorical: [ward_code]
+  search:
+    objective: ranking        # or gmean, the paper's
+    max_conditions: 10
+    # per_variable: 1         # by default a variable may count by degrees, through several cuts
+    # pin: [age > 70]
+    # forbid: [sex, age <=]
+  # evaluate: false           # test figures wait for `tercet pattern evaluate`

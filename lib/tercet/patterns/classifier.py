@@ -19,9 +19,11 @@ from tercet.study.patterns import Search
 class PatternClassifier(ClassifierMixin, BaseEstimator):
     """A checklist for a binary outcome, from numbers and categories with gaps.
 
-    The parameters are those of a study's `patterns.search`. A DataFrame's columns name the variables;
-    an array's are `x0`, `x1` and so on. The positive class is the second of `classes_`. The search is
-    deterministic.
+    The parameters are those of a study's `patterns.search`, except that the objective is by default the paper's,
+    the best training G-mean. With many variables, `objective="ranking"` does better on new rows.
+
+    A DataFrame's columns name the variables; an array's are `x0`, `x1` and so on. The positive class is the
+    second of `classes_`. The search is deterministic.
 
     Attributes:
         pattern_: The conditions and the matching ratio.

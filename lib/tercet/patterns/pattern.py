@@ -28,7 +28,7 @@ _SPELLINGS = {"==": "=", **{symbol: plain for plain, symbol in _SYMBOLS.items()}
 _FLAGS: dict[float | str, int] = {YES: 1, NO: 0, 1.0: 1, 0.0: 0, "1": 1, "0": 0}
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _PLAIN = r'[^<>=≤≥≠!"\s](?:[^<>=≤≥≠!"\n]*[^<>=≤≥≠!"\s])?'
-_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 _PARTS = re.compile(rf"({_QUOTED}|{_PLAIN})\s*(?:(<=|>=|!=|==|[<>=≤≥≠])\s*({_QUOTED}|{_PLAIN})?)?")
 
 
@@ -43,7 +43,7 @@ def _unquoted(text: str) -> str:
 
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same number."""
-    return np.format_float_positional(value, trim="-")
+    return repr(float(value)).removesuffix(".0")
 
 
 def parts_of(text: str) -> tuple[str, str | None, float | str | None]:

@@ -74,8 +74,8 @@ class Search(Section):
     """How pre-mode finds a pattern."""
 
     objective: Literal["gmean", "ranking"] = Field(
-        default="gmean",
-        description="The best G-mean at one matching ratio, or the best ranking of risk over all counts.",
+        default="ranking",
+        description="`ranking` orders risk over all counts and holds up better; `gmean` is the paper's.",
     )
     cuts: int = Field(
         default=16, ge=1, le=100, description="Rounded thresholds tried for each number; 1 is the paper's cut."

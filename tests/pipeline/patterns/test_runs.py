@@ -45,7 +45,11 @@ def patients():
 
 def settings(**changes):
     table = {"file": "cohort.csv", "outcome": "aki", "date": "time"} | changes.pop("table", {})
-    patterns = {"table": table, "learners": False, "search": {"per_variable": 1, "beam": 2}} | changes
+    patterns = {
+        "table": table,
+        "learners": False,
+        "search": {"objective": "gmean", "per_variable": 1, "beam": 2},
+    } | changes
     return {"method": "patterns", "split": {"test_fraction": 0.3}, "patterns": patterns}
 
 

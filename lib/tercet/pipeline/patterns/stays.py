@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet.features.derived import load_definitions
 from tercet.patterns.at_procedure import stay_fact
@@ -34,17 +35,17 @@ def _labels(context: Context, recipe: Recipe) -> dict[str, tuple[str, str]]:
 def _summarise(recipe: Recipe, wanted: Collection[str], timelines: Timelines) -> Outputs:
     columns = {name: values for name, values in summaries_of(timelines, recipe["derived"]) if name in wanted}
     facts = {name: stay_fact(timelines.stays, name) for name in recipe["facts"] if name in wanted}
-    yield "variables", pa.table({ID: timelines.stays["stay_id"], **columns, **facts})
+    summaries = {name: pa.array(values, from_pandas=True) for name, values in columns.items()}
+    yield "variables", pa.table({ID: timelines.stays["stay_id"], **summaries, **facts})
 
 
 def gather(context: Context, recipe: Recipe, wanted: Collection[str] | None) -> Columns:
     labels = _labels(context, recipe)
     names = [*recipe["facts"], *labels] if wanted is None else list(wanted)
-    refuse_too_many(len(context.read("cohort", ["split"])), len(names))
-    results = context.map_timelines(partial(_summarise, recipe, set(names)))
-    if wanted is None:  # Most derived concepts cannot be made from a given source, which deserves no note.
-        made = set(results["variables"].column_names)
-        names = [
-            name for name in names if name in made and results["variables"][name].null_count < len(results["variables"])
-        ]
-    return Columns(*joined(results, names), {"age": ("Age", "years"), **labels}, categorical=("ward",))
+    cohort = context.read("cohort")
+    refuse_too_many(len(cohort), len(names))
+    stay_ids, table = joined(context.map_timelines(partial(_summarise, recipe, set(names))), names)
+    if wanted is None:  # Nobody asked for these by name, so one that training stays lack deserves no note.
+        training = table.filter(pc.is_in(stay_ids, cohort.filter(pc.equal(cohort["split"], "train"))["stay_id"]))
+        table = table.select([name for name in table.column_names if training[name].null_count < len(training)])
+    return Columns(stay_ids, table, {"age": ("Age", "years"), **labels}, categorical=("ward",))

@@ -1,5 +1,6 @@
 """The stage `train`: the pattern as it now stands, with its risk for each count, saved as a model."""
 
+import numpy as np
 import pyarrow as pa
 
 import tercet
@@ -17,7 +18,7 @@ from tercet.pipeline.patterns.predict import DEFAULT_MODEL
 from tercet.store.run import Run
 
 _USED_FILE = "pattern.yaml"
-_TOO_GOOD = 0.98
+_TOO_GOOD, _FEW_CASES = 0.98, 20
 
 
 def history_used(run: Run) -> History:
@@ -85,7 +86,11 @@ def run(context: Context) -> None:
         for count, (tally, risk) in enumerate(zip(found.by_count, model.state["risk"], strict=True))
     ]
     context.write("checklist_risk", pa.Table.from_pylist(rows))
-    if (found.auc or 0) > _TOO_GOOD:
+    if min(np.bincount(training.outcome)) < _FEW_CASES:
+        context.note(
+            f"Fewer than {_FEW_CASES} training patients have the rarer outcome, so the pattern may be mostly chance."
+        )
+    elif (found.auc or 0) > _TOO_GOOD:
         context.note(
             "The pattern separates the training patients almost perfectly. Is a variable known only afterwards?"
         )

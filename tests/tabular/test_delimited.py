@@ -75,6 +75,7 @@ def test_absent_optional_columns_are_null_and_others_can_be_kept(opened):
         ('id,name\r\n1,"a\r\nb"\r\n98765\r\n', "line 4 has 1 fields"),
         ('id,name\n1,a\n98765,"b\n3,c\n', "line 3 opens a quote that is never closed"),
         ('id,name\n1,a\n"98765,b\n3,c\n', "line 3 opens a quote"),
+        ('id,name\n1,a\n2,"b\n98765,c\n4,"d\n', "line 3 opens a quote that is not closed at the end of a field"),
         ("id,nmae\n98765,a\n", "no column 'name'.*Its columns are: id, nmae"),
         ("98765,a\n2,b\n", "no header row"),
         ("id,name,name\n1,a,b\n", "more than one column called 'name'"),

@@ -8,6 +8,7 @@ import pytest
 
 from support.wards import START, at, counts, lab, mimic3, reading, rows, stay, study, tables
 from tercet.errors import InputError
+from tercet.tabular import TableFile
 
 
 def test_a_hidden_age_is_90_and_never_300(tmp_path):
@@ -69,6 +70,16 @@ def test_quoting_shifts_no_column_and_splits_no_row(tmp_path):
     run = study(tmp_path, source)
     assert rows(run, "measurements", "time", "value") == [(1, 1), (2, 2), (3, 3)]
     assert counts(run, "measurements.csv") == {"used": 3}
+
+
+def test_a_large_file_cut_inside_a_quoted_field_is_read_again_whole(tmp_path, monkeypatch):
+    pieces = TableFile.pieces
+    monkeypatch.setattr(TableFile, "pieces", lambda table: pieces(table, 500))
+    note = "\n".join([f"1,{at(9)},lactate,9,looks like a row"] * 50)
+    readings = [reading(hour, "lactate", hour, note=note if hour == 2 else "") for hour in (1, 2, 3)]
+    run = study(tmp_path, tables(tmp_path, readings))
+    assert rows(run, "measurements", "value") == [1, 2, 3]
+    assert counts(run, "measurements.csv") == {"used": 5}
 
 
 def test_a_download_cut_short_leaves_no_partial_table(tmp_path):

@@ -20,9 +20,13 @@ class BadRows(Exception):
         self.fault, self.offset = fault, offset
 
 
+def _within_field(separator: str) -> bytes:
+    return rb"[^\r\n%s]" % re.escape(separator.encode())
+
+
 def row_pattern(separator: str) -> bytes:
     """One row with its line end, as Arrow reads it: a quote opens a quoted field only at the field's start."""
-    within = rb"[^\r\n%s]" % re.escape(separator.encode())
+    within = _within_field(separator)
     return rb'(?:[^"\r\n]++|(?<!%s)%s|(?<=%s)")*+(?:\r\n?|\n)' % (within, _QUOTED, within)
 
 
@@ -63,7 +67,10 @@ class RowFormat:
             table = self._read_without_blank_lines(block)
         if table.column(0)[-1:].cast(pa.binary()).to_pylist() != [_SENTINEL.encode()]:
             raise self._open_quote(block)
-        if np.frombuffer(block, np.uint8).max() > 127:  # Quicker than Arrow's check of each value.
+        codes = np.frombuffer(block, np.uint8)
+        if np.count_nonzero(codes == ord("\n")) > table.num_rows + 1:
+            self._refuse_swallowed_rows(block.to_pybytes())
+        if codes.max() > 127:  # Quicker than Arrow's check of each value.
             try:
                 table.validate(full=True)
             except pa.ArrowInvalid:
@@ -106,6 +113,14 @@ class RowFormat:
             place = re.search(rb"(?<![^\r\n])%s[\r\n]" % re.escape(ragged[0].text.encode()), content)
             fault = f"has {ragged[0].actual_columns} fields where the header has {self.width}"
             raise BadRows(fault, place.start() if place else 0) from None
+
+    def _refuse_swallowed_rows(self, block: bytes) -> None:
+        """Two stray quotes would join the rows between them. A real field of several lines ends at its last quote."""
+        within = _within_field(self.separator)
+        field = rb'"(?:[^"\r\n]++|"")*+"|%s(?!%s)' % (_QUOTED, within)
+        sound = re.match(rb'(?:[^"]++|(?<!%s)(?:%s)|(?<=%s)")*+' % (within, field, within), block)
+        if sound and sound.end() < len(block):
+            raise BadRows("opens a quote that is not closed at the end of a field", sound.end())
 
     def _open_quote(self, block: pa.Buffer) -> BadRows:
         return BadRows("opens a quote that is never closed", self.last_row_end(block.to_pybytes()))

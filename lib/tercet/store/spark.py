@@ -128,22 +128,23 @@ def _launch(settings: Mapping[str, str], log: Location | None) -> Any:
             raise InputError(f"Spark did not start. Check the study's `spark` settings. Java said: {said}") from None
 
 
-def _session(settings: Mapping[str, str], gateway: Any = None) -> "SparkSession":
-    """What `spark-submit` or the cluster has set goes before Tercet's defaults, and `settings` go before both."""
+def _submitted_session(settings: Mapping[str, str]) -> "SparkSession":
+    """What `spark-submit` was told goes before `settings`, and those go before Tercet's defaults."""
     from pyspark import SparkConf, SparkContext
     from pyspark.sql import SparkSession
 
-    SparkContext._ensure_initialized(gateway=gateway)
+    SparkContext._ensure_initialized()
     jvm: Any = SparkContext._jvm
     has_delta = jvm.org.apache.spark.util.Utils.classIsLoadable(_DELTA_EXTENSION)
     conf = SparkConf()
-    for name, value in {**_EVERYWHERE, **(_DELTA if has_delta else {})}.items():
+    for name, value in {**_EVERYWHERE, **(_DELTA if has_delta else {}), **settings}.items():
         conf.setIfMissing(name, value)
-    return SparkSession.builder.config(conf=conf.setAll(list(settings.items()))).getOrCreate()
+    return SparkSession.builder.config(conf=conf).getOrCreate()
 
 
 def _own_session(settings: Mapping[str, str], master: str | None, log: Location | None, s3: bool) -> "SparkSession":
     from pyspark import SparkContext
+    from pyspark.sql import SparkSession
 
     jars = find_jars(s3)
     variables = {"JAVA_HOME": str(java_home()), "SPARK_HOME": str(spark_home())}
@@ -157,9 +158,10 @@ def _own_session(settings: Mapping[str, str], master: str | None, log: Location 
     else:
         defaults = {"spark.master": master, **cluster_settings(master, jars)}
         variables["PYSPARK_PYTHON"] = os.environ.get("PYSPARK_PYTHON", sys.executable)
-    settings = {**_EVERYWHERE, **defaults, **settings, "spark.master": defaults["spark.master"]}
+    settings = {**_EVERYWHERE, **_DELTA, **defaults, **settings, "spark.master": defaults["spark.master"]}
     with _environment(variables):
-        return _session(settings, SparkContext._gateway or _launch(settings, log))
+        SparkContext._ensure_initialized(gateway=SparkContext._gateway or _launch(settings, log))
+        return SparkSession.builder.config(map=dict(settings)).getOrCreate()
 
 
 def start_spark(
@@ -176,7 +178,7 @@ def start_spark(
     if running := SparkSession.getActiveSession() or SparkSession._instantiatedSession:
         spark = running
     elif "PYSPARK_GATEWAY_PORT" in os.environ:
-        spark = _session({name: value for name, value in given.items() if name != "spark.master"})
+        spark = _submitted_session({name: value for name, value in given.items() if name != "spark.master"})
     else:
         spark = _own_session(given, master or given.get("spark.master"), log, s3)
     if s3:

@@ -1,7 +1,5 @@
 """The manual's page of tables, made from their contracts."""
 
-import sys
-
 import yaml
 
 from tercet import resources
@@ -38,7 +36,3 @@ def _section(name: str) -> str:
 def tables_page() -> str:
     contents = ", ".join(f"[{name}](#{name})" for name in table_names())
     return "\n".join([_HEAD, contents + "\n", *map(_section, table_names())])
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(tables_page().encode())

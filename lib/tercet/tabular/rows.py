@@ -20,6 +20,11 @@ class BadRows(Exception):
         self.fault, self.offset = fault, offset
 
 
+def _count_lines(codes: np.ndarray) -> int:
+    step = 1 << 16  # A mask as large as the block would be fresh memory each time, which is slow to get.
+    return sum(int(np.count_nonzero(codes[at : at + step] == ord("\n"))) for at in range(0, len(codes), step))
+
+
 def _within_field(separator: str) -> bytes:
     return rb"[^\r\n%s]" % re.escape(separator.encode())
 
@@ -68,7 +73,7 @@ class RowFormat:
         if table.column(0)[-1:].cast(pa.binary()).to_pylist() != [_SENTINEL.encode()]:
             raise self._open_quote(block)
         codes = np.frombuffer(block, np.uint8)
-        if np.count_nonzero(codes == ord("\n")) > table.num_rows + 1:
+        if _count_lines(codes) > table.num_rows + 1:
             self._refuse_swallowed_rows(block.to_pybytes())
         if codes.max() > 127:  # Quicker than Arrow's check of each value.
             try:

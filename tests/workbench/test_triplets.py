@@ -40,6 +40,19 @@ def test_a_whole_event_is_answered_without_touching_earlier_answers_and_can_be_u
     assert review(ranked_study).decisions == {}
 
 
+def test_an_undo_and_a_note_leave_an_answer_with_whoever_gave_it(visit, ranked_study):
+    earlier = Review()
+    earlier.decide("heparin", "ptt", True, True, who="model-labelled", when="2026-01-01")
+    earlier.save(str(ranked_study.parent / "review.csv"))
+    page = visit(ranked_study)
+    page.get_by_label("Signed as").fill("Ana")
+    press(page, "Escape", "n", "u")
+    assert review(ranked_study) == earlier
+    page.get_by_label("Note").fill("unsure")
+    press(page, "Enter")
+    assert review(ranked_study).decisions["heparin", "ptt"].who == "model-labelled; Ana"
+
+
 def test_the_list_is_searched_filtered_and_paged(visit, ranked_study):
     page = visit(ranked_study)
     rows = page.get_by_role("listbox").get_by_role("option")

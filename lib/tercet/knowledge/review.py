@@ -204,7 +204,9 @@ class Review:
         """Record both answers, by default with the present time. An earlier note stays unless one is given."""
         earlier = self.decisions.get((event, concept), Decision(event, concept))
         note = earlier.note if note is None else note.strip()
-        decision = Decision(event, concept, could_affect, matters, who.strip(), when or now(), note, earlier.others)
+        decision = Decision(
+            event, concept, could_affect, matters, who.strip(), now() if when is None else when, note, earlier.others
+        )
         if decision.is_blank:
             self.decisions.pop(decision.pair, None)
         else:

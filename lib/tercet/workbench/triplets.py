@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from tercet.errors import InputError
-from tercet.knowledge.review import QUESTIONS, Decision, Pair, Review, now
+from tercet.knowledge.review import QUESTIONS, Decision, Pair, Review, joined, now
 from tercet.location import Location
 from tercet.report.triplets_ranking import concept_labels
 from tercet.triplets.ranking import precision_at_k
@@ -27,6 +27,8 @@ class Change(BaseModel):
     note: str = Field(max_length=5000)
     seen: str
     """The revision of the decision that the page showed."""
+    signed: tuple[str, str] | None = None
+    """Who and when to put back, so that an undo does not claim someone else's answer."""
 
 
 class Changes(Edit):
@@ -104,11 +106,15 @@ def page(
 
 
 def _save(desk: Desk, changes: list[Change], who: str) -> dict[str, Any]:
-    """Apply the changes; answer with the new decisions, and with the changes that would undo them."""
+    """Apply the changes; answer with the new decisions, and with those that they replace."""
     ranked, before = _ranked(desk), _review(desk)
     after, when = Review(dict(before.decisions)), now()
     for change in changes:
-        after.decide(change.event, change.concept, change.could_affect, change.matters, who, change.note, when)
+        pair, answers = (change.event, change.concept), (change.could_affect, change.matters)
+        earlier = before.decisions.get(pair, Decision(*pair))
+        note_only = answers == (earlier.could_affect, earlier.matters) and change.note != earlier.note
+        name, time = change.signed or (joined(earlier.who, who) if note_only else who, when)
+        after.decide(*pair, *answers, name, change.note, time)
     if changes:
         after.save(desk.study.review)
         desk.keep("review", _review_files(desk), after)

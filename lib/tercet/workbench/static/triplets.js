@@ -147,7 +147,8 @@ export function open() {
   async function undo() {
     if (!undoable.length) return say("There is nothing to undo.");
     // Only this tab's own last revision may be undone, not what another tab has saved since.
-    const changes = undoable.pop().map((decision) => ({ ...decision, seen: revisions.get(nameOf(decision)) }));
+    const changes = undoable.pop().map((decision) =>
+      ({ ...decision, signed: [decision.who, decision.when], seen: revisions.get(nameOf(decision)) }));
     const saved = await save("triplets/decide", { changes });
     const place = page.rows.findIndex((row) => nameOf(row) === nameOf(changes[0]));
     if (place >= 0) view.at = place;

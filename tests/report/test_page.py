@@ -14,7 +14,6 @@ def test_hostile_names_stay_text_in_every_block_and_chart():
     drawings = [
         charts.roc(curves, HOSTILE[1]),
         charts.bars(dict.fromkeys(HOSTILE, 1.0), "x"),
-        charts.intervals(dict.fromkeys(HOSTILE, (1.0, None, None)), "x"),
         charts.dot_grid(HOSTILE, range(8), range(8), "x", "size"),
     ]
     section.panels([Panel(name, name, [1, 2], [0, 1]) for name in HOSTILE], first=2)

@@ -1,7 +1,6 @@
 """`tercet sheet`: the review in a spreadsheet."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,21 +10,11 @@ from tercet.errors import InputError
 app = typer.Typer(help="Take the review out to a spreadsheet, and bring the answers back.", no_args_is_help=True)
 
 
-class Ranking(StrEnum):
-    effect = "effect"
-    mi = "mi"
-
-
-class Side(StrEnum):
-    sheet = "sheet"
-    review = "review"
-
-
 @app.command("export")
 def export_sheet(
     study_path: StudyArgument,
     to: Annotated[str, typer.Option(help="A new .xlsx or .csv file.")],
-    by: Annotated[Ranking, typer.Option(help="The ranking that orders the rows.")] = Ranking.effect,
+    by: Annotated[Literal["effect", "mi"], typer.Option(help="The ranking that orders the rows.")] = "effect",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write the ranked triplets, with the answers so far, for a clinician to fill in."""
@@ -55,7 +44,9 @@ def import_sheet(
     study_path: StudyArgument,
     file: Annotated[str, typer.Argument(help="The filled-in .xlsx or .csv file.")],
     who: Annotated[str | None, typer.Option(help="Signs the rows that name nobody. By default, your login.")] = None,
-    prefer: Annotated[Side | None, typer.Option(help="Whose answer stands where the two disagree.")] = None,
+    prefer: Annotated[
+        Literal["sheet", "review"] | None, typer.Option(help="Whose answer stands where the two disagree.")
+    ] = None,
 ) -> None:
     """Merge a sheet's answers into the study's review. Empty cells and deleted rows remove nothing."""
     from tercet.knowledge.review import Review, login_name
@@ -70,8 +61,7 @@ def import_sheet(
     run = Run(output, read_manifest(output / MANIFEST))
     rows = run.read("triplets", ["event", "concept"]).to_pylist() if run.has("triplets") else []
     ranked = {(row["event"], row["concept"]) for row in rows}
-    side = prefer.value if prefer else None
-    review, merged = merge_sheet(Review.load(study.review), Location.of(file), who or login_name(), side, ranked)
+    review, merged = merge_sheet(Review.load(study.review), Location.of(file), who or login_name(), prefer, ranked)
     if merged.added or merged.changed:
         review.save(study.review)
     say(f"{study.review}: {merged.added:,} added, {merged.changed:,} changed, {merged.unchanged:,} unchanged.")

@@ -100,7 +100,7 @@ def lines(
     legend = alt.Legend(
         title=None, orient="bottom", direction="vertical", symbolType="stroke", symbolSize=700, offset=10
     )
-    place = {
+    place: dict[str, Any] = {
         "x": alt.X("x:Q", title=x, scale=_scale(x_domain)),
         "y": alt.Y("y:Q", title=y, scale=_scale(y_domain)),
     }
@@ -154,26 +154,6 @@ def bars(values: Mapping[str, float], x: str, title: str = "", *, spec: str = ".
     )
     written = base.mark_text(align="left", dx=4, fontSize=11, color="#566573").encode(x="end:Q", text="label:N")
     return _finish(drawn + written, title, f"{x} of {', '.join(values)}", width, alt.Step(20))
-
-
-def intervals(
-    values: Mapping[str, tuple[float, float | None, float | None]],
-    x: str,
-    title: str = "",
-    *,
-    reference: float | None = None,
-    width: int = 380,
-) -> Chart:
-    """An estimate with its low and high ends for each name, and a dashed line at `reference`."""
-    mid, low, high = ([row[place] for row in values.values()] for place in range(3))
-    base = data(name=values, x=mid, low=low, high=high).encode(y=alt.Y("name:N", sort=None, title=None))
-    layers = [
-        base.mark_circle(size=60, opacity=1, color=COLOURS[0]).encode(x=alt.X("x:Q", title=x, scale=_scale(None))),
-        base.mark_rule(strokeWidth=2, color=COLOURS[0]).encode(x="low:Q", x2="high:Q"),
-    ]
-    if reference is not None:
-        layers.append(data(x=[reference]).mark_rule(strokeDash=[4, 3], color=_GREY).encode(x="x:Q"))
-    return _finish(alt.layer(*layers), title, f"{x} of {', '.join(values)}", width, alt.Step(22))
 
 
 def dot_grid(

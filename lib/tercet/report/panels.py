@@ -21,7 +21,7 @@ class Panel:
     y: Sequence[float]
 
 
-def ticks(low: float, high: float, most: int = 4) -> list[float]:
+def ticks(low: float, high: float, most: int = 5) -> list[float]:
     """Round values from low to high."""
     if not high > low:
         return [low]

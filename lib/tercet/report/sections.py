@@ -41,10 +41,11 @@ def notes(page: Page, run: Run) -> Section:
 def cohort_flow(page: Page, steps: Sequence[tuple[str, int]], unit: str = "Stays") -> Section:
     """The cohort's rules in order, each with how many remain. The first step is everyone."""
     left, removed = flow([remaining for _, remaining in steps])
+    gaps: list[Value] = ["", *removed]
     most = max(left[0].high, 1)
-    rows = [
+    rows: list[list[Value]] = [
         [rule[:1].upper() + rule[1:], gone, Number(str(kept), bar=kept.high / most)]
-        for (rule, _), gone, kept in zip(steps, ["", *removed], left, strict=True)
+        for (rule, _), gone, kept in zip(steps, gaps, left, strict=True)
     ]
     return page.section("Cohort").table(["Rule", "Left out", f"{unit} remaining"], rows)
 

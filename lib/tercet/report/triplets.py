@@ -4,7 +4,7 @@ from collections import Counter
 
 from tercet.report import sections, triplets_experiments, triplets_models, triplets_ranking
 from tercet.report.masking import parts, share
-from tercet.report.page import Number, Page, plain
+from tercet.report.page import Page, plain
 from tercet.store.run import Run
 from tercet.study.study import Study
 
@@ -57,4 +57,4 @@ def _key_figures(page: Page, run: Run, split: dict[str, tuple[int, int]]) -> Non
         row = triplets_models.metrics(run).get((model, "auroc"), {})
         if row.get("value") is not None:
             note = "too few cases for an interval" if row["low"] is None else f"{row['low']:.3f} to {row['high']:.3f}"
-            page.figure(f"Test AUROC, {model} model", Number(f"{row['value']:.3f}"), note)
+            page.figure(f"AUROC, {model}", row["value"], f"on test patients; {note}")

@@ -19,6 +19,7 @@ _COMPLEXITY = {
     "logistic": ("Non-zero coefficients", "Table 4"),
     "boosting": ("Inputs that the trees use", "Table 5"),
 }
+_RANKED_BY = {"mi": "summed MI", "weight": "weight in its baseline"}
 _MOST_CURVES = 8
 
 
@@ -35,6 +36,7 @@ def experiments(page: Page, run: Run) -> None:
     rows = run.read("experiment_results").to_pylist()
     families = grouped(rows, "family")
     section = page.section("The paper’s experiments").text(
+        "This repeats the study of Roe et al. on feature engineering with clinical knowledge. "
         "Each family of models is fitted to the hourly tensor of the top k concepts, of all of them (its baseline), "
         "and of those that the review accepts. Settings are chosen by cross-validation on the training patients. The "
         "counterparts of the paper’s Tables 2 and 3 are under Review and Cohort."
@@ -72,10 +74,12 @@ def _accuracy(section: Section, families: Mapping[str, Sequence[Row]]) -> None:
     for family, rows in sorted(families.items(), key=lambda item: -len(item[1])):
         for row in rows:
             cells[_cell(row)][family] = row["auroc"]
+    by = {family: row["ranked_by"] for family, rows in families.items() for row in rows if _concepts(row)[:3] == "Top"}
+    chosen = [f"{_FAMILIES[family]} takes its top k by {_RANKED_BY[name]}." for family, name in by.items()]
     section.table(
         ["Concepts", "Data", *(_FAMILIES[family] for family in families)],
         [[*cell, *(own.get(family, "") for family in families)] for cell, own in cells.items()],
-        "AUROC on the test patients (the paper’s Table 6). Intervals are under Fidelity.",
+        f"AUROC on the test patients (the paper’s Table 6); intervals are under Fidelity. {' '.join(chosen)}",
     )
 
 
@@ -113,9 +117,11 @@ def _rocs(section: Section, run: Run, families: Mapping[str, Sequence[Row]]) -> 
     by_k, by_subset = [], []
     for family, rows in families.items():
         scored = [row for row in rows if row["auroc"] is not None]
-        if top_k := [row for row in scored if row["subset"] == "labs" and row["concept_set"] != "filtered"]:
+        top_k = [row for row in scored if row["subset"] == "labs" and row["concept_set"] != "filtered"]
+        whole = [row for row in scored if row["concept_set"] in ("baseline", "filtered")]
+        if len(top_k) > 1 or len(whole) == 1:
             by_k.append(chart(family, top_k, _concepts))
-        if len(whole := [row for row in scored if row["concept_set"] in ("baseline", "filtered")]) > 1:
+        if len(whole) > 1:
             by_subset.append(chart(family, whole, lambda row: ", ".join(_cell(row))))
     if by_k:
         section.heading("ROC curves by number of concepts")

@@ -6,7 +6,7 @@ alerts:
   # alert_column: alert       # a measurement that holds your existing alerts, in place of rules
 
   labels:                     # which incidents needed an alert: one of events, file and column
-    events: [death]           # also the names of events, such as [admission, emergency visit]
+    events: [outcome]         # the stay's own; or events by name, such as [admission, emergency visit, death]
     horizon: 3 days
     # file: adjudication.csv  # patient_id or stay_id, date, label
     # column: deteriorated    # a measurement that holds 1 or 0

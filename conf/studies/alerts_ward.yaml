@@ -4,7 +4,7 @@ alerts:
   # alert_column: ews_alert   # a measurement that holds your existing alerts, in place of rules
 
   labels:                     # which incidents needed an alert: one of events, file and column
-    events: [death]
+    events: [outcome]         # the stay's own, which is death in hospital; or events by name
     horizon: 48 hours
     # file: adjudication.csv  # stay_id, time or period, label
 

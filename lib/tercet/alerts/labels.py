@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from tercet.alerts.incidents import Incidents
 from tercet.alerts.periods import Calendar
-from tercet.alerts.records import NO_ROWS, Records, Series
+from tercet.alerts.records import OUTCOME, Records, Series
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.prepare.arrays import ALWAYS, NEVER, codes_among, encode, timed_key
@@ -129,13 +129,18 @@ def from_column(name: str, series: Series, records: Records, incidents: Incident
 
 
 def from_events(names: Sequence[str], horizon: int, records: Records, incidents: Incidents) -> Labelled:
-    """1 where one of the events follows within the horizon. Without one, 0 only if follow-up lasts that long."""
+    """1 where one of the events follows within the horizon.
+
+    Without one it is 0, except in a stay that still lasts and has no row as late as the horizon's end. Where
+    events include the stay's outcome and that is unknown, so is the label of whatever lies within reach of its end.
+    """
     patient, until = records.patient[incidents.stay], incidents.time + horizon
-    outcomes = [records.outcomes(name) for name in names] or [NO_ROWS]
-    times = np.sort(np.concatenate([timed_key(series.patient, series.time) for series in outcomes]))
+    times = np.sort(np.concatenate([records.outcomes(name) for name in names]))
     first, stop = (np.searchsorted(times, timed_key(patient, t), "right") for t in (incidents.undecided_from, until))
     heard = np.full(len(records.patient_ids), ALWAYS)
     for series in (*records.readings.values(), *records.events.values()):
         np.maximum.at(heard, series.patient, series.time)
-    followed = np.where(records.end == NEVER, heard[records.patient], records.end)[incidents.stay] >= until
-    return np.where(stop > first, 1, np.where(followed, 0, UNKNOWN)).astype(np.int8), Counter()
+    undecided = records.stays["outcome"].is_null().to_numpy() & (OUTCOME in names)
+    followed = np.where(records.end == NEVER, heard[records.patient], np.where(undecided, records.end - 1, NEVER))
+    label = np.where(stop > first, 1, np.where(followed[incidents.stay] >= until, 0, UNKNOWN))
+    return label.astype(np.int8), Counter()

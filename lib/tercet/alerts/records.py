@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from tercet.prepare.arrays import ALWAYS, NEVER, codes_among, encode, sort_order, timed_key, to_seconds
 
-DEATH = "death"
+DEATH, OUTCOME = "death", "outcome"
 READINGS_AT_ONCE = 400_000
 """Bounds the matrix of inputs that a task holds."""
 
@@ -104,13 +104,15 @@ class Records:
         diagnoses = _by_name(names, series(coded, _coded_at(coded, stays, end)))
         return cls(stays, patient_ids, patient, to_seconds(stays["start"]), end, readings, events, diagnoses)
 
-    def outcomes(self, name: str) -> Series:
-        """An event's rows; for `DEATH`, the stays' death times too."""
-        if name != DEATH:
-            return self.events.get(name, NO_ROWS)
-        died = to_seconds(self.stays["death_time"])
-        every = Series(self.patient, np.arange(len(died)), died, died, np.zeros(len(died), bool), np.ones(len(died)))
-        return every[died != NEVER]
+    def outcomes(self, name: str) -> np.ndarray:
+        """When an event happened, as keys of patient and time. The stays themselves give `DEATH` and `OUTCOME`."""
+        events, moment = self.events.get(name, NO_ROWS), np.full(len(self.end), NEVER)
+        if name in (DEATH, OUTCOME):
+            moment = to_seconds(self.stays["death_time"])
+        if name == OUTCOME:
+            had_it = self.stays["outcome"].fill_null(0).to_numpy() == 1
+            moment = np.where(had_it, np.where(moment == NEVER, self.end, moment), NEVER)
+        return np.append(timed_key(events.patient, events.time), timed_key(self.patient, moment)[moment != NEVER])
 
     def facts(self) -> dict[str, list[str | None]]:
         """Each stay's sex, ward and covariates, as text."""

@@ -52,7 +52,7 @@ class LabelSettings(Section):
     )
     column: str | None = Field(None, description="A measurement that holds 1 or 0. It is never an input.")
     events: list[str] = Field(
-        [], description="Events that make the incidents before them true; `death` is the stay's death time."
+        [], description="Events that make the incidents before them true; `death` and `outcome` are the stay's own."
     )
     horizon: Duration = Field("24 hours", description="How soon after an incident such an event must come.")
 

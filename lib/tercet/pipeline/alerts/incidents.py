@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from tercet.alerts.labels import NO_INCIDENT
 from tercet.alerts.layout import SURVEY, SURVEY_KEYS, choose_layout, find_name, survey
 from tercet.alerts.periods import Calendar
-from tercet.alerts.records import DEATH, Records, in_batches
+from tercet.alerts.records import DEATH, OUTCOME, Records, in_batches
 from tercet.alerts.rows import SOURCE_TABLES, Recipe, Truth
 from tercet.alerts.rules import RuleSet
 from tercet.errors import InputError
@@ -85,7 +85,7 @@ def _outcome_events(study: Study, found: pa.Table, dictionary: Dictionary) -> li
     for given in study.alerts.labels.events:
         spellings = {given, *(normal.name(given, kind) or given for kind in ("other", "prescription", "procedure"))}
         keys = {name_key(spelling) for spelling in spellings}
-        alike = [name for name in (*present, DEATH) if name_key(name.removesuffix(" (given)")) in keys]
+        alike = [name for name in (*present, DEATH, OUTCOME) if name_key(name.removesuffix(" (given)")) in keys]
         names += alike or [find_name(given, present, dictionary, "alerts.labels.events")]
     return list(dict.fromkeys(names))
 

@@ -58,6 +58,8 @@ def read_adjudications(study: Study) -> Adjudications | None:
 
 
 def check_sources(study: Study) -> list[str]:
+    if is_sepsis_data(study) and label_settings(study).column == LABEL and study.alerts.period_seconds != 3600:
+        raise InputError(f"physionet2019 has one {LABEL} for each hour. Set alerts.period: hour.")
     read_adjudications(study)
     if (file := rule_file(study)) is None:
         if study.alerts.limits:

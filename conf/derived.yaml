@@ -9,12 +9,16 @@ amounts: [urine_output]
 #   pool      all readings of the concepts as one; the models then read the pool instead of its parts
 #   add, subtract, divide
 #             at each reading of the first concept, with the latest of each other one within `hours` before it
+#   of        that concept's readings with, or without, a sign of ventilation within `hours` before them
 concepts:
   any_systolic_bp: {label: Systolic pressure, unit: mmHg, pool: [systolic_bp, invasive_systolic_bp]}
   any_diastolic_bp: {label: Diastolic pressure, unit: mmHg, pool: [diastolic_bp, invasive_diastolic_bp]}
   any_mean_bp: {label: Mean pressure, unit: mmHg, pool: [mean_bp, invasive_mean_bp]}
   gcs_from_parts: {label: Glasgow coma score, unit: points, add: [gcs_motor, gcs_eye, gcs_verbal], hours: 1}
   any_gcs: {label: Glasgow coma score, unit: points, pool: [gcs, gcs_from_parts]}
+  # A low score is expected under sedation, and alarming without it.
+  gcs_ventilated: {label: Coma score while ventilated, unit: points, of: any_gcs, ventilated: true, hours: 6}
+  gcs_unventilated: {label: Coma score while not ventilated, unit: points, of: any_gcs, ventilated: false, hours: 6}
   pulse_pressure: {label: Pulse pressure, unit: mmHg, subtract: [any_systolic_bp, any_diastolic_bp], hours: 1}
   shock_index: {label: Shock index, divide: [heart_rate, any_systolic_bp], hours: 4}
   urea_to_creatinine: {label: Urea nitrogen / creatinine, divide: [urea_nitrogen, creatinine], hours: 24}
@@ -22,7 +26,7 @@ concepts:
   urine_per_kg: {label: Urine output by weight, unit: mL/kg, divide: [urine_output, weight], hours: 168}
   weight_to_height: {label: Weight / height, unit: kg/cm, divide: [weight, height], hours: 168}
 
-# A stay is taken as ventilated in a window that has a reading above 0 of any of these.
+# A reading above 0 of any of these is a sign of ventilation.
 ventilation: [mechanical_ventilation, peep, tidal_volume]
 
 # Points after published severity scores, with the thresholds as MIT-LCP/mimic-code applies them. They are inputs,

@@ -77,8 +77,7 @@ def plain_xgboost(stays: Stays, fit: np.ndarray, held: np.ndarray, seed: int) ->
 
 def one_fold(stays: Stays, fit: np.ndarray, held: np.ndarray, seed: int) -> Iterator[tuple[str, np.ndarray]]:
     yield "plain XGBoost", plain_xgboost(stays, fit, held, seed)
-    kinds = [column.kind for column in stays.plan.columns]
-    fitter = SummaryFitter(stays.ours[fit], stays.outcome[fit], stays.patients[fit], kinds, seed=seed)
+    fitter = SummaryFitter(stays.ours[fit], stays.outcome[fit], stays.patients[fit], stays.plan.columns, seed=seed)
     for name, fitted in (("default", fitter.fit_default()), ("additive", fitter.fit_additive())):
         yield name, metrics.sigmoid(fitted.estimator.log_odds(stays.ours[held]))
 

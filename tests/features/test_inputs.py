@@ -36,7 +36,7 @@ def test_cuff_and_arterial_pressures_are_one_series_and_feed_the_shock_index(tmp
     found = inputs(tmp_path, [*rows, reading(30, "heart_rate", 60), reading(48, "systolic_bp", 50)])
     assert (found["Systolic pressure, first value"], found["Systolic pressure, last value"]) == (120, 80)
     assert (found["Shock index, last value"], found["Shock index, number of readings"]) == (1.5, 1)
-    assert found["Systolic pressure, arterial line, number of readings"] == 1
+    assert found["Systolic pressure, number of readings as 'Systolic pressure, arterial line'"] == 1
 
 
 def test_severity_points_by_hand(tmp_path):
@@ -47,6 +47,12 @@ def test_severity_points_by_hand(tmp_path):
     age, heart, pressure, urea, lungs, urine, coma = 15, 4, 5, 6, 9, 4, 7
     assert found["Points after SAPS II, last 24 h"] == age + heart + pressure + urea + lungs + urine + coma
     assert found["Points after SAPS II, first 24 h"] == age
+
+
+def test_coma_scores_are_told_apart_by_ventilation(tmp_path):
+    rows = [reading(1, "gcs", 12), reading(2, "peep", 5), reading(8, "gcs", 3), reading(9, "gcs", 14)]
+    found = inputs(tmp_path, rows)
+    assert (found["Coma score while ventilated, mean"], found["Coma score while not ventilated, mean"]) == (3, 13)
 
 
 def test_the_lookback_gives_one_more_input_and_enters_no_other(tmp_path):
@@ -72,7 +78,8 @@ def test_race_is_an_input_only_on_request(tmp_path, race):
 def test_every_derived_input_refers_to_known_concepts():
     known = {*Dictionary.load().concepts, "age", "ventilated"}
     for name, made in DEFINITIONS["concepts"]:
-        assert set(next(made[way] for way in ("pool", "add", "subtract", "divide") if way in made)) <= known
+        parts = [made[way] for way in ("pool", "add", "subtract", "divide") if way in made] or [[made["of"]]]
+        assert set(parts[0]) <= known
         known.add(name)
     assert {*DEFINITIONS["amounts"], *DEFINITIONS["ventilation"]} <= known
     for rule in (rule for score in DEFINITIONS["scores"].values() for part in score["parts"] for rule in part):

@@ -33,6 +33,7 @@ def plainly(readings, end):
         "change": values[-1] - values[0],
         "sd": np.std(values),
         "slope": np.polyfit(hours - hours[0], values - values[0], 1)[0] if len(set(hours)) > 1 else np.nan,
+        "step": np.mean(np.abs(np.diff(values))) if len(values) > 1 else np.nan,
         "median": np.median(values),
         "recent": np.average(values, weights=2 ** (hours / 6)),
         "hours since last": end / HOUR - hours[-1],

@@ -25,12 +25,12 @@ def stays(size, seed):
 
 
 def fitter(x, outcome, **options):
-    return SummaryFitter(x, outcome, np.arange(len(x)), ["summary"] * x.shape[1], **options)
+    return SummaryFitter(x, outcome, np.arange(len(x)), COLUMNS, **options)
 
 
 @pytest.fixture(scope="module")
 def fitted():
-    shared = fitter(*stays(700, 0)[:2], folds=3)
+    shared = fitter(*stays(1000, 0)[:2])
     return {"default": shared.fit_default().estimator, "additive": shared.fit_additive().estimator}
 
 

@@ -41,9 +41,12 @@ def latest(at: Series, of: Series, seconds: float) -> np.ndarray:
     return np.where(found, of.value[row], np.nan)
 
 
-def _derive(definition: Definitions, series: Mapping[str, Series]) -> Series:
+def _derive(definition: Definitions, series: Mapping[str, Series], ventilation: Series) -> Series:
     if "pool" in definition:
         return pool([series.get(name, NOTHING) for name in definition["pool"]])
+    if "of" in definition:
+        whole = series.get(definition["of"], NOTHING)
+        return whole.where((latest(whole, ventilation, definition["hours"] * HOUR) > 0) == definition["ventilated"])
     operation = next(name for name in _ARITHMETIC if name in definition)
     first, *others = (series.get(name, NOTHING) for name in definition[operation])
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
@@ -59,11 +62,10 @@ def series_of(inputs: Timelines, definitions: Definitions) -> dict[str, Series]:
     bounds = np.searchsorted(readings.concept[order], np.arange(len(inputs.concepts) + 1))
     whole = Series(readings.stay, readings.time, readings.value).where(order)
     series = {name: whole.where(slice(bounds[code], bounds[code + 1])) for code, name in enumerate(inputs.concepts)}
+    ventilation = pool([series.get(name, NOTHING) for name in definitions["ventilation"]])
     for name, definition in definitions["concepts"]:
-        # A source may record what is otherwise derived.
-        series[name] = (
-            pool([series[name], _derive(definition, series)]) if name in series else _derive(definition, series)
-        )
+        derived = _derive(definition, series, ventilation)
+        series[name] = pool([series[name], derived]) if name in series else derived  # A source may record it too.
     return series
 
 

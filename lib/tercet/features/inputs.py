@@ -21,7 +21,7 @@ from tercet.triplets.bins import Bins
 from tercet.triplets.instances import Reach
 
 STAY_COLUMNS = ("age", "sex", "race", "ward")
-_WHOLE = ("first", "last", "min", "max", "mean", "median", "recent", "sd", "slope", "count")
+_WHOLE = ("first", "last", "min", "max", "mean", "median", "recent", "sd", "slope", "step", "count")
 _TIMING = ("hours since last", "hours since first")
 _LEVEL = ("mean", "min", "max")
 _WORDS = {
@@ -32,6 +32,7 @@ _WORDS = {
     "recent": "recent mean",
     "sd": "standard deviation",
     "slope": "trend",
+    "step": "mean step between readings",
     "count": "number of readings",
     "sum": "total",
     "hours since last": "time since the last reading",
@@ -107,8 +108,18 @@ class InputPlan:
         half = self.hours / 2
         return {f"first {half:.3g} h": (0, half * HOUR), f"last {half:.3g} h": (half * HOUR, self.hours * HOUR)}
 
+    def _counted_under(self, concept: str) -> tuple[str, str]:
+        """The name and label of its pool, or its own."""
+        pools = (
+            (name, made["label"]) for name, made in self.definitions["concepts"] if concept in made.get("pool", ())
+        )
+        return next(pools, (concept, str(self.labels[concept][0])))
+
     def _summary_columns(self, concept: str) -> Iterator[Column]:
         label, unit = self.labels[concept]
+        if concept in self.counted:
+            yield Column(*self._counted_under(concept), f"number of readings as '{label}'")
+            return
         units = {"count": None, "slope": f"{unit}/h" if unit else "per hour"} | dict.fromkeys(_TIMING, "h")
         for when, window in self._windows(concept):
             for name in window.statistics:
@@ -127,7 +138,7 @@ class InputPlan:
             *(Column(fact, label(fact), level, kind="fact", levels=("no", "yes")) for fact, level in self.levels),
             *(Column(f"event {event}", event, "times recorded", kind="event") for event, _ in self.events),
             *(
-                Column(concept, str(self.labels[concept][0]), f"change across {event}", "bins", "triplet")
+                Column(*self._counted_under(concept), f"change across {event}", "bins", "triplet")
                 for event, concept in self.triplets
             ),
         ]

@@ -82,8 +82,12 @@ def plan_inputs(
 
     derived: dict[str, Any] = dict(definitions["concepts"])
     pools = [[part for part in made.get("pool", ()) if part in stays["concept"]] for made in derived.values()]
-    pooled = {part for parts in pools for part in parts}
-    concepts = _commonest({name: n for name, n in stays["concept"].items() if name not in pooled}, least, MOST_CONCEPTS)
+    left_out = {part for parts in pools for part in parts}
+    if not any(name in stays["concept"] for name in definitions["ventilation"]):
+        left_out |= {name for name, made in derived.items() if "ventilated" in made}  # Not recorded is not absent.
+    concepts = _commonest(
+        {name: n for name, n in stays["concept"].items() if name not in left_out}, least, MOST_CONCEPTS
+    )
     counted = {
         part: stays["concept"][part] for parts in pools if len(parts) > 1 for part in parts if part not in derived
     }

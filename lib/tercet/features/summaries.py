@@ -50,6 +50,11 @@ class _Runs:
         spread = self.sum(hours**2)
         return self.sum(hours * self.centred(self.value)) / np.where(spread > 0, spread, np.nan)
 
+    def step(self) -> np.ndarray:
+        moves = np.abs(np.diff(self.value, prepend=0))
+        moves[self.first] = 0
+        return self.sum(moves) / np.where(self.count > 1, self.count - 1, np.nan)
+
     def recent(self, half_life_hours: float) -> np.ndarray:
         weight = np.exp2((self.hours - np.repeat(self.hours[self.last], self.count)) / half_life_hours)
         return self.sum(weight * self.value) / self.sum(weight)
@@ -66,12 +71,14 @@ STATISTICS: dict[str, Callable[[_Runs], np.ndarray]] = {
     "change": lambda runs: runs.value[runs.last] - runs.value[runs.first],
     "sd": _Runs.sd,
     "slope": _Runs.slope,
+    "step": _Runs.step,
     "median": _Runs.median,
     "recent": partial(_Runs.recent, half_life_hours=6),
     "hours since last": lambda runs: -runs.hours[runs.last],
     "hours since first": lambda runs: -runs.hours[runs.first],
 }
-"""`slope` is by least squares, per hour. `recent` is a mean in which a reading's weight halves every 6 hours."""
+"""`slope` is by least squares, per hour. `step` is the mean distance from one reading to the next. `recent` is a mean
+in which a reading's weight halves every 6 hours."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from tercet.models.curves import Curves
 from tercet.models.ridge import fit_ridge
 
 _MISSING_WEIGHT = 0.4
-_AXES, _LANDMARKS, _LANDMARK_SPREAD, _SHARPNESS = 64, 2000, 0.7, 3.0
+_AXES, _LANDMARKS, _LANDMARK_SPREAD, _SHARPNESS = 64, 1500, 0.7, 3.0
 _ADDITIVE_VARIANCE, _HINGE_VARIANCE, _KERNEL_VARIANCE = 4.0, 2.0, 7.0
 """Prior variances of the log odds, for a design whose rows lie at a mean squared distance of 1 from each other."""
 _ROWS_FOR_AXES, _ROWS_AT_ONCE = 10_000, 4096
@@ -61,61 +61,65 @@ class Smooth:
         return (design * slope).reshape(len(design), 3, -1).sum(axis=1)
 
 
-class SmoothFitter:
-    """Builds the design once. It owes nothing to outcomes, so every fold and both models share it."""
+def _blocks(stays: int) -> list[slice]:
+    return [slice(first, first + _ROWS_AT_ONCE) for first in range(0, stays, _ROWS_AT_ONCE)]
 
-    def __init__(self, scores: np.ndarray, emphasis: np.ndarray, seed: int) -> None:
-        stays, self._width = len(scores), 3 * scores.shape[1]
-        landmarks = min(_LANDMARKS, 2 * stays)
-        self._design = np.empty((stays, self._width + landmarks), np.float32)
-        hinged, kernel = self._design[:, : self._width], self._design[:, self._width :]
-        blocks = [slice(first, first + _ROWS_AT_ONCE) for first in range(0, stays, _ROWS_AT_ONCE)]
-        for rows in blocks:
-            hinged[rows] = hinges(scores[rows])
-        centre = hinged.mean(axis=0, dtype=np.float64).astype(np.float32)
-        hinged -= centre
-        weight = np.concatenate([emphasis, emphasis, emphasis * _MISSING_WEIGHT])
-        variance = np.einsum("ij,ij->j", hinged, hinged) / stays
-        weight = (weight / np.sqrt(2 * variance @ weight**2 or 1)).astype(np.float32)
-        hinged *= weight
 
-        random = np.random.default_rng(seed)
-        sample = hinged[np.sort(random.permutation(stays)[:_ROWS_FOR_AXES])]
-        count = max(1, min(_AXES, stays // 10, self._width))
-        _, lengths, axes = randomized_svd(sample, count, n_iter=2, random_state=seed)
-        points = random.standard_normal((landmarks, count)) * lengths / np.sqrt(len(sample)) * _LANDMARK_SPREAD
-        unfitted = np.zeros(1)
-        self._shape = Smooth(centre, weight, axes.T, points, np.array([_SHARPNESS]), unfitted, unfitted, unfitted)
+def _fill_design(design: np.ndarray, scores: np.ndarray, emphasis: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Put the centred and weighted hinges into `design`, and return that centre and those weights."""
+    for rows in _blocks(len(scores)):
+        design[rows] = hinges(scores[rows])
+    centre = design.mean(axis=0, dtype=np.float64).astype(np.float32)
+    design -= centre
+    weight = np.concatenate([emphasis, emphasis, emphasis * _MISSING_WEIGHT])
+    variance = np.einsum("ij,ij->j", design, design) / len(design)
+    weight = (weight / np.sqrt(2 * variance @ weight**2 or 1)).astype(np.float32)
+    design *= weight
+    return centre, weight
 
-        # Nystroem's method: with this change of basis, a plain ridge prior is the Gaussian process's.
-        among = self._shape.nearness(np.sum(points**2, axis=1), points) + 1e-4 * np.eye(landmarks)
-        self._whiten = solve_triangular(np.linalg.cholesky(among), np.eye(landmarks), lower=True)
-        for rows in blocks:
-            length = np.einsum("ij,ij->i", hinged[rows], hinged[rows])
-            kernel[rows] = self._shape.nearness(length, hinged[rows] @ axes.T) @ self._whiten.T
-        self._kernel_centre = kernel.mean(axis=0, dtype=np.float64)
-        kernel -= self._kernel_centre
 
-    def fit_kernel(self, outcome: np.ndarray, subsets: np.ndarray) -> list[Smooth]:
-        width = self._width
-        spread = np.sqrt(np.where(np.arange(self._design.shape[1]) < width, _HINGE_VARIANCE, _KERNEL_VARIANCE))
-        return [
-            replace(
-                self._shape,
-                intercept=np.array([intercept - fitted[width:] @ self._kernel_centre]),
-                linear=fitted[:width],
-                heights=fitted[width:] @ self._whiten,
-            )
-            for intercept, fitted in zip(*fit_ridge(self._design, outcome, subsets, spread), strict=True)
-        ]
+def fit_hinges(
+    scores: np.ndarray, ranks: Curves, outcome: np.ndarray, subsets: np.ndarray, emphasis: np.ndarray
+) -> list[tuple[float, Curves]]:
+    """For each subset of rows, an intercept and a curve for each input, on the knots of `ranks`.
 
-    def fit_additive(self, outcome: np.ndarray, subsets: np.ndarray, ranks: Curves) -> list[tuple[float, Curves]]:
-        """The hinges alone: an intercept, and a curve for each input on the knots of `ranks`."""
-        models = []
-        fits = fit_ridge(self._design[:, : self._width], outcome, subsets, np.sqrt(_ADDITIVE_VARIANCE))
-        for intercept, fitted in zip(*fits, strict=True):
-            slopes = fitted * self._shape.weight
-            above, below, missing = slopes.reshape(3, -1, 1)
-            values = above * np.maximum(ranks.values, 0) + below * np.maximum(-ranks.values, 0)
-            models.append((float(intercept - slopes @ self._shape.centre), Curves(ranks.knots, values, missing[:, 0])))
-        return models
+    `emphasis` has a row for each subset, with each input's prior weight.
+    """
+    design = np.empty((len(scores), 3 * scores.shape[1]), np.float32)
+    centre, weight = _fill_design(design, scores, np.ones(scores.shape[1]))
+    spread, variance = np.tile(emphasis, 3), np.einsum("ij,ij->j", design, design) / len(design)
+    spread = spread * np.sqrt(_ADDITIVE_VARIANCE / (2 * spread**2 @ variance + 1e-12))[:, None]
+    models = []
+    for intercept, fitted in zip(*fit_ridge(design, outcome, subsets, spread), strict=True):
+        slopes = fitted * weight
+        above, below, missing = slopes.reshape(3, -1, 1)
+        values = above * np.maximum(ranks.values, 0) + below * np.maximum(-ranks.values, 0)
+        models.append((float(intercept - slopes @ centre), Curves(ranks.knots, values, missing[:, 0])))
+    return models
+
+
+def fit_smooth(scores: np.ndarray, outcome: np.ndarray, emphasis: np.ndarray, seed: int) -> Smooth:
+    stays, width, landmarks = len(scores), 3 * scores.shape[1], min(_LANDMARKS, len(scores))
+    design = np.empty((stays, width + landmarks), np.float32)
+    hinged, kernel = design[:, :width], design[:, width:]
+    centre, weight = _fill_design(hinged, scores, emphasis)
+
+    random = np.random.default_rng(seed)
+    sample = hinged[np.sort(random.permutation(stays)[:_ROWS_FOR_AXES])]
+    _, lengths, axes = randomized_svd(sample, max(1, min(_AXES, stays // 10, width)), n_iter=2, random_state=seed)
+    points = random.standard_normal((landmarks, len(axes))) * lengths / np.sqrt(len(sample)) * _LANDMARK_SPREAD
+    unfitted = np.zeros(1)
+    smooth = Smooth(centre, weight, axes.T, points, np.array([_SHARPNESS]), unfitted, unfitted, unfitted)
+
+    # Nystroem's method: after this change of basis, a plain ridge prior is that of the Gaussian process.
+    root = np.linalg.cholesky(smooth.nearness(np.sum(points**2, axis=1), points) + 1e-4 * np.eye(landmarks))
+    for rows in _blocks(stays):
+        nearness = smooth.nearness(np.einsum("ij,ij->i", hinged[rows], hinged[rows]), hinged[rows] @ axes.T)
+        kernel[rows] = solve_triangular(root, nearness.T, lower=True, check_finite=False).T
+    kernel_centre = kernel.mean(axis=0, dtype=np.float64)
+    kernel -= kernel_centre
+
+    spread = np.sqrt(np.repeat([_HINGE_VARIANCE, _KERNEL_VARIANCE], [width, landmarks]))
+    intercept, (fitted,) = fit_ridge(design, outcome, np.ones((1, stays), bool), spread)
+    heights = solve_triangular(root, fitted[width:], lower=True, trans="T")
+    return replace(smooth, intercept=intercept - fitted[width:] @ kernel_centre, linear=fitted[:width], heights=heights)

@@ -8,20 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from tercet.features.inputs import Column
 from tercet.models.blend import Additive, Blend, rank_codes
 from tercet.models.curves import Curves, normal_scores
+from tercet.models.emphasis import BY_KIND, prior_emphasis, relevance
 from tercet.models.estimators import Estimator
 from tercet.models.folds import assign_folds, splits
 from tercet.models.selection import Mix, choose_mix
-from tercet.models.smooth import SmoothFitter
+from tercet.models.smooth import Smooth, fit_hinges, fit_smooth
 from tercet.models.trees import Trees
 
 BYTES_PER_CELL, BYTES_PER_STAY = 32, 10_000
 """What fitting needs for each input of each stay, and for each stay besides."""
-_ENOUGH_HELD_OUT, _CORRELATED_STAYS, _TYPICAL_STAYS = 10_000, 10_000, 1000
-_EMPHASIS = {"summary": 1.0, "score": 2.5, "event": 2.5, "triplet": 2.5, "fact": 5.5}
-"""Prior weight by kind of input. A concept has some twenty summaries that say much the same; age has one column."""
-_FACTS_AT_FULL_EMPHASIS = 12
+_ENOUGH_HELD_OUT, _WEIGHED_STAYS, _TYPICAL_STAYS = 10_000, 5000, 1000
 _TREES = {"max_depth": 4, "subsample": 0.6, "min_child_weight": 3, "reg_lambda": 10}
 _TREE_SHARES, _STUMP_SHARES = (0.35, 0.0, 0.7, 1.0), (0.4, 0.0, 0.7, 1.0)
 
@@ -31,19 +30,6 @@ class Fitted(NamedTuple):
     chosen: Mix
     tried: list[Mix]
     folds: int
-
-
-def _emphasis(scores: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """Each input's prior weight. Summaries that say the same thing share one weight between them."""
-    weight = np.array([_EMPHASIS[kind] for kind in kinds])
-    weight[kinds == "fact"] *= np.sqrt(min(1, _FACTS_AT_FULL_EMPHASIS / max(np.sum(kinds == "fact"), 1)))
-    if (summary := kinds == "summary").any():
-        sample = np.nan_to_num(scores[:: -(-len(scores) // _CORRELATED_STAYS)])
-        sample -= sample.mean(axis=0)
-        sample /= np.linalg.norm(sample, axis=0) + 1e-6
-        copies = np.maximum(np.sum((sample.T[summary] @ sample) ** 2, axis=1), 1)
-        weight[summary] /= np.sqrt(copies * np.mean(1 / copies))
-    return weight
 
 
 @dataclass
@@ -56,7 +42,7 @@ class SummaryFitter:
     x: np.ndarray
     outcome: np.ndarray
     patients: np.ndarray
-    kinds: Sequence[str]
+    columns: Sequence[Column]
     folds: int = 5
     seed: int = 0
     threads: int = 1
@@ -74,27 +60,49 @@ class SummaryFitter:
         self._often_missing = np.isnan(self.x).mean(axis=0) >= 0.01
         self._codes = rank_codes(self._scores, self._often_missing)
         with threadpool_limits(1):
-            self._smooth = SmoothFitter(self._scores, _emphasis(self._scores, np.array(self.kinds)), self.seed)
+            prior = prior_emphasis(self._scores, self.columns)
+            first_pass = self._hinges(np.tile(prior, (len(self._subsets), 1)))
+            # Each fit learns which concepts matter from its own rows, so held-out folds stay unseen.
+            rows = [self._some(np.flatnonzero(subset), _WEIGHED_STAYS) for subset in self._subsets]
+            self._relevance = np.array(
+                [
+                    relevance(fit.curves(self.x[own]), self.columns, prior)
+                    for fit, own in zip(first_pass, rows, strict=True)
+                ]
+            )
+        self._emphasis = prior * self._relevance
 
-    def _boost(self, depth: int, total_rate: float, subset: np.ndarray) -> Trees:
-        stays, inputs = self.x.shape
+    def _some(self, rows: np.ndarray, most: int) -> np.ndarray:
+        return np.sort(np.random.default_rng(self.seed).permutation(rows)[:most])
+
+    def _hinges(self, emphasis: np.ndarray) -> list[Additive]:
+        fits = fit_hinges(self._scores, self._ranks, self.outcome, self._subsets, emphasis)
+        return [Additive(np.array([intercept]), curves) for intercept, curves in fits]
+
+    def _kernels(self) -> list[Smooth]:
+        """One after another, as each needs a design of its own."""
+        fits = zip(self._subsets, self._emphasis, strict=True)
+        return [fit_smooth(self._scores[rows], self.outcome[rows], emphasis, self.seed) for rows, emphasis in fits]
+
+    def _boost(self, depth: int, total_rate: float, fit: int) -> Trees:
+        (stays, inputs), subset = self.x.shape, self._subsets[fit]
         rounds = int(np.clip(stays / 8, 120, 400 if depth > 1 else 300))
         rate = total_rate / rounds * np.clip((stays / 4000) ** 0.35, 0.8, 3.5)
         drawn = {"colsample_bytree": min(1, max(0.15, 40 / inputs)), "colsample_bynode": 0.3 if inputs > 20 else 1}
         settings = {**_TREES, **drawn, "max_depth": depth, "eta": rate, "seed": self.seed}
-        chances = np.sqrt([_EMPHASIS[kind] for kind in self.kinds])
+        chances = np.sqrt([BY_KIND[column.kind] for column in self.columns]) * self._relevance[fit]
         return Trees.fit(self._codes[subset], self.outcome[subset], settings, rounds, chances=chances)
 
     def _beside_trees(
         self, fit: Callable[[], list[Any]], depth: int, total_rate: float
     ) -> tuple[list[Any], list[Trees]]:
-        with ThreadPoolExecutor(self.threads) as pool:
-            try:
-                others = pool.submit(fit)
-                trees = [pool.submit(self._boost, depth, total_rate, subset) for subset in self._subsets]
-                return others.result(), [future.result() for future in trees]
-            finally:
-                pool.shutdown(cancel_futures=True)
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            others = pool.submit(fit)
+            trees = [pool.submit(self._boost, depth, total_rate, each) for each in range(len(self._subsets))]
+            return others.result(), [future.result() for future in trees]
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _held_out(self, models: Sequence[Any], rows: np.ndarray) -> np.ndarray:
         log_odds = [model.log_odds(rows[held]) for model, held in zip(models, self._held, strict=False)]
@@ -103,16 +111,14 @@ class SummaryFitter:
     def _choose(self, first: np.ndarray, second: np.ndarray, shares: Sequence[float]) -> tuple[Mix, list[Mix]]:
         return choose_mix(self.outcome[np.concatenate([np.empty(0, int), *self._held])], first, second, shares)
 
-    def _typical(self) -> np.ndarray:
-        return self.x[np.sort(np.random.default_rng(self.seed).permutation(len(self.x))[:_TYPICAL_STAYS])]
-
     def fit_default(self) -> Fitted:
         with threadpool_limits(1):
-            smooth, trees = self._beside_trees(lambda: self._smooth.fit_kernel(self.outcome, self._subsets), 4, 13)
+            smooth, trees = self._beside_trees(self._kernels, 4, 13)
             held_out = self._held_out(smooth, self._scores), self._held_out(trees, self._codes)
             chosen, tried = self._choose(*held_out, _TREE_SHARES)
             blend = Blend(self._ranks, self._often_missing, smooth[-1], trees[-1], chosen.weights, np.zeros(1))
-            blend = replace(blend, typical=blend.contributions(self._typical()).mean(axis=0))
+            typical = self.x[self._some(np.arange(len(self.x)), _TYPICAL_STAYS)]
+            blend = replace(blend, typical=blend.contributions(typical).mean(axis=0))
         return Fitted(blend, chosen, tried, len(self._held))
 
     def _as_curves(self, stumps: Trees) -> Additive:
@@ -123,12 +129,8 @@ class SummaryFitter:
         return Additive(shap[0, -1:], Curves(self._ranks.knots, values, shap[-1, :-1]))
 
     def fit_additive(self) -> Fitted:
-        def fit_hinges() -> list[Additive]:
-            fits = self._smooth.fit_additive(self.outcome, self._subsets, self._ranks)
-            return [Additive(np.array([intercept]), curves) for intercept, curves in fits]
-
         with threadpool_limits(1):
-            hinges, stumps = self._beside_trees(fit_hinges, 1, 40)
+            hinges, stumps = self._beside_trees(lambda: self._hinges(self._emphasis), 1, 40)
             steps = [self._as_curves(trees) for trees in stumps]
             chosen, tried = self._choose(self._held_out(hinges, self.x), self._held_out(steps, self.x), _STUMP_SHARES)
         constant, of_hinges, of_steps = chosen.weights

@@ -168,7 +168,8 @@ def run(context: Context) -> None:
     tested = found.get("tested", untested).sort_by("stay_id")
     _write_predictions(context, tested, names)
 
-    evaluation, tables, headline = Evaluation(tested, study.models.bootstrap, study.seed), defaultdict(list), []
+    evaluation, headline = Evaluation(tested, study.models.bootstrap, study.seed), []
+    tables: dict[str, list[Row]] = defaultdict(list)
     for (trained, model), scorer in zip(fitted, scorers, strict=True):
         default = tested["default"].to_numpy() if "default" in names and model.name != "default" else None
         rows = {**evaluation.rows(tested[model.name].to_numpy(), default), "model_selection": _selection(trained)}

@@ -133,8 +133,7 @@ def summary_models(
         stays = some_stays(stays, most, study.seed)
     x = _summary_matrix(context, plan, prepared, stays)
     outcome, patients = stays["outcome"].to_numpy(), stays["patient_id"].to_numpy()
-    kinds = [column.kind for column in plan.columns]
-    fitter = SummaryFitter(x, outcome, patients, kinds, study.models.folds, study.seed, min(machine.cores(), 6))
+    fitter = SummaryFitter(x, outcome, patients, plan.columns, study.models.folds, study.seed, min(machine.cores(), 6))
     for name in names:
         fitted = fitter.fit_default() if name == "default" else fitter.fit_additive()
         sample = x[:: -(-len(x) // _SHAPE_STAYS)].copy()

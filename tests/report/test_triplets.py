@@ -56,6 +56,14 @@ def test_hostile_names_are_text_and_no_id_or_folder_appears(run):
     assert "Synthetic data." in report.text
 
 
+def test_no_table_gives_away_a_small_test_set(tmp_path):
+    run = run_study(tmp_path, small_study(tmp_path, stays=45) | {"models": {"bootstrap": 20, "train": ["logistic"]}})
+    assert 1 <= run.read("cohort")["split"].to_pylist().count("test") <= 10
+    report = report_of(run)
+    assert (report.row("Training")[1], report.row("Test")[1]) == ("35–44", "1–10")
+    assert report.row("All") == ["All", "35–44", "recorded"]
+
+
 @pytest.mark.parametrize(("fraction", "note"), [(0, "There are no test patients"), (0.2, "too uncertain")])
 def test_small_data_with_no_events_says_what_it_cannot_show(tmp_path, fraction, note):
     settings = small_study(tmp_path, stays=45) | {"split": {"test_fraction": fraction}}

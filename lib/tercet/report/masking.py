@@ -92,12 +92,7 @@ def groups(sizes: Sequence[int], cases: Sequence[int]) -> list[tuple[Count, Coun
         implied = Count(max(0, size - by_others.high), size - by_others.low)
         if is_small(size) or is_small(own):
             by_cases = Count(0 if is_small(size) else 1, SMALL)
-        elif not implied.exact:
-            by_cases = implied if by_cases.exact and by_size.exact else _rounded(own)
+        elif by_size.exact and by_cases.exact:
+            by_cases = implied
         shown.append((by_size, by_cases))
     return shown
-
-
-def _rounded(number: int) -> Count:
-    low = (number - 1) // SMALL * SMALL + 1
-    return Count(low, low + SMALL - 1) if number else Count(0, 0)

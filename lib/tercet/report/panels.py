@@ -45,12 +45,13 @@ def lay_out(panels: Sequence[Panel]) -> list[dict[str, Any]]:
     for panel in panels:
         across = min(panel.x), max(panel.x)
         xs, ys = np.interp(panel.x, across, (_LEFT, _RIGHT)), np.interp(panel.y, (low, high), (_BOTTOM, _TOP))
+        yes_or_no = list(panel.x) == [0, 1]
         drawn.append(
             {
                 "title": panel.title,
                 "axis": panel.axis,
                 "points": " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs, ys, strict=True)),
-                "x_ticks": _axis(*across, _LEFT, _RIGHT),
+                "x_ticks": [(_LEFT, "0"), (_RIGHT, "1")] if yes_or_no else _axis(*across, _LEFT, _RIGHT),
                 "y_ticks": _axis(low, high, _BOTTOM, _TOP),
             }
         )

@@ -13,7 +13,7 @@ _PARTS = {"train": "Training", "test": "Test"}
 
 def main_report(study: Study, run: Run) -> Page:
     """Results first, and then what they rest on."""
-    subtitle = f"Triplets, and risk models from the first {study.cohort.cutoff_hours} hours of each stay"
+    subtitle = f"How readings change across events, and what the first {study.cohort.cutoff_hours} hours predict"
     page = Page(study.title or "Triplets and risk models", subtitle, study.synthetic)
     split = _split(run)
     _key_figures(page, run, split)
@@ -29,7 +29,7 @@ def main_report(study: Study, run: Run) -> Page:
     cohort = sections.cohort_flow(page, steps).heading("Split")
     cohort.text("All of a patient’s stays are on one side. Whatever is fitted sees only the training patients.")
     sections.split_table(cohort, split)
-    triplets_ranking.coverage(sections.data_quality(page, run), run)
+    triplets_ranking.coverage(sections.data_quality(page, run), run, split["Test"][0])
     sections.notes(page, run)
     sections.model_card(page, study, run, triplets_models.card_facts(run, [rule for rule, _ in steps[1:]]))
     return page
@@ -46,8 +46,8 @@ def _split(run: Run) -> dict[str, tuple[int, int]]:
 
 def _key_figures(page: Page, run: Run, split: dict[str, tuple[int, int]]) -> None:
     stays, cases = (sum(part[side] for part in split.values()) for side in (0, 1))
-    training, test = parts([size for size, _ in split.values()])
-    page.figure("Stays", stays, f"{training} training, {test} test")
+    _, test = parts([size for size, _ in split.values()])
+    page.figure("Stays", stays, f"{test} held out for testing")
     percent = share(cases, stays)
     page.figure("With the outcome", parts([cases, stays - cases])[0], f"{percent} of stays" if percent else "")
     accepted = sum(row["accepted"] and row["ranked"] for row in run.read("reviewed").to_pylist())

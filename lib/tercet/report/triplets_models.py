@@ -87,7 +87,8 @@ def performance(page: Page, run: Run) -> None:
                 [_NAMES[c["model"]], c["candidate"], c["auroc"], c["log_loss"], "✓ chosen" if c["chosen"] else ""]
                 for c in candidates
             ],
-            f"On {candidates[0]['folds']} held-out folds of the training patients. The test patients took no part.",
+            f"On {candidates[0]['folds']} held-out folds of the training patients. The test patients took no part. "
+            "The standard blend stays unless another candidate is clearly better.",
         )
 
 
@@ -115,10 +116,18 @@ def _curves(section: Section, run: Run, few: bool) -> None:
     section.charts(*drawn)
 
 
+def _has_enough(group: Row) -> bool:
+    return bool(min(group["cases"], group["stays"] - group["cases"]) > SMALL)
+
+
 def subgroups(page: Page, run: Run) -> None:
     """Results by age, sex and race."""
     by_model = _by_model(run, "subgroup_metrics")
     if not by_model:
+        return
+    section = page.section("Results by age, sex and race")
+    if not any(_has_enough(row) for rows in by_model.values() for row in rows):
+        section.text(f"No group of test patients has more than {SMALL} stays with each outcome, so none is shown.")
         return
     aurocs = {(name, row["attribute"], row["subgroup"]): row for name, rows in by_model.items() for row in rows}
     shown = list(by_model)[:2]
@@ -126,7 +135,7 @@ def subgroups(page: Page, run: Run) -> None:
     for attribute, rows in grouped(by_model[shown[0]], "attribute").items():
         counts = groups([row["stays"] for row in rows], [row["cases"] for row in rows])
         for row, (stays, cases) in zip(rows, counts, strict=True):
-            enough = min(row["cases"], row["stays"] - row["cases"]) > SMALL
+            enough = _has_enough(row)
             own = [aurocs[name, attribute, row["subgroup"]] for name in shown]
             lines.append(
                 [
@@ -138,7 +147,7 @@ def subgroups(page: Page, run: Run) -> None:
                     *(interval(o["auroc"], o["auroc_low"], o["auroc_high"]) if enough else None for o in own),
                 ]
             )
-    page.section("Results by age, sex and race").table(
+    section.table(
         ["", "Group", "Test stays", "With the outcome", "Mean risk", *(f"AUROC, {name.lower()}" for name in shown)],
         lines,
         f"Mean risk is the {shown[0].lower()} model’s. AUROC is given where a group has more than {SMALL} stays with "

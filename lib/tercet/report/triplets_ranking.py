@@ -49,7 +49,7 @@ def triplets(page: Page, study: Study, run: Run) -> None:
     linked = pc.sum(pc.less_equal(table["fdr"], 0.05)).as_py()
     section.text(
         "A triplet is an event with the readings of one concept just before and after it. The training stays give "
-        f"{table.num_rows:,}. In {linked:,} of them the change differs by outcome, at a false-discovery rate (FDR) "
+        f"{table.num_rows:,}. In {linked or 'none'} of them the change differs by outcome, at a false-discovery rate (FDR) "
         "of 5%. These are associations, not proof of cause."
     )
     by_mi = table.sort_by("mi_rank").slice(0, _TOP).to_pylist()
@@ -163,7 +163,7 @@ def concepts(page: Page, run: Run) -> None:
     )
 
 
-def coverage(section: Section, run: Run) -> None:
+def coverage(section: Section, run: Run, test_stays: int) -> None:
     """Which kinds of event each site records."""
     rows = run.read("coverage").sort_by([("stays", "descending"), ("site", "ascending")]).to_pylist()
     if not rows:
@@ -173,7 +173,8 @@ def coverage(section: Section, run: Run) -> None:
     for row in rows:
         shown = count_of(row["stays_with_events"], row["stays"]) if row["stays_with_events"] else "not recorded"
         sites.setdefault(row["site"], {"stays": row["stays"]})[row["kind"]] = Number(shown)
-    sizes = parts([site["stays"] for site in sites.values()])
+    # The sites and the test stays add up to the cohort, whose size is shown.
+    sizes = parts([*(site["stays"] for site in sites.values()), test_stays])[:-1]
     lines = []
     for (name, site), size in list(zip(sites.items(), sizes, strict=True))[:100]:
         cells = [site.get(kind) for kind in kinds]

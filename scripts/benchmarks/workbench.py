@@ -63,7 +63,7 @@ def main() -> None:
     triplets = parser.parse_args().triplets
     with chromium() as browser:
         small = measure(browser, 500, 0)
-        for decided in (0, triplets // 10, triplets):
+        for decided in (0, triplets // 10, triplets * 9 // 10):
             print(f"{triplets:,} synthetic triplets, {decided:,} already decided")
             for name, milliseconds in measure(browser, triplets, decided).items():
                 print(f"  {name:22}{milliseconds:7.0f} ms{milliseconds / small[name]:7.1f} x")

@@ -49,8 +49,8 @@ def triplets(page: Page, study: Study, run: Run) -> None:
     linked = pc.sum(pc.less_equal(table["fdr"], 0.05)).as_py()
     section.text(
         "A triplet is an event with the readings of one concept just before and after it. The training stays give "
-        f"{table.num_rows:,}. In {linked or 'none'} of them the change differs by outcome, at a false-discovery rate (FDR) "
-        "of 5%. These are associations, not proof of cause."
+        f"{table.num_rows:,}. In {linked or 'none'} of them the change differs by outcome, at a false-discovery "
+        "rate (FDR) of 5%. These are associations, not proof of cause."
     )
     by_mi = table.sort_by("mi_rank").slice(0, _TOP).to_pylist()
     top = by_mi[0]["mi_score"] or 1

@@ -1,20 +1,20 @@
 """The calendar day around a time. Where a source declares its zone, a day may have 23 or 25 hours."""
 
+from zoneinfo import ZoneInfo
+
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+
+from tercet.tabular.times import DAY, utc_offsets
 
 HOUR = 3600
-DAY = 24 * HOUR
 
 
 def _midnight(seconds: np.ndarray, zone: str | None, days_on: int) -> np.ndarray:
     if zone is None:
         return (seconds // DAY + days_on) * DAY
-    clock = pc.local_timestamp(pa.array(seconds, pa.timestamp("s", zone))).cast(pa.int64()).to_numpy()
-    midnight = pa.array((clock // DAY + days_on) * DAY, pa.timestamp("s"))
-    instant = pc.assume_timezone(midnight, zone, ambiguous="earliest", nonexistent="latest")
-    return np.asarray(instant.cast(pa.int64()).to_numpy())
+    nearby = np.unique(np.unique(seconds // DAY)[:, None] + np.arange(-2, 3))
+    midnights = nearby * DAY - utc_offsets(nearby * DAY, ZoneInfo(zone))
+    return midnights[np.searchsorted(midnights, seconds, "right") - 1 + days_on]
 
 
 def day_start(seconds: np.ndarray, zone: str | None) -> np.ndarray:

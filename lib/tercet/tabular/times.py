@@ -51,7 +51,7 @@ def parse_times(values: pa.Array | pa.ChunkedArray, order: DateOrder | None = No
     seconds = np.where(valid, seconds, 0)
     if zone is not None:
         local = valid & ~zoned
-        seconds[local] -= _utc_offsets(seconds[local], ZoneInfo(zone))
+        seconds[local] -= utc_offsets(seconds[local], ZoneInfo(zone))
     return Times(seconds, valid, date_only & valid)
 
 
@@ -85,7 +85,7 @@ def _spelled(text: pa.Array | pa.ChunkedArray, order: DateOrder | None) -> tuple
     return tuple(part[codes] for part in read_spellings(coded.dictionary, order))
 
 
-def _utc_offsets(wall: np.ndarray, zone: ZoneInfo) -> np.ndarray:
+def utc_offsets(wall: np.ndarray, zone: ZoneInfo) -> np.ndarray:
     """How far each wall-clock time is ahead of UTC. An hour that occurs twice is taken as the first."""
 
     # Arrow's own conversion stops applying summer time after 2037, and de-identified dates lie beyond that.

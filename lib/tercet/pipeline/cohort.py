@@ -35,11 +35,15 @@ def _preset_facts(stays: Part, settings: CohortSettings, parts: dict[str, Part])
     yield "facts", pa.table(facts)
 
 
-def _write(context: Context, selection: Selection) -> None:
+def write_selection(context: Context, selection: Selection) -> None:
+    """Write `cohort`, `attrition` and `excluded`. An empty cohort is for the caller to refuse."""
+    excluded = selection.excluded
+    if context.run.has("unusable_stays"):
+        unusable = context.read("unusable_stays")
+        excluded = pa.concat_tables([excluded.cast(unusable.schema), unusable])
     context.write("cohort", selection.cohort)
     context.write("attrition", selection.attrition)
-    unusable = context.read("unusable_stays")
-    context.write("excluded", pa.concat_tables([selection.excluded.cast(unusable.schema), unusable]))
+    context.write("excluded", excluded)
 
 
 def choose(context: Context) -> None:
@@ -60,7 +64,7 @@ def choose(context: Context) -> None:
     outcome, training = cohort["outcome"].to_numpy(), pc.equal(cohort["split"], "train").to_numpy()
     if not training.any():
         raise InputError(f"All {len(cohort):,} stays of the cohort are test stays. Check `split`.")
-    _write(context, selection)
+    write_selection(context, selection)
     context.summary(
         f"Cohort: {len(cohort):,} of {len(stays):,} stays, {outcome.sum():,} with the outcome; "
         f"{training.sum():,} train and {(~training).sum():,} test."
@@ -70,7 +74,7 @@ def choose(context: Context) -> None:
 
 def choose_for_scoring(context: Context) -> None:
     stays, fixed_window = context.read("stays"), context.run.facts("load")["fixed_window"]
-    _write(context, select(stays, scoring_rules(stays, context.study.cohort, fixed_window=fixed_window)))
+    write_selection(context, select(stays, scoring_rules(stays, context.study.cohort, fixed_window=fixed_window)))
 
 
 def _gather(stays: Part, cohort: Part, window: Window, parts: dict[str, Part]) -> Outputs:

@@ -22,9 +22,12 @@ method: {method}
 
 def write_study(kind: str, data: Location, folder: Path, method: str) -> Path:
     """A commented study file that runs as it is, with any files that its method needs beside it."""
-    files = dict(part_of(method, "start").template(kind))
-    head = _HEAD.format(version=FORMAT_VERSION, method=method, source=propose_source(kind, data))
-    files[STUDY_FILE] = head + files[STUDY_FILE]
+    start = part_of(method, "start")
+    if (method, kind) == ("patterns", "tables") and data.exists() and not data.is_dir():
+        source, files = "", start.ready_table_template(data)
+    else:
+        source, files = propose_source(kind, data), start.template(kind)
+    files[STUDY_FILE] = _HEAD.format(version=FORMAT_VERSION, method=method, source=source) + files[STUDY_FILE]
     for name in sorted(files, key=lambda name: name != STUDY_FILE):
         if (folder / name).exists():
             raise InputError(f"{folder / name} already exists. Choose another --dir, or delete it first.")

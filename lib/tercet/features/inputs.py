@@ -88,6 +88,8 @@ class InputPlan:
     triplets: Sequence[Sequence[str]]
     labels: Mapping[str, Sequence[str | None]]
     """Each concept's label and unit."""
+    usual: Sequence[str] = ()
+    """The measured concepts that nearly all training stays have."""
 
     def _windows(self, concept: str) -> Iterator[tuple[str, Window]]:
         end = self.hours * HOUR

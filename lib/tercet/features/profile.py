@@ -126,6 +126,7 @@ def plan_inputs(
         recorded={site: sorted(kinds) for site, kinds in recorded.items()},
         triplets=[list(triplet) for triplet in sorted(chosen)],
         labels={name: label(name) for name in {*concepts, *counted, *(concept for _, concept in chosen)}},
+        usual=sorted(name for name, count in stays["concept"].items() if name not in derived and count >= 0.9 * total),
     )
 
 

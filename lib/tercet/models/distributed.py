@@ -18,6 +18,7 @@ from tercet.models.trees import COMMON, Trees
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
+DYNAMIC_ALLOCATION = "spark.dynamicAllocation.enabled"
 _STAYS_FOR_A_WORKER = 20
 
 
@@ -42,6 +43,11 @@ def _quiet() -> Iterator[None]:
         yield
     finally:
         logger.removeFilter(hide)
+
+
+def resizes_itself(spark: "SparkSession") -> bool:
+    """xgboost.spark needs a barrier stage, which Spark refuses under dynamic allocation."""
+    return str(spark.sparkContext.getConf().get(DYNAMIC_ALLOCATION)).lower() == "true"
 
 
 def worker_count(spark: "SparkSession", asked: int | None, stays: int) -> int:

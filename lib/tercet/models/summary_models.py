@@ -21,6 +21,7 @@ from tercet.models.trees import Trees
 BYTES_PER_CELL, BYTES_PER_STAY = 32, 10_000
 """What fitting needs for each input of each stay, and for each stay besides."""
 _ENOUGH_HELD_OUT, _WEIGHED_STAYS, _TYPICAL_STAYS = 10_000, 5000, 1000
+_ROWS_AT_ONCE = 2048
 _TREES = {"max_depth": 4, "subsample": 0.6, "min_child_weight": 3, "reg_lambda": 10}
 _TREE_SHARES, _STUMP_SHARES = (0.35, 0.0, 0.7, 1.0), (0.4, 0.0, 0.7, 1.0)
 
@@ -105,7 +106,11 @@ class SummaryFitter:
             pool.shutdown(cancel_futures=True)
 
     def _held_out(self, models: Sequence[Any], rows: np.ndarray) -> np.ndarray:
-        log_odds = [model.log_odds(rows[held]) for model, held in zip(models, self._held, strict=False)]
+        log_odds = [
+            model.log_odds(rows[held[first : first + _ROWS_AT_ONCE]])
+            for model, held in zip(models, self._held, strict=False)
+            for first in range(0, len(held), _ROWS_AT_ONCE)
+        ]
         return np.concatenate([np.empty(0), *log_odds])
 
     def _choose(self, first: np.ndarray, second: np.ndarray, shares: Sequence[float]) -> tuple[Mix, list[Mix]]:

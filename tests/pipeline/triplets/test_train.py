@@ -2,7 +2,9 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,10 +13,11 @@ import pytest
 from support import wards
 from support.inline import InlineWorkers
 from support.studies import run_study
-from tercet import resources
+from tercet import api, resources
 from tercet.errors import InputError
 from tercet.models.metrics import auroc
 from tercet.models.saved import SavedModel
+from tercet.pipeline.triplets import trainers
 from tercet.synthetic.hospital import write_hospital
 
 MODELS = ["default", "additive", "xgboost", "logistic"]
@@ -113,6 +116,24 @@ def test_predict_from_raw_files_in_a_new_process_gives_the_runs_own_risks(folder
         np.testing.assert_allclose(scored.probability, own.probability, rtol=0, atol=1e-6)
     reasons = pd.read_csv(folder / "default.csv").nlargest(5, "probability").reasons
     assert reasons.str.fullmatch(r"[^;]+: [^;]+ \(raises risk\); .+").all()
+
+
+def test_predict_says_when_new_data_lacks_what_training_stays_had(folder, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(api, "workers_for", lambda *_: InlineWorkers())
+    write_hospital(tmp_path / "new", stays=8, seed=1)
+    (tmp_path / "new" / "CHARTEVENTS.csv").unlink()
+    notes = api.predict(folder, tmp_path / "new", tmp_path / "risks.csv").notes
+    assert ["heart_rate" in note and "sodium" not in note for note in notes if "Nearly all" in note] == [True]
+
+
+@pytest.mark.parametrize("engine", ["auto", "spark"])
+def test_a_cluster_that_resizes_itself_cannot_run_the_distributed_trainer(tmp_path, monkeypatch, engine):
+    monkeypatch.setattr(trainers, "_on_cluster", lambda _: True)
+    session = SimpleNamespace(sparkContext=SimpleNamespace(getConf=lambda: {"spark.dynamicAllocation.enabled": "true"}))
+    models = QUICK | {"train": ["xgboost"], "xgboost": {"engine": engine, "trees": 1}}
+    with pytest.raises(InputError, match="dynamicAllocation") if engine == "spark" else nullcontext():
+        run = wards.study(tmp_path, wards.tables(tmp_path), "train", InlineWorkers(session), models=models)
+        assert list(table(run, "trained_models").engine) == ["local"]
 
 
 def test_too_little_memory_means_spark_for_xgboost_a_sample_for_the_default_and_no_logistic(

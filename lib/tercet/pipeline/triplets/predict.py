@@ -43,5 +43,11 @@ def _score(scorer: Scorer, timelines: Timelines) -> Outputs:
 
 def run(context: Context, file: str) -> None:
     # Read here, as executors may not see the file.
-    scorer = Scorer.of(SavedModel.load(Location.of(file)))
-    context.map_timelines(partial(_score, scorer), [SCORES])
+    model = SavedModel.load(Location.of(file))
+    context.map_timelines(partial(_score, Scorer.of(model)), [SCORES])
+    found = {row["concept"] for row in context.read("concepts").to_pylist() if row["used"]}
+    if lacking := [name for name in model.state.get("inputs", {}).get("usual", ()) if name not in found]:
+        context.note(
+            f"Nearly all training stays had {', '.join(lacking)}, and the new data has none. "
+            "Its stays were scored as not measured; check its files and names."
+        )

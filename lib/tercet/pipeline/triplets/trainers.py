@@ -18,7 +18,7 @@ from tercet.features.profile import PROFILE_KEYS, label_of, plan_inputs, profile
 from tercet.features.subsets import Layout
 from tercet.knowledge.concepts import Dictionary
 from tercet.models.columns import copies_of
-from tercet.models.distributed import fit_on_spark, worker_count
+from tercet.models.distributed import DYNAMIC_ALLOCATION, fit_on_spark, resizes_itself, worker_count
 from tercet.models.estimators import Estimator
 from tercet.models.folds import patient_draws
 from tercet.models.linear import Logistic
@@ -125,12 +125,12 @@ def summary_models(
     if not plan.columns:
         raise InputError("Too few training stays have any reading, event or fact before the cutoff. Check `source`.")
     most = int(memory_bytes(study) // (len(plan.columns) * BYTES_PER_CELL + BYTES_PER_STAY))
-    if len(stays) > most:
+    if len(kept := some_stays(stays, most, study.seed)) < len(stays):
         context.note(
-            f"The default and additive models were fitted on a random {most:,} of {len(stays):,} training stays, "
-            "as no more fit in memory. Raise `models.memory_gb` to use all."
+            f"The default and additive models were fitted on a random {len(kept):,} of {len(stays):,} training "
+            "stays, as no more fit in memory. Raise `models.memory_gb` to use all."
         )
-        stays = some_stays(stays, most, study.seed)
+    stays = kept
     x = _summary_matrix(context, plan, prepared, stays)
     outcome, patients = stays["outcome"].to_numpy(), stays["patient_id"].to_numpy()
     fitter = SummaryFitter(x, outcome, patients, plan.columns, study.models.folds, study.seed, min(machine.cores(), 6))
@@ -158,6 +158,23 @@ def _on_cluster(study: Study) -> bool:
     return not is_local(session.sparkContext.master if session else study.spark.master or "local")
 
 
+def _xgboost_engine(context: Context, excess: str) -> str:
+    """`excess` says why one process will not do, where that is so."""
+    asked = context.study.models.xgboost.engine
+    if asked == "local" and excess:
+        raise InputError(f"XGBoost {excess}. Set `models.xgboost.engine: spark` for the distributed trainer.")
+    if asked == "local" or (asked == "auto" and not excess and not _on_cluster(context.study)):
+        return "local"
+    if not resizes_itself(context.workers.spark):
+        return "spark"
+    if asked == "spark" or excess:
+        raise InputError(
+            f"xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on. Turn it off, or change `models.train`."
+        )
+    context.note(f"XGBoost ran in one process, as xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on.")
+    return "local"
+
+
 def tensor_models_that_fit(context: Context, names: Sequence[str], stays: pa.Table) -> dict[str, str]:
     """The engine of each. A model that was asked for by name and cannot be fitted is an error."""
     study, width = context.study, Layout(**context.run.facts("tensors")["layout"]).width
@@ -176,10 +193,7 @@ def tensor_models_that_fit(context: Context, names: Sequence[str], stays: pa.Tab
         context.note(empty)
         return {}
     if "xgboost" in names:
-        engine, excess = study.models.xgboost.engine, too_large(_TREE_BYTES_PER_CELL)
-        if engine == "local" and excess:
-            raise InputError(f"XGBoost {excess}. Set `models.xgboost.engine: spark` for the distributed trainer.")
-        engines["xgboost"] = engine if engine != "auto" else "spark" if excess or _on_cluster(study) else "local"
+        engines["xgboost"] = _xgboost_engine(context, too_large(_TREE_BYTES_PER_CELL))
     if "logistic" in names:
         if not (excess := too_large(_LOGISTIC_BYTES_PER_CELL)):
             engines["logistic"] = "local"

@@ -49,9 +49,8 @@ def main() -> int:
         build(folders[0], spark)
         runs = [[build(folder, spark) for folder in folders] for _ in range(options.repeats)]
     small, large = ({name: statistics.median(run[n][name] for run in runs) for name in runs[0][n]} for n in (0, 1))
-    print(
-        f"Synthetic; medians of {options.repeats}.\n\n| Patients | Incidents | load, s | incidents, s |\n|---|---|---|---|"
-    )
+    print(f"Synthetic; medians of {options.repeats}.\n")
+    print("| Patients | Incidents | load, s | incidents, s |\n|---|---|---|---|")
     for size, own in zip(sizes, (small, large), strict=True):
         print(f"| {size:,} | {own['rows']:,.0f} | {own['load']:.1f} | {own['incidents']:.1f} |")
     ratio = {name: large[name] / small[name] for name in small}

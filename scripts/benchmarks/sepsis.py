@@ -30,7 +30,7 @@ from tercet.study.alerts import TrainingSettings
 
 FOLDS = 5
 PLAIN_SEARCH = {"depth": [4], "learning_rate": [0.05], "column_sample": [0.5], "class_weight": [1], "rounds": [150]}
-PLAIN = TrainingSettings.model_validate({"search": PLAIN_SEARCH, "max_bin": 256})
+PLAIN = TrainingSettings.model_validate({"search": PLAIN_SEARCH, "min_child_weight": 5, "max_bin": 256})
 
 
 def is_plain(about: Input) -> bool:
@@ -73,9 +73,7 @@ def compare(run: Run, training: TrainingSettings) -> None:
         saved = f"{cut.value:.1%} ({cut.low:.1%} to {cut.high:.1%})"
         return f"{saved} | {auroc(label, probability):.3f} | {np.std(gaps, ddof=1):.3f}"
 
-    print(
-        "| Model | Inputs | Fewer false alerts (95% interval) | AUROC | SD of the sensitivity gap |\n|---|---|---|---|---|"
-    )
+    print("| Model | Inputs | Fewer false alerts | AUROC | SD of the sensitivity gap |\n|---|---|---|---|---|")
     for name, settings in (("Tercet", training), ("Plain", PLAIN)):
         for clock in (True, False):
             own = [n for n, i in enumerate(inputs) if (name == "Tercet" or is_plain(i)) and (clock or not is_clock(i))]

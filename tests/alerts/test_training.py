@@ -74,7 +74,7 @@ def test_standardising_would_change_nothing(trained):
 
 def test_early_stopping_waits_out_its_patience():
     stopping = EarlyStopping(patience=2)
-    curve = [[0.6, np.nan], [0.5, 0.6], [0.7, 0.7], [0.7, 0.7], [0.6, 0.7]]
+    curve = [[0.9, np.nan], [0.5, 0.6], [0.7, 0.7], [0.7, 0.7], [0.6, 0.7]]
     assert [stopping.stops_after(aucs) for aucs in curve] == [False, False, False, False, True]
     assert (stopping.rounds, stopping.auc) == (3, 0.7)
 

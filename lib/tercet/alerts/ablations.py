@@ -47,6 +47,10 @@ def variants(inputs: Sequence[Input], gains: np.ndarray, most_dropped: int) -> l
 
 
 def quicker(trial: Trial) -> Trial:
-    """Fewer and steeper rounds, as some thirty models are to be fitted. All variants get the same."""
+    """Fewer and steeper rounds, as some thirty models are to be fitted.
+
+    Every tree sees all of a variant's inputs: the luck of a column sample would outweigh one dropped variable.
+    """
     speed = max(1, min(trial.rounds / _QUICK_ROUNDS, _STEEPEST_RATE / trial.learning_rate))
-    return replace(trial, rounds=math.ceil(trial.rounds / speed), learning_rate=trial.learning_rate * speed)
+    rounds = math.ceil(trial.rounds / speed)
+    return replace(trial, rounds=rounds, learning_rate=trial.learning_rate * speed, column_sample=1.0)

@@ -59,7 +59,10 @@ def draw_trials(settings: TrainingSettings, seed: int) -> list[Trial]:
 
 
 class EarlyStopping:
-    """Follows the folds' mean validation AUC. One fold's alone is noisy enough to stop far too early."""
+    """Follows the folds' mean validation AUC. One fold's alone is noisy enough to stop far too early.
+
+    It keeps at least `patience` rounds: a handful of trees give so few distinct scores that no threshold matches.
+    """
 
     def __init__(self, patience: int) -> None:
         self._patience, self._seen = patience, 0
@@ -68,7 +71,7 @@ class EarlyStopping:
     def stops_after(self, fold_aucs: Sequence[float]) -> bool:
         self._seen += 1
         known = [auc for auc in fold_aucs if not np.isnan(auc)]  # A small fold may hold one class.
-        if not known or not self.rounds or np.mean(known) > self.auc:
+        if not known or self._seen <= self._patience or np.mean(known) > self.auc:
             self.rounds, self.auc = self._seen, float(np.mean(known or [0.5]))
         return self._seen - self.rounds >= self._patience
 

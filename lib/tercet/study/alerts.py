@@ -115,7 +115,7 @@ class TrainingSettings(Section):
     trials: int = Field(6, ge=1, le=1_000, description="How many settings the randomised search tries.")
     search: SearchSpace = Field(SearchSpace.model_validate({}), description="The values that it draws from.")
     patience: int = Field(30, ge=1, description="Stop after this many rounds with no better validation AUC.")
-    min_child_weight: float = Field(5, ge=0, description="XGBoost's least weight in a leaf.")
+    min_child_weight: float = Field(1, ge=0, description="XGBoost's least weight in a leaf.")
     l2: float = Field(1, ge=0, description="XGBoost's penalty on leaf values.")
     max_bin: int = Field(64, ge=2, le=1_024, description="XGBoost's number of bins for each input.")
     distributed: bool | None = Field(

@@ -155,7 +155,7 @@ def run(context: Context) -> None:
         alert_column=column,
         period_seconds=settings.period_seconds,
         layout=layout.model_dump(),
-        tally=[[what, reason, count] for (what, reason), count in sorted(counts.items()) if count],
+        tally=[[what, reason, count] for (what, reason), count in counts.most_common() if count],
     )
     labelled, unlabelled = counts["incidents", USED], counts["incidents", "no label"]
     context.summary(f"Incidents: {labelled:,} with a label, {unlabelled:,} without; {len(inputs)} inputs each.")

@@ -25,6 +25,8 @@ from tercet.store.workers import Outputs
 
 MODEL = "xgboost"
 TREES = "trees.ubj"
+_NOTABLE_LOSS = 0.05
+_FEW_PATIENTS = 30
 _KEPT = ("stay_id", "patient_id", "period", "split", "label", "rule_level", "rule_alert")
 _SAVED_SETTINGS = {"period", "readings_until", "alert_column", "alert_column_holds", "never_silence", "inputs"}
 
@@ -74,6 +76,8 @@ def _compare(context: Context, scores: pa.Table) -> None:
         context.summary(f"{words}: {change}, at a sensitivity of {ours:.3f} against their {theirs:.3f}.")
         if split == "train" and cut <= 0:
             context.note("The model raises no fewer false alerts than the rules. Do not use it in their place.")
+        if split == "test" and theirs is not None and ours < theirs - _NOTABLE_LOSS:
+            context.note("In the test patients, the model misses clearly more true incidents than the rules do.")
 
 
 def _save(context: Context, trees: Trees, policy: Policy) -> None:
@@ -104,6 +108,8 @@ def run(context: Context) -> None:
     task = partial(_score, final, held_out, training.folds, len(inputs_of(context.run)))
     scores = context.map_buckets(task, ["incidents"])["scores"].sort_by(ORDER)
     out_of_fold = scores.filter(pc.equal(scores["split"], "train"))
+    if len(pc.unique(out_of_fold.filter(pc.field("label") == 1)["patient_id"])) < _FEW_PATIENTS:
+        context.note(f"Under {_FEW_PATIENTS} training patients have a true incident, so the threshold is unreliable.")
     policy = Policy(matching_threshold(*_columns(out_of_fold, settings.never_silence)), settings.never_silence)
     alert = policy.alerts(scores["probability"].to_numpy(), scores["rule_level"].to_numpy())
     fold = folds_of(scores["patient_id"], training.folds)

@@ -126,6 +126,11 @@ def test_a_family_of_midnights_carries_only_dates(tmp_path):
     assert (rows(run, "events", "date_only"), rows(run, "measurements", "date_only")) == ([True], [False, False])
 
 
+def test_a_stay_known_by_its_dates_holds_the_readings_of_its_last_day(tmp_path):
+    data = [row(0, "HOSPITAL_ADMISSION"), row(48, "HOSPITAL_DISCHARGE"), row(60, "LAB//K", 4)]
+    assert rows(study(tmp_path, meds(tmp_path, data)), "measurements", "stay_id") == ["1@2150-05-01T00:00:00"]
+
+
 def test_outcomes(tmp_path):
     data = [*admitted(1, "//DIED"), *admitted(2), *admitted(3), *admitted(4, "//HOSPICE"), admitted(5)[0]]
     data += [row(hours, "MEDS_DEATH", subject=subject) for subject, hours in ((2, 96), (3, 300), (4, 96))]

@@ -13,7 +13,7 @@ FOLDERS = {
     "eicu": "eicu-crd-demo-2.0.1",
     "omop": "synthea27nj-omop-5.4",
 }
-_runs = {}
+_outputs = {}
 
 
 def demo_folder(shared, kind):
@@ -24,11 +24,12 @@ def demo_table(shared, kind, name):
     return pd.read_csv(demo_folder(shared, kind) / f"{name}.csv.gz", dtype=str)
 
 
-def demo_run(shared, tmp_path_factory, kind, until="load"):
-    if (kind, until) not in _runs:
-        source = {"kind": kind, "path": str(demo_folder(shared, kind))}
-        _runs[kind, until] = run_study(tmp_path_factory.mktemp(kind), {"source": source}, until)
-    return _runs[kind, until]
+def demo_run(shared, tmp_path_factory, kind, until="load", **settings):
+    """Each kind has one output, so the stages that an earlier test ran are not run again."""
+    if kind not in _outputs:
+        _outputs[kind] = tmp_path_factory.mktemp(kind)
+    source = {"kind": kind, "path": str(demo_folder(shared, kind))}
+    return run_study(_outputs[kind], {"source": source, **settings}, until)
 
 
 def rows_read(run):

@@ -80,7 +80,7 @@ class MedsReader(Reader):
             stays.rows.update(+Counter({("labels", "overlaps an earlier label's window"): len(rows) - len(apart)}))
         else:
             codes = self._present_codes(markers)
-            stays = settle_stays(self._table(list(meds_stays.admissions(people, codes))), "data")
+            stays = settle_stays(self._table(list(meds_stays.admissions(people, codes, self._timed))), "data")
             markers = markers.filter(pc.not_equal(markers["family"], codes[0]))
         unused = pc.invert(pc.is_in(markers["subject_id"], stays.table["patient_id"]))
         stays.rows.update(count_rows("data", first_reason({"patient has no stay": unused})))

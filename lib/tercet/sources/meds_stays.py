@@ -105,8 +105,9 @@ def patients(markers: pa.Table) -> dict[str, Patient]:
     return found
 
 
-def admissions(people: dict[str, Patient], codes: tuple[str, str]) -> Iterator[dict[str, Any]]:
-    """One stay for each marker of the first of the two families."""
+def admissions(people: dict[str, Patient], codes: tuple[str, str], timed: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """One stay for each marker of the first of the two families. An end with only a date is that day's last second."""
+    rest_of_day = 0 if codes[1] in timed else DAY - 1
     id_column = "hadm_id" if codes == HOSPITAL else "icustay_id"
     for subject, patient in people.items():
         for opening in patient.markers[codes[0]]:
@@ -123,7 +124,7 @@ def admissions(people: dict[str, Patient], codes: tuple[str, str]) -> Iterator[d
                 "patient_id": subject,
                 "admission_id": opening.hadm_id,
                 "start": opening.time,
-                "end": closing and closing.time,
+                "end": closing.time + rest_of_day if closing and closing.time is not None else None,
                 "outcome": patient.outcome(discharge),
                 "ward": opening.detail if codes == ICU else None,
                 "moved": closing.detail != opening.detail if closing and closing.detail and codes == ICU else None,

@@ -29,3 +29,11 @@ def test_nine_in_ten_numeric_blood_results_have_a_concept(shared, tmp_path_facto
     mapped = 1 - items.isin(unmapped).mean()
     print(f"{kind}: {mapped:.1%} of {len(items):,} numeric blood results map to a concept")
     assert mapped >= 0.9
+
+
+@pytest.mark.parametrize("kind", ["mimic4", "meds", "eicu"])
+def test_each_demo_reaches_a_report(shared, tmp_path_factory, kind):
+    quick = {"models": {"train": ["logistic"], "bootstrap": 20}, "tensors": {"concepts": 4}}
+    run = demo_run(shared, tmp_path_factory, kind, None, **quick)
+    assert len(run.read("triplets")) > 100
+    assert f"{len(run.read('cohort')):,}" in run.report.read_bytes().decode()

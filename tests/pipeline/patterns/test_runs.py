@@ -1,6 +1,10 @@
 """Whole runs: what an edit repeats, what editors see, what is fitted, and what is predicted."""
 
+import re
+import runpy
+import shlex
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,10 +14,10 @@ import tercet
 from support.inline import InlineWorkers
 from support.pages import HOSTILE, Parsed
 from support.studies import run_study, write_tables
+from tercet.cli.main import main
 from tercet.errors import InputError
-from tercet.location import Location
 from tercet.pipeline.patterns.editing import open_editor, training_of
-from tercet.pipeline.patterns.start import ready_table_template, write_demo
+from tercet.pipeline.patterns.start import write_demo
 from tercet.pipeline.patterns.variables import read_variables
 from tercet.study.load import parse_study
 from tercet.synthetic.catheter import catheter_patients
@@ -151,9 +155,7 @@ SAVED = {
 def test_a_ready_table_reads_the_same_however_it_is_saved(patients, tmp_path, name):
     rows = patients.assign(lvef=patients.lvef.mask(patients.age > 80))
     SAVED[name](rows, tmp_path / name)
-    (tmp_path / "study.yaml").write_text(
-        "method: patterns\n" + ready_table_template(Location.of(tmp_path / name))["study.yaml"]
-    )
+    tercet.init("tables", tmp_path / name, tmp_path, method="patterns")
     run = tercet.run(tmp_path, until="variables")
     expected = rows.drop(columns=["patient_id", "time", "aki"]).reset_index(drop=True)
     expected = expected.apply(lambda column: column.map({True: "yes", False: "no"}) if column.dtype == bool else column)
@@ -226,4 +228,18 @@ def test_stays_are_summarised_up_to_the_cutoff_on_spark(tmp_path, spark_workers)
     assert variables.lactate_last.tolist() == variables.lactate_lowest_24h.tolist() == lactate.tolist()
     assert (variables.lactate_lowest == 0.5).all() and any("almost perfectly" in note for note in run.notes)
     tercet.predict(parse_study(study, tmp_path), tmp_path, tmp_path / "out" / "scores.csv")
-    assert (pd.read_csv(tmp_path / "out" / "scores.csv").positive == (lactate > 4)).mean() > 0.95
+    assert (pd.read_csv(tmp_path / "out" / "scores.csv").sort_values("stay_id").positive == (lactate > 4)).mean() > 0.95
+
+
+def test_the_manuals_edits_and_code(demo, tmp_path, monkeypatch):
+    """On a copy of the demo's run. The evaluation that ends the first block is tested above."""
+    text = (Path(__file__).parents[3] / "docs" / "patterns.md").read_text("utf-8")
+    shutil.copytree(demo[0].parent, tmp_path / "cath")
+    monkeypatch.chdir(tmp_path)
+    for line in re.findall(r"^tercet (pattern change .*)", text, re.MULTILINE):
+        with pytest.raises(SystemExit, match="0"):
+            main(shlex.split(line))
+    Path("example.py").write_text("\n".join(re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)))
+    names = runpy.run_path("example.py")
+    assert [version.mode for version in names["editor"].history.versions] == ["pre", "in", "post", "in"]
+    assert str(names["model"].pattern_.conditions[0]) == "age > 70"

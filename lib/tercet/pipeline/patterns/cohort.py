@@ -1,21 +1,11 @@
 """Recording a cohort that was chosen from procedures or from a ready table."""
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.errors import InputError
+from tercet.pipeline.cohort import write_selection
 from tercet.pipeline.context import Context
 from tercet.prepare.cohort import Selection
-
-
-def write_selection(context: Context, selection: Selection) -> None:
-    excluded = selection.excluded
-    if context.run.has("unusable_stays"):
-        unusable = context.read("unusable_stays")
-        excluded = pa.concat_tables([excluded.cast(unusable.schema), unusable])
-    context.write("cohort", selection.cohort)
-    context.write("attrition", selection.attrition)
-    context.write("excluded", excluded)
 
 
 def write_study_cohort(context: Context, selection: Selection) -> None:

@@ -15,9 +15,9 @@ from tercet.patterns.at_procedure import STAY_FIELDS, events_called, stay_fact, 
 from tercet.patterns.columns import variables_from
 from tercet.patterns.kidney import excluded_by, exclusions, injury
 from tercet.patterns.variables import as_flags
-from tercet.pipeline.cohort import stays_of
+from tercet.pipeline.cohort import stays_of, write_selection
 from tercet.pipeline.context import Context
-from tercet.pipeline.patterns.cohort import write_selection, write_study_cohort
+from tercet.pipeline.patterns.cohort import write_study_cohort
 from tercet.pipeline.patterns.rows import ID, Columns, Recipe, covariate_names, joined, refuse_too_many
 from tercet.prepare.arrays import to_timestamps
 from tercet.prepare.cohort import Rule, select

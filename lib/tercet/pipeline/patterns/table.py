@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.location import Location
+from tercet.pipeline.cohort import write_selection
 from tercet.pipeline.context import Context
-from tercet.pipeline.patterns.cohort import write_selection, write_study_cohort
+from tercet.pipeline.patterns.cohort import write_study_cohort
 from tercet.pipeline.patterns.rows import Columns, Recipe
 from tercet.prepare.cohort import Rule, select
 from tercet.prepare.split import split_stays

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from importlib.metadata import version
 from platform import python_version
 from typing import Any
 
+import numpy
 import pyarrow.compute as pc
+import sklearn
 import xgboost
 
+import tercet
 from tercet.features.inputs import Column
 from tercet.models.evaluation import LEAST_GROUP
 from tercet.pipeline.triplets.trainers import Trained
@@ -73,7 +75,7 @@ def model_card(study: Study, trained: Trained, columns: Sequence[Column]) -> Car
         settings["Tensors"] = _settings(study.tensors)
     if trained.name == "xgboost":
         settings["XGBoost"] = _settings(study.models.xgboost.model_copy(update={"engine": trained.engine}))
-    libraries = {"Tercet": "tercet", "NumPy": "numpy", "scikit-learn": "scikit-learn"}
+    libraries = {"Tercet": tercet, "NumPy": numpy, "scikit-learn": sklearn, "XGBoost": xgboost}
     return {
         "Model": model,
         "Data": {
@@ -84,8 +86,7 @@ def model_card(study: Study, trained: Trained, columns: Sequence[Column]) -> Car
         },
         "Settings": settings,
         "Versions": {
-            **{name: version(package) for name, package in libraries.items()},
-            "XGBoost": xgboost.__version__,
+            **{name: module.__version__ for name, module in libraries.items()},
             "Python": python_version(),
         },
         "Limits": {

@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.prepare.arrays import decode, to_timestamps
+from tercet.prepare.arrays import ALWAYS, decode, to_timestamps
 from tercet.prepare.cleaning import Cleaning
+from tercet.prepare.days import day_end, day_start
 from tercet.prepare.sieve import Sieve, column, constant, identify, read_time, sort_out, tally
 from tercet.sources.reader import USED, Feed
 from tercet.store.workers import Outputs, Parcels
@@ -21,6 +22,10 @@ def read_diagnoses(rows: pa.Table, feed: Feed, cleaning: Cleaning) -> Parcels:
     sieve.drop(pc.equal(texts["code"], "").fill_null(True).to_numpy(), "no code")
     sieve.drop(texts["system"].is_null().to_numpy(), "unknown code system")
     time, _ = read_time(rows, "time", feed, cleaning.zone)
+    # Nobody diagnoses at the stroke of midnight: that is a padded date.
+    stated = np.flatnonzero(time != ALWAYS)
+    padded = stated[time[stated] == day_start(time[stated], cleaning.zone)]
+    time[padded] = day_end(time[padded], cleaning.zone)
     source = constant(feed.name, len(rows))
     diagnoses = pa.table({"patient": patient, "stay": stay, "source_table": source, **texts, "time": time})
     yield from sort_out("diagnoses", diagnoses, sieve, cleaning.roster, item=texts["code"])

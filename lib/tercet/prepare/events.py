@@ -7,6 +7,7 @@ from tercet.knowledge.events import GIVEN
 from tercet.prepare.arrays import decode, encode, encode_rows, run_heads, sort_order, to_timestamps
 from tercet.prepare.cleaning import Cleaning
 from tercet.prepare.learned import Learned, votes
+from tercet.prepare.midnights import doubtful_midnights, settle_midnights
 from tercet.prepare.raw_readings import folded
 from tercet.prepare.sieve import REPEAT, Sieve, column, constant, identify, read_times, series_key, sort_out, tally
 from tercet.sources.reader import Feed
@@ -31,12 +32,14 @@ def read_events(rows: pa.Table, feed: Feed, cleaning: Cleaning) -> Parcels:
     sieve.drop(np.array([not (folded(name or "") or code) for name, _, _, code in keys])[codes], "no name", reject=True)
 
     voting = sieve.kept & roster.is_training[patient]
+    clock, cast = doubtful_midnights(rows, times, sieve.kept, voting, feed, cleaning.zone)
+    yield "votes", None, cast
     yield "votes", None, votes("name", codes[voting], keys, lambda key: (key[3], key[0]))
     names = {"source_table": constant(feed.name, len(rows))}
     names |= {
         name: decode(codes, [key[at] for key in keys]) for at, name in enumerate(("name", "kind", "route", "code"))
     }
-    events = pa.table({"patient": patient, "stay": stay, **names, **times})
+    events = pa.table({"patient": patient, "stay": stay, **names, **times, "clock": clock})
     yield from sort_out("events", events, sieve, roster, item=names["name"], time=rows["time"])
 
 
@@ -50,7 +53,8 @@ def _event_name(key: tuple[str | None, ...], cleaning: Cleaning, learned: Learne
 
 def settle_events(rows: pa.Table, cleaning: Cleaning, learned: Learned) -> Outputs:
     """Yields `events` and `tally`."""
-    rows, roster, sieve = rows.combine_chunks(), cleaning.roster, Sieve(len(rows))
+    rows = settle_midnights(rows.combine_chunks(), learned, cleaning.zone)
+    roster, sieve = cleaning.roster, Sieve(len(rows))
     codes, keys = encode_rows(*(rows[name] for name in ("name", "kind", "route", "code")))
     kind = decode(codes, [_kind(key[1]) for key in keys])
     name = decode(codes, [_event_name(key, cleaning, learned) for key in keys])

@@ -10,6 +10,10 @@ VOTES = pa.schema({"fact": pa.string(), "subject": pa.string(), "value": pa.stri
 Learned = dict[str, dict[str, str]]
 """The winning value by fact and subject."""
 
+CLOCK, TIMES, DATES = "clock", "times", "dates"
+ENOUGH_MIDNIGHTS = 10
+"""So many different midnights, and no other time, are too many to be real."""
+
 
 def votes(
     fact: str, codes: np.ndarray, keys: list[Any], ballot: Callable[[Any], tuple[str | None, str | None]]
@@ -22,12 +26,18 @@ def votes(
 
 
 def count_votes(cast: pa.Table) -> Learned:
-    """A tie goes to the value that sorts first."""
+    """A tie goes to the value that sorts first. A clock is no matter of majority: one real time decides it."""
     totals = cast.group_by(["fact", "subject", "value"], use_threads=False).aggregate([("rows", "sum")])
     learned: Learned = {}
     order = [("fact", "ascending"), ("subject", "ascending"), ("rows_sum", "descending"), ("value", "ascending")]
+    clocks: dict[str, set[str]] = {}
     for row in totals.sort_by(order).to_pylist():
         learned.setdefault(row["fact"], {}).setdefault(row["subject"], row["value"])
+        if row["fact"] == CLOCK:
+            clocks.setdefault(row["subject"], set()).add(row["value"])
+    for clock, seen in clocks.items():
+        padded = TIMES not in seen and (DATES in seen or len(seen) >= ENOUGH_MIDNIGHTS)
+        learned[CLOCK][clock] = DATES if padded else TIMES
     return learned
 
 

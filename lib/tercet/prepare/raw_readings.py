@@ -12,6 +12,7 @@ from tercet.knowledge.values import EMPTY, NOT_A_NUMBER, Parsed, parse, parse_co
 from tercet.prepare.arrays import decode, encode, encode_rows
 from tercet.prepare.cleaning import Cleaning
 from tercet.prepare.learned import votes
+from tercet.prepare.midnights import doubtful_midnights
 from tercet.prepare.sieve import TALLY, Sieve, column, constant, identify, read_times, sort_out
 from tercet.sources.reader import Feed
 from tercet.store.workers import Parcels
@@ -139,6 +140,8 @@ def read_measurements(rows: pa.Table, feed: Feed, cleaning: Cleaning) -> Parcels
     values = _read_values(sieve, rows, concept, feed, dictionary)
 
     voting = sieve.kept & roster.is_training[patient]
+    clock, cast = doubtful_midnights(rows, times, sieve.kept, voting, feed, cleaning.zone)
+    yield "votes", None, cast
     pairs, keys = encode_rows(item, values["unit"])
     yield "votes", None, votes("unit", pairs[voting], keys, lambda key: (key[0], normal_unit(key[1])))
     unknown = [
@@ -148,6 +151,6 @@ def read_measurements(rows: pa.Table, feed: Feed, cleaning: Cleaning) -> Parcels
 
     habits = {"specimen_rows": np.full(len(rows), feed.specimen_rows), "revisions": np.full(len(rows), feed.revisions)}
     names = {"source_table": source, "item": item, "concept": concept}
-    readings = pa.table({"patient": patient, "stay": stay, **names, **times, **values, **habits})
+    readings = pa.table({"patient": patient, "stay": stay, **names, **times, "clock": clock, **values, **habits})
     texts = {"time": rows["time"], "value": rows["value"], "unit": values["unit"]}
     yield from sort_out("readings", readings, sieve, roster, item=item, concept=concept, **texts)

@@ -17,6 +17,7 @@ from tercet.prepare.arrays import (
 )
 from tercet.prepare.cleaning import Cleaning
 from tercet.prepare.learned import Learned
+from tercet.prepare.midnights import settle_midnights
 from tercet.prepare.raw_readings import SPECIMENS, folded
 from tercet.prepare.sieve import REPEAT, Sieve, rejects, series_key, tally
 from tercet.store.workers import Outputs
@@ -91,7 +92,8 @@ def _replaced(draw_heads: np.ndarray, available: np.ndarray) -> np.ndarray:
 
 def settle_readings(rows: pa.Table, cleaning: Cleaning, learned: Learned) -> Outputs:
     """Yields `measurements`, `rejects` and `tally`."""
-    rows, roster, sieve = rows.combine_chunks(), cleaning.roster, Sieve(len(rows))
+    rows = settle_midnights(rows.combine_chunks(), learned, cleaning.zone)
+    roster, sieve = cleaning.roster, Sieve(len(rows))
     concept, is_statement = _final_concepts(sieve, rows, cleaning.dictionary, learned)
     value = _converted(sieve, rows, concept, cleaning.dictionary, learned)
     patient, named, time, dated, available, revisable = (

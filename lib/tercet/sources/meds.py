@@ -38,9 +38,6 @@ _STAY = pa.schema(
 
 
 class MedsReader(Reader):
-    _timed: list[str]
-    """The families of codes that have real times, found along with the stays."""
-
     def __init__(self, settings: MedsSource) -> None:
         self._settings = settings
         self._root = Location.of(settings.path)
@@ -71,7 +68,7 @@ class MedsReader(Reader):
         found = workers.map(partial(meds_stays.find_markers, self._markers), self._data.pieces())
         if "markers" not in found:
             raise InputError(f"{self._data.location} has no rows. Check source.path.")
-        markers, self._timed = found["markers"], pc.unique(found["timed"]["family"]).to_pylist()
+        markers = found["markers"]
         people = meds_stays.patients(markers)
         if self._settings.labels:
             rows = list(meds_stays.windows(people, self._labels().read(), self._settings.window_hours * 3600))
@@ -80,7 +77,7 @@ class MedsReader(Reader):
             stays.rows.update(+Counter({("labels", "overlaps an earlier label's window"): len(rows) - len(apart)}))
         else:
             codes = self._present_codes(markers)
-            stays = settle_stays(self._table(list(meds_stays.admissions(people, codes, self._timed))), "data")
+            stays = settle_stays(self._table(list(meds_stays.admissions(people, codes))), "data")
             markers = markers.filter(pc.not_equal(markers["family"], codes[0]))
         unused = pc.invert(pc.is_in(markers["subject_id"], stays.table["patient_id"]))
         stays.rows.update(count_rows("data", first_reason({"patient has no stay": unused})))
@@ -90,12 +87,13 @@ class MedsReader(Reader):
         codes = self._described()
         feed = Feed(
             "data",
-            partial(convert, codes, self._markers, self._timed),
+            partial(convert, codes, self._markers),
             self._data.pieces(),
             system="mimic4" if codes.from_mimic else "meds",
             labels={_item(code): text for code, text in codes.descriptions.items()},
             keep_unknown=not codes.from_mimic,
             specimen_rows=codes.from_mimic,
+            pads_dates=True,
         )
         return [feed]
 

@@ -108,11 +108,10 @@ class Codes:
         return Meaning("measurements", code, name, unit if is_generic else None)
 
 
-def convert(codes: Codes, markers: list[str], timed: list[str], rows: pa.Table) -> dict[Kind, pa.Table]:
+def convert(codes: Codes, markers: list[str], rows: pa.Table) -> dict[Kind, pa.Table]:
     """Rows by what they are. Those of the `markers` families describe stays, and were counted with them."""
     families = each_distinct(rows["code"], family, pa.string())
-    dated = pc.invert(pc.is_in(families, pa.array(timed, pa.string())))
-    rows = rows.append_column("date_only", dated)
+    rows = rows.append_column("clock", families)
     rows = rows.filter(pc.invert(is_one_of(families, map(str.lower, markers))))
     numbered = pc.if_else(rows["numeric_value"].is_valid(), "yes", "")
     meant = describe([rows["code"], numbered], codes.meaning, Meaning._fields)
@@ -120,7 +119,7 @@ def convert(codes: Codes, markers: list[str], timed: list[str], rows: pa.Table) 
         "patient_id": as_text(rows["subject_id"]),
         "admission_id": as_text(rows["hadm_id"]),
         "time": rows["time"],
-        "date_only": rows["date_only"],
+        "clock": rows["clock"],
         "value": as_text(rows["text_value"]),
         "number": rows["numeric_value"],
         "unit": pc.coalesce(meant["unit"], as_text(rows["unit"])),

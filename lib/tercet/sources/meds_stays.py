@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.sources.columns import each_distinct, is_one_of
 from tercet.sources.distinct import survey_batches
@@ -35,10 +34,9 @@ class Marker(NamedTuple):
 
 
 def find_markers(families: Sequence[str], piece: TablePiece) -> Outputs:
-    """Yields the `markers`, and the families of codes that have any time other than midnight."""
+    """Yields the `markers`."""
     for rows in survey_batches(piece):
         own, times = each_distinct(rows["code"], family, pa.string()), parse_times(rows["time"])
-        yield "timed", pa.table({"family": pc.unique(own.filter(times.seconds % DAY != 0)).drop_null()})
         keep = is_one_of(own, map(str.lower, families))
         found = rows.filter(keep)
         columns = {
@@ -105,9 +103,15 @@ def patients(markers: pa.Table) -> dict[str, Patient]:
     return found
 
 
-def admissions(people: dict[str, Patient], codes: tuple[str, str], timed: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """One stay for each marker of the first of the two families. An end with only a date is that day's last second."""
-    rest_of_day = 0 if codes[1] in timed else DAY - 1
+def _end(start: int, closing: Marker | None) -> int | None:
+    """A stay that begins and ends at midnight is known by its dates, and lasts to its last day's end."""
+    if closing is None or closing.time is None:
+        return None
+    return closing.time + (DAY - 1) * (start % DAY == closing.time % DAY == 0)
+
+
+def admissions(people: dict[str, Patient], codes: tuple[str, str]) -> Iterator[dict[str, Any]]:
+    """One stay for each marker of the first of the two families."""
     id_column = "hadm_id" if codes == HOSPITAL else "icustay_id"
     for subject, patient in people.items():
         for opening in patient.markers[codes[0]]:
@@ -124,7 +128,7 @@ def admissions(people: dict[str, Patient], codes: tuple[str, str], timed: Sequen
                 "patient_id": subject,
                 "admission_id": opening.hadm_id,
                 "start": opening.time,
-                "end": closing.time + rest_of_day if closing and closing.time is not None else None,
+                "end": _end(opening.time, closing),
                 "outcome": patient.outcome(discharge),
                 "ward": opening.detail if codes == ICU else None,
                 "moved": closing.detail != opening.detail if closing and closing.detail and codes == ICU else None,

@@ -11,7 +11,7 @@ from tercet.sources.columns import all_text
 from tercet.sources.folder import Folder
 from tercet.sources.omop_feeds import convert
 from tercet.sources.omop_stays import DISCHARGE_COLUMNS, read_stays
-from tercet.sources.omop_tables import LAYOUTS, VOCABULARY_COLUMNS, Survey, survey
+from tercet.sources.omop_tables import LAYOUTS, VOCABULARY_COLUMNS, Term, used_terms
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.zipped import ZippedFolder, folder_or_archive
 from tercet.store.workers import Workers
@@ -39,8 +39,8 @@ _REQUIRED = ("person", "visit_occurrence", "measurement")
 
 
 class OmopReader(Reader):
-    _survey: Survey
-    """Made along with the stays, which is when there are workers to make it."""
+    _terms: dict[str, Term]
+    """Found along with the stays, which is when there are workers to find them."""
 
     def __init__(self, settings: OmopSource) -> None:
         self._settings = settings
@@ -84,19 +84,21 @@ class OmopReader(Reader):
                 f"{list(settings.visit_concepts)}. List the kinds of visit that are stays in source.visit_concepts."
             )
         clinical = {name: self._pieces(name) for name in LAYOUTS if name in tables}
-        self._survey = survey(workers, clinical, self._pieces("concept") if "concept" in tables else [])
+        self._terms = used_terms(workers, clinical, self._pieces("concept") if "concept" in tables else [])
         return stays
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         return [
             Feed(
                 name,
-                partial(convert, name, self._survey, self._settings.timezone),
+                partial(convert, name, self._terms, self._settings.timezone),
                 self._pieces(name),
                 system="omop",
                 keep_unknown=True,
+                pads_dates=True,
             )
-            for name in self._survey.timed
+            for name in LAYOUTS
+            if name in self._tables
         ]
 
     def _pieces(self, name: str) -> list[TablePiece]:

@@ -12,9 +12,9 @@ from tercet.knowledge.concepts import Dictionary
 from tercet.sources.codes import VOCABULARIES, diagnosis_system, is_loinc
 from tercet.sources.columns import all_text, constant, each_distinct, first_reason, is_one_of
 from tercet.sources.distinct import describe
-from tercet.sources.omop_tables import LAYOUTS, Layout, Survey, Term, datetimes, record_types
+from tercet.sources.omop_tables import LAYOUTS, Layout, Term, datetimes
 from tercet.sources.reader import Kind
-from tercet.tabular.cells import Column
+from tercet.tabular.cells import Column, as_text
 from tercet.tabular.times import parse_times
 
 Terms = Mapping[str, Term]
@@ -114,12 +114,13 @@ def _conditions(rows: pa.Table, terms: Terms) -> dict[str, Column]:
     return {"code": found["code"], "system": found["system"]}
 
 
-def _times(rows: pa.Table, layout: Layout, timed_types: list[str], zone: str | None) -> dict[str, Column]:
+def _times(rows: pa.Table, layout: Layout, zone: str | None) -> dict[str, Column]:
     exact, day = (parse_times(column, None, zone) for column in (datetimes(rows, layout), rows[f"{layout.when}_date"]))
-    of_timed_type = pc.is_in(record_types(rows, layout), pa.array(timed_types, pa.string())).to_numpy()
-    timed = exact.valid & ~exact.date_only & of_timed_type
+    record_type = as_text(rows[f"{layout.stem}_type_concept_id"]).fill_null("0")
+    timed = exact.valid & ~exact.date_only
     time = pc.if_else(timed | ~day.valid, exact.timestamps("UTC"), day.timestamps("UTC"))
-    return {"time": time, "date_only": pa.array(np.logical_not(timed))}
+    clock = pc.binary_join_element_wise(f"{layout.stem} of type", record_type, " ")
+    return {"time": time, "date_only": pa.array(np.logical_not(timed)), "clock": clock}
 
 
 _COLUMNS: dict[str, tuple[Kind, Callable[[pa.Table, Terms], dict[str, Column]]]] = {
@@ -130,9 +131,9 @@ _COLUMNS: dict[str, tuple[Kind, Callable[[pa.Table, Terms], dict[str, Column]]]]
 }
 
 
-def convert(name: str, found: Survey, zone: str | None, rows: pa.Table) -> dict[Kind, pa.Table]:
+def convert(name: str, terms: Terms, zone: str | None, rows: pa.Table) -> dict[Kind, pa.Table]:
     """One table's rows under the common column names."""
     rows, (kind, columns) = all_text(rows), _COLUMNS[name]
     ids = {"patient_id": rows["person_id"], "stay_id": rows["visit_occurrence_id"]}
-    times = _times(rows, LAYOUTS[name], found.timed[name], zone)
-    return {kind: pa.table(ids | times | columns(rows, found.terms))}
+    times = _times(rows, LAYOUTS[name], zone)
+    return {kind: pa.table(ids | times | columns(rows, terms))}

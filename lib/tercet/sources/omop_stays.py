@@ -32,13 +32,15 @@ class _Moments(NamedTuple):
     """Days since 1970 on the source's own calendar; NaN where unknown."""
 
 
-def _moments(rows: pa.Table, stem: str, zone: str | None, *, day_end: bool) -> _Moments:
-    """The datetime where the column has real times; otherwise the first or last second of the date."""
+def _moments(
+    rows: pa.Table, stem: str, zone: str | None, *, day_end: bool, real: np.ndarray | bool = False
+) -> _Moments:
+    """The datetime, unless it is a midnight not known to be `real`; then the first or last second of the date."""
     stated = rows[f"{stem}_datetime"]
     date, wall = parse_times(rows[f"{stem}_date"]), parse_times(stated)
     day = np.where(date.valid, date.seconds // DAY, np.where(wall.valid, wall.seconds // DAY, np.nan))
     edge = pa.array((np.nan_to_num(day) * DAY + day_end * (DAY - 1)).astype(np.int64), mask=np.isnan(day))
-    timed = wall.valid & ~wall.date_only & has_clock_time(stated).any()
+    timed = wall.valid & ~wall.date_only & (has_clock_time(stated) | real)
     exact, rough = (parse_times(times, None, zone).timestamps("UTC") for times in (stated, edge.cast("timestamp[s]")))
     return _Moments(pc.if_else(timed, exact, rough), day)
 
@@ -81,7 +83,7 @@ def read_stays(
         others += len(batch) - len(kept[-1])
     rows = pa.concat_tables(kept, promote_options="permissive")
     start = _moments(rows, "visit_start", zone, day_end=False).time
-    end = _moments(rows, "visit_end", zone, day_end=True)
+    end = _moments(rows, "visit_end", zone, day_end=True, real=has_clock_time(rows["visit_start_datetime"]))
     death_time, death_day = pa.nulls(len(rows), end.time.type), np.full(len(rows), np.nan)
     if deaths is not None:
         death = _moments(deaths, "death", zone, day_end=True)

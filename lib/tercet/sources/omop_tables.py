@@ -1,7 +1,6 @@
 """The OMOP tables that are read, and the two things that must be surveyed first: real times, and concepts in use."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -52,20 +51,9 @@ class Term(NamedTuple):
     code: str | None = None
 
 
-@dataclass(frozen=True)
-class Survey:
-    terms: Mapping[str, Term]
-    timed: Mapping[str, list[str]]
-    """For each table, the record types that have any time other than midnight. The others have only dates."""
-
-
 def has_clock_time(column: Column) -> np.ndarray:
     """Whether each is a time other than midnight."""
     return np.asarray(parse_times(column).seconds % DAY != 0)
-
-
-def record_types(rows: pa.Table, layout: Layout) -> Column:
-    return as_text(rows[f"{layout.stem}_type_concept_id"]).fill_null("")
 
 
 def datetimes(rows: pa.Table, layout: Layout) -> Column:
@@ -86,8 +74,6 @@ def _look_through(work: tuple[str, TablePiece]) -> Outputs:
     layout = LAYOUTS[name]
     coded = [column for column in (*layout.required, *layout.others) if column.endswith("_concept_id")]
     for rows in survey_batches(piece):
-        timed = pc.unique(record_types(rows, layout).filter(has_clock_time(datetimes(rows, layout))))
-        yield name, pa.table({"type": timed})
         for column in coded:
             yield "ids", pa.table({"id": as_text(pc.unique(rows[column])).drop_null()})
 
@@ -97,16 +83,13 @@ def _terms(ids: pa.Array, piece: TablePiece) -> Outputs:
         yield "terms", all_text(rows.filter(pc.is_in(as_text(rows["concept_id"]), ids)))
 
 
-def survey(workers: Workers, pieces: Mapping[str, list[TablePiece]], vocabulary: list[TablePiece]) -> Survey:
+def used_terms(
+    workers: Workers, pieces: Mapping[str, list[TablePiece]], vocabulary: list[TablePiece]
+) -> dict[str, Term]:
     """One pass over the clinical tables, and one over the vocabulary for just the concepts that they use."""
-    found = workers.map(_look_through, [(name, piece) for name, own in pieces.items() for piece in own])
-    timed: dict[str, list[str]] = {
-        name: pc.unique(found[name]["type"]).to_pylist() if name in found else [] for name in pieces
-    }
-    terms = {}
-    if vocabulary and "ids" in found:
-        used = workers.map(partial(_terms, pc.unique(found["ids"]["id"])), vocabulary)
-        rows = zip(*(used["terms"][name].to_pylist() for name in VOCABULARY_COLUMNS), strict=True) if used else ()
-        # Concept 0 is named "No matching concept", and must not become one.
-        terms = {concept: Term(*about) for concept, *about in rows if concept != "0"}
-    return Survey(terms, timed)
+    work = [(name, piece) for name, own in pieces.items() for piece in own]
+    found = workers.map(_look_through, work) if vocabulary else {}
+    used = workers.map(partial(_terms, pc.unique(found["ids"]["id"])), vocabulary) if found else {}
+    rows = zip(*(used["terms"][name].to_pylist() for name in VOCABULARY_COLUMNS), strict=True) if used else ()
+    # Concept 0 is named "No matching concept", and must not become one.
+    return {concept: Term(*about) for concept, *about in rows if concept != "0"}

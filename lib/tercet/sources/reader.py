@@ -51,7 +51,8 @@ class Feed:
       [`available_time`], [`date_only`]
     - diagnoses: `code`, `system`, [`admission_id`], [`time`]
 
-    Times are text, dates or timestamps.
+    Times are text, dates or timestamps. Where 00:00:00 may be a padded date, measurements and events have
+    `clock`: a name for the rows that were recorded alike, of which the training rows then tell.
     """
 
     name: str
@@ -69,6 +70,8 @@ class Feed:
     """A blood gas's specimen is stated by a sibling row."""
     revisions: bool = False
     """A later `available_time` replaces an earlier result of the same draw."""
+    pads_dates: bool = False
+    """The format has no other way to give a date, so even a few midnights with no real time are dates."""
     decimal: Literal[".", ","] | None = "."
     date_order: DateOrder | None = None
 

@@ -12,10 +12,10 @@ from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint
 from tercet.sources.people import sex_of
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.stay_rows import settle_stays
-from tercet.sources.tables_feeds import Conversion, holds_padded_dates
+from tercet.sources.tables_feeds import Conversion
 from tercet.sources.tables_stays import order_of, read_stays, stays_order
 from tercet.store.workers import Workers
-from tercet.study.source_tables import DiagnosesTable, MeasurementsTable, Table, TablesSource, TimedTable
+from tercet.study.source_tables import DiagnosesTable, EventsTable, MeasurementsTable, Table, TablesSource
 from tercet.tabular.date_spellings import DateOrder
 from tercet.tabular.headers import header_key, missing_column
 from tercet.tabular.times import carry_offsets, parse_times
@@ -126,7 +126,6 @@ class TablesReader(Reader):
         if not (_has(origin, "stay_id") or _has(origin, "patient_id")):
             raise InputError(missing_column(origin.naming.where, "stay_id' or 'patient_id", origin.headers or ()))
         decimal, order, head = source.decimal, source.date_order, origin.head()
-        padded = table.midnight_is_date if isinstance(table, TimedTable) else False
         shown = []
         if head is not None:
             names = head.column_names
@@ -135,10 +134,11 @@ class TablesReader(Reader):
                 shown.append("commas mark decimals (source.decimal)")
             if order is None and (order := order_of([head[name] for name in _TIMES if name in names])):
                 shown.append(f"dates are in the order {order} (source.date_order)")
-            if padded is None and not _has(origin, "date_only") and (padded := holds_padded_dates(head["time"])):
-                shown.append("times at midnight count as dates (midnight_is_date)")
         notes = [f"{origin.naming.where}: going by its first rows, {' and '.join(shown)}."] if shown else []
-        return _Opened(origin, head, Conversion(table, origin.naming, decimal, bool(padded)), order, notes)
+        role = "events" if isinstance(table, EventsTable) else "measurements"
+        alike = [other for other in source.tables if type(other) is type(table)]
+        clock = role if len(alike) == 1 else f"{role} table {alike.index(table) + 1}"
+        return _Opened(origin, head, Conversion(table, origin.naming, decimal, clock), order, notes)
 
     def _check_stays(self, origin: Origin, rows: pa.Table) -> list[str]:
         where = origin.naming.where

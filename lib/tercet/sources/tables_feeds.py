@@ -13,7 +13,7 @@ from tercet.sources.extract_cells import Decimal, about, ids, stated, stated_tim
 from tercet.sources.origins import Naming
 from tercet.sources.people import OUTCOMES
 from tercet.sources.reader import Kind
-from tercet.study.source_tables import DiagnosesTable, EventsTable, MeasurementsTable, Table
+from tercet.study.source_tables import DiagnosesTable, EventsTable, MeasurementsTable, Table, TimedTable
 from tercet.tabular.cells import Column, as_text, trimmed
 from tercet.tabular.headers import header_key
 
@@ -22,7 +22,6 @@ _EVENT_KINDS = {
     "administration": r"administ|given|infusion",
     "procedure": r"procedur|surg|operation",
 }
-_MIDNIGHTS = 10
 _SYSTEMS = {"icd9": r"(icd)?9(cm)?", "icd10": r"(icd)?10(cm|gm|am|ca)?", "snomed": r"snomed(ct)?", "text": "text"}
 _HEADER_UNIT = re.compile(
     r"(.+?)\s*[(\[]\s*(.*[%°].*|\S+/\S+|mm ?Hg|kPa|cm ?H2O|bpm|kg|lbs?|g|cm|m[lL]|s|sec|f[lL]|pg|[mµ]M|C|F)\s*[)\]]"
@@ -59,8 +58,9 @@ class Conversion:
 
     table: Table
     naming: Naming
-    decimal: Decimal | None = None
-    midnight_is_date: bool = False
+    decimal: Decimal | None
+    clock: str
+    """Names the table in a saved model, whatever its file is called in new data."""
 
     def __call__(self, batch: pa.Table) -> dict[Kind, pa.Table]:
         return self.named(self.naming(batch))
@@ -79,8 +79,11 @@ class Conversion:
         if rows["date_only"].null_count < len(rows):
             with about(self.naming.where, self.naming.headers["date_only"]):
                 common["date_only"] = each_distinct(stated(rows["date_only"]), _flag, pa.bool_()).fill_null(False)
-        elif self.midnight_is_date:
-            common["date_only"] = at_midnight(rows["time"])
+        elif isinstance(self.table, TimedTable) and self.table.midnight_is_date is not False:
+            if self.table.midnight_is_date:
+                common["date_only"] = at_midnight(rows["time"])
+            else:
+                common["clock"] = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [self.clock])
         if isinstance(self.table, EventsTable):
             kind = each_distinct(stated(rows["kind"]), _event_kind, pa.string()).fill_null(self.table.kind or "other")
             columns = {"name": trimmed(rows["name"]), "kind": kind, "route": stated(rows["route"])}
@@ -124,12 +127,6 @@ class Conversion:
         empty = empty.append_column("name", pa.repeat(name_and_unit(next(iter(cells)))[0], len(empty)))
         parts.append(empty.append_column("skip", pa.repeat("no value in the row", len(empty))))
         return pa.concat_tables(parts, promote_options="default")
-
-
-def holds_padded_dates(times: Column) -> bool:
-    """Whether there are too many different midnights, and nothing else, for them to be real times."""
-    distinct = pc.unique(stated_times(times)).drop_null()
-    return len(distinct) >= _MIDNIGHTS and bool(pc.all(at_midnight(distinct)).as_py())
 
 
 def at_midnight(times: Column) -> Column:

@@ -12,7 +12,6 @@ from tercet.sources.columns import numbers
 from tercet.sources.extract_cells import stated
 from tercet.sources.origins import delta_headers, is_delta
 from tercet.sources.proposal import quoted
-from tercet.sources.tables_feeds import holds_padded_dates
 from tercet.study.source_tables import DiagnosesTable, EventsTable, MeasurementsTable, StaysTable
 from tercet.tabular import Dialect, open_table
 from tercet.tabular.headers import header_key
@@ -154,9 +153,6 @@ def _entry(table: _Found) -> list[str]:
         lines.append(f"system: {system}   # check this: icd9, icd10, snomed or text")
     if role == "events" and (kind := re.search("(drug|medic|meds|prescri)|proced", table.title)):
         lines.append(f"kind: {'prescription' if kind[1] else 'procedure'}")
-    times = table.head[table.columns["time"]] if table.head is not None and "time" in table.columns else None
-    if role != "diagnoses" and times is not None and holds_padded_dates(times):
-        lines.append("midnight_is_date: true   # every time looked at is 00:00")
     mapped = [
         f"  {name}: {quoted(header)}"
         for name, header in table.columns.items()

@@ -65,7 +65,7 @@ class TimedTable(Table):
     midnight_is_date: bool | None = Field(
         None,
         description="Whether a time of 00:00 stands for a date alone, as in exports that pad dates. "
-        "By default it does where a file's first rows are all at midnight.",
+        "By default it does where all of the training patients' rows are at midnight.",
     )
 
 

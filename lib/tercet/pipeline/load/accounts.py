@@ -7,7 +7,7 @@ import pyarrow as pa
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.pipeline.context import Context
-from tercet.prepare.learned import Learned
+from tercet.prepare.learned import CLOCK, DATES, Learned
 from tercet.prepare.raw_readings import UNKNOWN, UNMAPPED, folded
 from tercet.prepare.sieve import NO_STAY, TALLY
 from tercet.sources.reader import USED
@@ -40,6 +40,8 @@ def write_accounts(
         elif row["concept"] and row["rejected"]:
             rejected.setdefault(row["concept"], Counter())[row["reason"]] += row["rows"]
     _judge(context, by_table, used, rejected)
+    if padded := [clock for clock, kind in learned.get(CLOCK, {}).items() if kind == DATES]:
+        context.note(f"Times at midnight count as dates, as no training row has another time, in: {', '.join(padded)}.")
 
     counts = stay_rows + Counter({(table, reason): n for table, own in by_table.items() for reason, n in own.items()})
     order = sorted(counts, key=lambda key: (key[0], key[1] != USED, -counts[key], key[1]))

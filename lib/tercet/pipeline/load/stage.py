@@ -43,7 +43,7 @@ def bucket_count(source_bytes: int, unsized_stays: int) -> int:
 
 
 def _tasks(work: Work) -> list[list[int]]:
-    """Positions in the work: the largest first, so that no core is left with one at the end, and small ones together."""
+    """Positions in the work: small pieces together, and the largest first, so that none is left for the end."""
     tasks: list[list[int]] = []
     room = 0
     for position in sorted(range(len(work)), key=lambda position: -work[position][1].size):

@@ -74,7 +74,7 @@ def hospitals(draw):
         stay, time = draw(st.sampled_from(stays)), draw(_times)
         late = draw(st.sampled_from([None, None, HOUR, 30 * HOUR]))
         # The stay that a row names follows from its time, so that equal rows never name different stays.
-        named = [other.id for other in stays if other.patient == stay.patient][0] if time % DAY == 6 * HOUR else None
+        named = next(other.id for other in stays if other.patient == stay.patient) if time % DAY == 6 * HOUR else None
         dated = draw(st.sampled_from([False, False, False, True]))
         name = draw(st.sampled_from(names))
         return Row(stay.patient, name, time, dated, late and time + late, None if dated else named, **more)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pyarrow as pa
@@ -6,6 +7,7 @@ import pytest
 
 from support.monitoring import built, event, moment, reading, recipe, records, rules_of, stay
 from tercet.alerts.patient_limits import PatientLimits
+from tercet.alerts.periods import Calendar
 from tercet.alerts.rules import RuleSet
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
@@ -25,6 +27,11 @@ def test_days_follow_the_local_calendar_across_a_clock_change():
     times = [(9, 4.5), (10, 4.5), (11, 3.5), (11, 4.5)]
     held = records([reading("weight", 70, *time) for time in times], stays=[stay(start=moment(1, 12))])
     assert built(recipe(zone="America/New_York"), held)["period"] == [8, 9, 10, 11]
+
+
+def test_summer_time_still_holds_in_shifted_years():
+    july = np.array([int(datetime(2150, 7, 2, 4, 30, tzinfo=UTC).timestamp())])
+    assert Calendar(86_400, zone="America/New_York").period(july, july - 3_600) == [2]
 
 
 def test_hours_count_from_the_stays_start():

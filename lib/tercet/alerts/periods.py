@@ -1,10 +1,10 @@
 """Numbering a stay's periods."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.study.alerts import DAY, AlertSettings
 
@@ -31,7 +31,11 @@ class Calendar:
         """Times on the scale on which all periods are equally long."""
         if not self.daily or self.zone is None:
             return times
-        return np.asarray(pc.local_timestamp(pa.array(times, pa.timestamp("s", self.zone))).cast(pa.int64()))
+        # Clocks change only on a quarter hour. Arrow's own conversion stops applying summer time after 2037.
+        quarters, quarter = np.unique(times // 900 * 900, return_inverse=True)
+        zone = ZoneInfo(self.zone)
+        offsets = (datetime.fromtimestamp(moment, zone).utcoffset() or timedelta() for moment in quarters.tolist())
+        return times + np.array([offset.total_seconds() for offset in offsets], np.int64)[quarter]
 
     def origin(self, starts: np.ndarray) -> np.ndarray:
         """When the first period of each stay begins, on the `clock`."""

@@ -9,6 +9,7 @@ from pyspark.sql import DataFrame, functions
 from xgboost.spark import SparkXGBClassifier
 
 from tercet.alerts.training import EarlyStopping
+from tercet.models.distributed import _quiet
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class SparkSample:
         estimator = SparkXGBClassifier(
             features_col="inputs", num_workers=self.workers, n_estimators=rounds, verbose=False, **parameters, **options
         )
-        return estimator.fit(rows)
+        with _quiet():
+            return estimator.fit(rows)
 
     def fit(self, parameters: dict[str, Any], rounds: int, columns: Sequence[int] | None = None) -> xgboost.Booster:
         rows = self.rows

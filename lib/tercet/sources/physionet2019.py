@@ -20,7 +20,6 @@ from tercet.location import Location
 from tercet.sources.columns import each_distinct, numbers
 from tercet.sources.folder import require_folder, stamps
 from tercet.sources.people import age_of
-from tercet.sources.physionet2012_records import START
 from tercet.sources.reader import USED, Feed, Kind, Reader, Stays
 from tercet.sources.small_files import Bundle, bundles, is_archive
 from tercet.sources.stay_rows import covariate_map
@@ -32,6 +31,8 @@ from tercet.tabular.streams import is_hidden
 LABEL = "SepsisLabel"
 HOURLY_LABELS = {f"{LABEL}=0": 0.0, f"{LABEL}=1": 1.0, f"{LABEL} unknown": math.nan}
 """The diagnosis code that every hour gets, even one in which nothing was measured."""
+_START = 946_684_860
+"""2000-01-01 00:01, so that no hour falls on a midnight, which would pass for a date without a time."""
 _HOUR = "ICULOS"
 _DESCRIPTORS = ("Age", "Gender", "Unit1", "Unit2", "HospAdmTime", _HOUR, LABEL)
 _STAY = "file name"
@@ -58,7 +59,7 @@ def _parse(where: Location, header: bytes, blocks: list[bytes]) -> pa.Table:
         raise InputError(f"{where}: {_HOUR} must be a whole number from 1 in every row of every .psv file.")
     if np.isin(label, (0, 1)).sum() != len(rows) - columns[LABEL].null_count:
         raise InputError(f"{where}: {LABEL} must be 0, 1 or NaN in every row of every .psv file.")
-    time = pa.array(START + (hour.astype(np.int64) - 1) * 3600, pa.timestamp("s", "UTC"))
+    time = pa.array(_START + (hour.astype(np.int64) - 1) * 3600, pa.timestamp("s", "UTC"))
     return pa.table(columns | {_HOUR: time, LABEL: pa.array(label, from_pandas=True).cast(pa.int32())})
 
 
@@ -149,7 +150,7 @@ class Physionet2019Reader(Reader):
         columns = {
             "stay_id": ids,
             "patient_id": ids,
-            "start": pa.repeat(pa.scalar(START, pa.timestamp("s", "UTC")), len(ids)),
+            "start": pa.repeat(pa.scalar(_START, pa.timestamp("s", "UTC")), len(ids)),
             "end": found[f"{_HOUR}_max"],
             "outcome": found[f"{LABEL}_max"],
             "age": age_of(found["Age_first"]),

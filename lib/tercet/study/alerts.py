@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationInfo, model_validator
 
-from tercet.study.section import Section, StudyPath, _beside_study
+from tercet.study.section import Section, StudyPath
 
 DAY = 86_400
 BUILT_IN_RULES = ("heart_failure", "sirs")
@@ -26,7 +26,7 @@ def _checked(duration: str) -> str:
 
 
 def _rule_file(name: str, info: ValidationInfo) -> str:
-    return name if name in BUILT_IN_RULES else _beside_study(name, info)
+    return name if name in BUILT_IN_RULES else TypeAdapter(StudyPath).validate_python(name, context=info.context)
 
 
 def _clock(given: object) -> object:

@@ -14,6 +14,7 @@ from tercet.alerts.inputs import Input
 from tercet.alerts.rows import read_inputs
 from tercet.alerts.training import LocalSample, Sample, negative_cut
 from tercet.errors import InputError
+from tercet.models.distributed import DYNAMIC_ALLOCATION, resizes_itself, worker_count
 from tercet.models.folds import assign_folds
 from tercet.pipeline.context import Context
 from tercet.prepare.arrays import encode
@@ -123,11 +124,16 @@ class Training:
         from tercet.alerts.spark_training import SparkSample
 
         spark, label_column = context.workers.spark, functions.col("label")
-        slots = spark.sparkContext.defaultParallelism // int(spark.conf.get("spark.task.cpus", "1") or 1)
-        workers = max(1, min(slots, self.size(cut) // _ROWS_PER_WORKER))
+        if resizes_itself(spark):
+            raise InputError(
+                f"xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on. Turn it off, or set "
+                "alerts.training.distributed: false, with a higher positives_per_negative if memory is short."
+            )
+        workers = min(worker_count(spark, None, self.size(cut)), max(1, self.size(cut) // _ROWS_PER_WORKER))
         kept = (label_column == 1) | ((label_column == 0) & (functions.col("draw") <= cut))
         frame = context.frame("incidents").where(kept).join(spark.createDataFrame(self.folds), "patient_id", "inner")
-        frame = frame.repartition(workers, "draw").select("inputs", "label", "fold").persist()
+        frame = frame.repartition(workers, "draw").sortWithinPartitions("stay_id", "period")
+        frame = frame.select("inputs", "label", "fold").persist()
         try:
             yield SparkSample(frame, self.fold_count, workers), share
         finally:

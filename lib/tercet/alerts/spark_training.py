@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, functions
 from xgboost.spark import SparkXGBClassifier
 
 from tercet.alerts.training import EarlyStopping
-from tercet.models.distributed import _quiet
+from tercet.models.distributed import quiet
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class SparkSample:
         estimator = SparkXGBClassifier(
             features_col="inputs", num_workers=self.workers, n_estimators=rounds, verbose=False, **parameters, **options
         )
-        with _quiet():
+        with quiet():
             return estimator.fit(rows)
 
     def fit(self, parameters: dict[str, Any], rounds: int, columns: Sequence[int] | None = None) -> xgboost.Booster:

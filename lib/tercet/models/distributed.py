@@ -35,7 +35,7 @@ def _training_rows(files: Sequence[Location], batches: Iterable[pa.RecordBatch])
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """XGBoost resets its loggers' levels as it goes, but it leaves their filters."""
     logger, hide = logging.getLogger("XGBoost-PySpark"), lambda record: record.levelno >= logging.ERROR
     logger.addFilter(hide)
@@ -72,6 +72,6 @@ def fit_on_spark(
     # A worker's rows then depend only on the ids, and not on the number of buckets.
     rows = rows.repartition(workers, "stay_id").sortWithinPartitions("stay_id")
     given = {name: value for name, value in {**COMMON, **settings}.items() if name != "objective"}
-    with _quiet():
+    with quiet():
         trainer = SparkXGBClassifier(num_workers=workers, n_estimators=rounds, missing=np.nan, verbose=False, **given)
         return Trees.of(trainer.fit(rows).get_booster())

@@ -26,10 +26,11 @@ def cell():
 
 
 @pytest.mark.parametrize("family", ["logistic", "boosting", "network", "knn"])
-def test_each_family_tries_three_settings_and_finds_the_signal(cell, family):
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_family_tries_several_settings_and_finds_the_signal(cell, family, preset):
     problem, outcome = cell
-    best, tried = search(family, problem, "quick")
-    assert [row["folds"] for row in tried] == [4] * 3
+    best, tried = search(family, problem, preset)
+    assert len({row["setting"] for row in tried if row["folds"] == 4}) >= {"quick": 3, "full": 6}[preset]
     assert [row["setting"] for row in tried if row["chosen"]] == [best.setting]
     assert max(tried, key=lambda row: row["cv_auroc"])["chosen"]
     assert auroc(outcome, best.test) > 0.83

@@ -17,3 +17,5 @@ alerts:
     min_child_weight: 30
     l2: 300
     max_bin: 128
+
+  drop_one: 10                # record variables that the report drops in turn; each costs one more fit

@@ -2,7 +2,7 @@
 
     .venv/bin/python scripts/benchmarks/patterns.py speed [--rows 100000]
     .venv/bin/python scripts/benchmarks/patterns.py recovery
-    .venv/bin/python scripts/benchmarks/patterns.py folds STUDY [--repeats 3]
+    .venv/bin/python scripts/benchmarks/patterns.py folds STUDY [--repeats 8]
 
 `speed` and `recovery` use synthetic data. `folds` cross-validates within the training rows of a patterns study that
 has been run, and never reads its test rows. Everything runs on one thread.
@@ -138,7 +138,7 @@ if __name__ == "__main__":
     commands.add_parser("speed").add_argument("--rows", type=int, default=100_000)
     commands.add_parser("recovery")
     (of_folds := commands.add_parser("folds")).add_argument("study")
-    of_folds.add_argument("--repeats", type=int, default=3)
+    of_folds.add_argument("--repeats", type=int, default=8)
     arguments = vars(parser.parse_args())
     with threadpool_limits(1):
         {"speed": speed, "recovery": recovery, "folds": folds}[arguments.pop("command")](**arguments)

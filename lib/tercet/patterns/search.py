@@ -19,7 +19,7 @@ PAPER = {"objective": "gmean", "cuts": 1, "significance": SIGNIFICANT, "per_vari
 """The settings under which the search is the one that the paper describes."""
 Chosen = tuple[int, ...]
 _NARROWEST, _WIDEST, _CELLS_PER_STEP = 8, 64, 4_000_000
-_BETTER = 1e-9
+_BETTER, _PLAINLY_WORSE = 1e-9, 0.02
 _TOLERANCE = 0.004
 """A shorter pattern wins over one that is better by no more than this."""
 
@@ -86,8 +86,8 @@ class _Beam:
         return best
 
 
-def _shortest(best: dict[Chosen, float], tolerance: float = _TOLERANCE) -> Chosen:
-    return next(chosen for chosen, value in best.items() if value >= max(best.values()) - tolerance)
+def _shortest(best: dict[Chosen, float]) -> Chosen:
+    return next(chosen for chosen, value in best.items() if value >= max(best.values()) - _TOLERANCE)
 
 
 def _choose(candidates: Candidates, outcome: np.ndarray, pinned: np.ndarray, most: int, search: Search) -> Chosen:
@@ -98,8 +98,9 @@ def _choose(candidates: Candidates, outcome: np.ndarray, pinned: np.ndarray, mos
     if search.objective == "ranking":
         guided = replace(beam, objective=Ranking(candidates, guide_log_odds(candidates, outcome), pinned))
         best = guided.best_of_each_size(most, has_pins)
-        # The guide has quirks of its own. A pattern stops growing where the real outcomes gain no more from it.
-        longest = len(_shortest({chosen: beam.value(chosen) for chosen in best}, tolerance=0))
+        # The guide has quirks of its own. A pattern stops growing where that plainly costs it on the real outcomes.
+        real = {len(chosen): beam.value(chosen) for chosen in best}
+        longest = max(size for size, value in real.items() if value >= max(real.values()) - _PLAINLY_WORSE)
         return _shortest({chosen: value for chosen, value in best.items() if len(chosen) <= longest})
 
     # Grown by G-mean alone, patterns stay at "1 of n": a higher ratio pays only once most of its conditions are in.

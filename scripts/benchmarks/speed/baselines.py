@@ -108,13 +108,13 @@ def _files(run: Run, table: str) -> list[str]:
 
 
 def timed(repeats: int, work: Callable[[], Any]) -> list[float]:
-    """After one run to warm up, where more than one is asked for."""
+    """The first run is a cold one, which the median of three passes over."""
     seconds = []
-    for _ in range(repeats + (repeats > 1)):
+    for _ in range(repeats):
         began = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - began)
-    return seconds[-repeats:]
+    return seconds
 
 
 def plain_spark() -> Any:

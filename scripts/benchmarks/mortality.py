@@ -3,7 +3,7 @@
     .venv/bin/python scripts/benchmarks/mortality.py DATA [--repeats 3]
 
 DATA is the challenge's folder. Set B is never read. All three models get the same outer folds, and Tercet's two
-choose and calibrate themselves within each fold's training part. A repeat takes about four minutes on one core.
+choose and calibrate themselves within each fold's training part. A repeat takes about five minutes on one core.
 """
 
 import argparse

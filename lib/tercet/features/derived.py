@@ -78,7 +78,7 @@ def severity(
         return summarise(series.get(concept, NOTHING), len(age), [Window(start, end, statistics)])
 
     ventilated = np.hstack([taken(concept, "max") > 0 for concept in definitions["ventilation"]]).any(axis=1)
-    facts = {"age": age[:, None], "ventilated": ventilated[:, None].astype(float)}
+    facts = {"age": age[:, None], "ventilated": np.asarray(ventilated, float)[:, None]}
 
     def points(rule: Definitions) -> np.ndarray:
         concept, take = rule["concept"], rule.get("take")

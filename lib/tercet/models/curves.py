@@ -21,7 +21,7 @@ class Curves:
     """The value for NaN."""
 
     def __call__(self, x: np.ndarray, dtype: type = np.float64) -> np.ndarray:
-        result = np.empty(x.shape[::-1], dtype)
+        result: np.ndarray = np.empty(x.shape[::-1], dtype)
         for index, (column, count) in enumerate(zip(x.T, np.sum(~np.isnan(self.knots), axis=1), strict=True)):
             known = np.interp(column, self.knots[index, :count], self.values[index, :count])
             result[index] = np.where(np.isnan(column), self.missing[index], known)

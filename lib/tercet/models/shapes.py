@@ -39,7 +39,7 @@ def shape_rows(model: Additive, columns: Sequence[Column], x: np.ndarray) -> tup
     for concept in np.argsort(-np.abs(totals).mean(axis=0), kind="stable"):
         inputs = sorted(np.flatnonzero((group == concept) & used), key=lambda index: -importance[index])
         for rank, index in enumerate(inputs, 1):
-            column, knots = columns[index], ~np.isnan(curves.knots[index])
+            column, knots = columns[int(index)], ~np.isnan(curves.knots[index])
             about = {"concept": column.concept, "label": column.label, "input": column.name, "unit": column.unit}
             points = [
                 *zip(curves.knots[index, knots], curves.values[index, knots], strict=True),

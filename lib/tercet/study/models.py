@@ -38,7 +38,7 @@ class ModelSettings(Section):
     memory_gb: float | None = Field(
         None, gt=0, description="Memory that a trainer in one process may use; by default half of the machine's."
     )
-    xgboost: XgboostSettings = Field(XgboostSettings(), description="XGBoost on the hourly tensor.")
+    xgboost: XgboostSettings = Field(XgboostSettings.model_validate({}), description="XGBoost on the hourly tensor.")
 
 
 class ExperimentSettings(Section):

@@ -57,7 +57,7 @@ def _settings(section: Any) -> str:
 def model_card(study: Study, trained: Trained, columns: Sequence[Column]) -> Card:
     """From training stays alone, so that test patients leave no trace in a saved model."""
     kinds, selection = Counter(column.kind for column in columns), trained.selection
-    model = {
+    model: dict[str, object] = {
         "What it is": DESCRIPTIONS[trained.name],
         "Predicts": f"The stay's outcome, from what was known in its first {study.cohort.cutoff_hours} hours",
         "Inputs": ", ".join(f"{count:,} {_KINDS[kind]}" for kind, count in kinds.items()),

@@ -11,7 +11,7 @@ from tercet.location import Location
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.pipeline.methods import part_of
 from tercet.pipeline.runner import Progress, run_stages
-from tercet.pipeline.stage import Stage, file_digest
+from tercet.pipeline.stage import Stage, digest, file_digest
 from tercet.store.run import Run
 from tercet.store.workers import Workers
 from tercet.study.section import nearest
@@ -71,7 +71,9 @@ class Scoring:
         first, *rest = self.stages
         if first.name != "load":
             return self
-        given = {"scored": scored, "model_digest": self.digest}
+        # A patient's own alert limits, say, decide a score as much as the model does.
+        settings = [stage.settings(self.study) for stage in rest]
+        given = {"scored": scored, "model_digest": digest([self.digest, settings])}
         changes = Stage("changes", "tercet.pipeline.changes:run", ("load",), given=given)
         return replace(self, stages=[first, changes, *(replace(s, needs=(*s.needs, "changes")) for s in rest)])
 

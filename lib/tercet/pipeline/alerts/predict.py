@@ -23,7 +23,7 @@ from tercet.pipeline.alerts.sample import ORDER
 from tercet.pipeline.alerts.train import MODEL, trees_of
 from tercet.pipeline.context import Context
 from tercet.pipeline.load import load_with
-from tercet.pipeline.stage import Stage
+from tercet.pipeline.stage import Stage, file_digest
 from tercet.prepare.arrays import encode, run_heads
 from tercet.store.contracts import contract
 from tercet.store.parts import Part
@@ -64,8 +64,12 @@ def _check(model: SavedModel, study: Study) -> list[str]:
     return []
 
 
+def _settings(study: Study) -> dict[str, str | None]:
+    return {"the limits file": file_digest(study.alerts.limits)}
+
+
 def scoring_stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
-    score = Stage("alerts", f"{__name__}:run", ("load",), check=partial(_check, model), given={"file": str(file)})
+    score = Stage("alerts", f"{__name__}:run", ("load",), _settings, partial(_check, model), {"file": str(file)})
     return [load_with(model.preparation), score]
 
 

@@ -54,7 +54,8 @@ def test_a_killed_export_leaves_the_earlier_table_whole(run, study_file, databas
     asleep = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
     wait_until(lambda: process.poll() is not None or database.sql(asleep), "the swap")
     assert process.poll() is None
-    command_lines = str([child.cmdline() for child in process.children(recursive=True)])
+    children = process.children(recursive=True)
+    command_lines = str([found.info for found in psutil.process_iter(["cmdline"]) if found in children])
     process.kill()
     process.wait()
     wait_until(lambda: not database.sql("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'"), "the connection's end")
@@ -65,6 +66,7 @@ def test_a_killed_export_leaves_the_earlier_table_whole(run, study_file, databas
     assert database.sql("SELECT count(*) FROM killed.cohort WHERE split <> 'earlier'") == [[str(len(earlier))]]
     assert database.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'killed'") == [["cohort"]]
     assert (run.output / "spark.log").exists()
+    assert "java" in command_lines
     assert database.password not in command_lines
     assert not any(database.password.encode() in file.read_bytes() for file in run.output.walk())
 

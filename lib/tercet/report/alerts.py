@@ -27,7 +27,7 @@ def alerts_report(study: Study, run: Run) -> Page:
         (row["split"], row["figure"], row["side"]): Estimate(row["value"], row["low"], row["high"])
         for row in run.read("alert_metrics").to_pylist()
     }
-    page = Page(study.title or "Alerts", f"Alerts: XGBoost against the rules “{rules}”", study.synthetic)
+    page = Page(study.title or "Alerts", f"XGBoost against the rules “{rules}”", study.synthetic)
     _key_figures(page, metrics)
     sections.notes(page, run)
     _comparison(page.section("Rules against model"), study, run, metrics)

@@ -214,6 +214,10 @@ def importance_section(page: Page, checklist: Checklist, importances: Iterable[t
     )
 
 
+_COUNTS_ALWAYS_LISTED = 12
+"""Past this, counts that nobody had are left off, so that a long checklist still fits its page."""
+
+
 def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
     """One printed page, with training figures only."""
     current, tallies = checklist.history.current, checklist.training.by_count
@@ -225,7 +229,7 @@ def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
         target=checklist.history.target,
         conditions=[checklist.words(condition) for condition in current.pattern.conditions],
         needed=current.pattern.needed,
-        risks=rows[: highest + 1],
+        risks=rows[: max(highest, _COUNTS_ALWAYS_LISTED) + 1],
         patients=show(sum(tally.rows for tally in tallies)),
         figures={name: plain(checklist.training.figures[name], ".0%").text for name in ("sensitivity", "specificity")},
         version=len(checklist.history.versions),

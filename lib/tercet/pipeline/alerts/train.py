@@ -73,6 +73,7 @@ def _compare(context: Context, scores: pa.Table) -> None:
             continue
         words = words if context.facts["folds"] > 1 or split == "test" else "Training patients, as fitted"
         change = f"{abs(cut):.1%} {'fewer' if cut >= 0 else 'more'} false alerts than the rules"
+        words += " (synthetic)" * context.study.synthetic
         context.summary(f"{words}: {change}, at a sensitivity of {ours:.3f} against their {theirs:.3f}.")
         if split == "train" and cut <= 0:
             context.note("The model raises no fewer false alerts than the rules. Do not use it in their place.")

@@ -29,11 +29,16 @@ def trimmed(column: Column) -> Column:
     return pc.if_else(empty, None, text) if pc.any(empty).as_py() else text
 
 
+def filled_rows(table: pa.Table) -> Column:
+    """Whether each row has a cell that is not null."""
+    return reduce(pc.or_, (column.is_valid() for column in table.columns))
+
+
 def without_blank_rows(table: pa.Table) -> pa.Table:
     """Drop the rows in which every cell is null."""
     if not table.num_columns or any(column.null_count == 0 for column in table.columns):
         return table
-    return table.filter(reduce(pc.or_, (column.is_valid() for column in table.columns)))
+    return table.filter(filled_rows(table))
 
 
 def refuse_long_fields(table: pa.Table, where: object) -> None:

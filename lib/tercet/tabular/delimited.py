@@ -13,7 +13,7 @@ import pyarrow as pa
 from tercet import limits
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.tabular.cells import refuse_long_fields, without_blank_rows
+from tercet.tabular.cells import refuse_long_fields
 from tercet.tabular.headers import TITLE_ROWS, Dialect, Wanted, header_row
 from tercet.tabular.rows import BadRows, RowFormat, row_pattern
 from tercet.tabular.streams import Read, is_compressed, open_bytes
@@ -161,7 +161,7 @@ class CsvPiece:
             raise
 
     def _joined(self, tables: list[pa.Table]) -> pa.Table:
-        table = without_blank_rows(pa.concat_tables(tables))
+        table = pa.concat_tables(tables)
         refuse_long_fields(table, self.location)
         return table
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
+
+from tercet.tabular.cells import filled_rows, without_blank_rows
 
 _SENTINEL = "\x02end\x03"
 _QUOTED = rb'"(?:[^"]++|"")*+"'
@@ -66,10 +68,7 @@ class RowFormat:
         writer = pa.FixedSizeBufferWriter(block)
         for piece in pieces:
             writer.write(piece)
-        try:
-            table = self._read(block)
-        except pa.ArrowInvalid:
-            table = self._read_without_blank_lines(block)
+        table = self._cells(block)
         if table.column(0)[-1:].cast(pa.binary()).to_pylist() != [_SENTINEL.encode()]:
             raise self._open_quote(block)
         codes = np.frombuffer(block, np.uint8)
@@ -80,8 +79,18 @@ class RowFormat:
                 table.validate(full=True)
             except pa.ArrowInvalid:
                 raise UnicodeError from None
+        if len(without_blank_rows(table)) < len(table):
+            # A row with text only in other columns is not blank: it goes on, to be counted with a reason.
+            everything = replace(self, positions={str(position): position for position in range(self.width)})
+            table = table.filter(filled_rows(everything._cells(block)))
         table = table.slice(0, table.num_rows - 1)
         return pa.table({name: table[str(position)] for name, position in self.positions.items()})
+
+    def _cells(self, block: pa.Buffer) -> pa.Table:
+        try:
+            return self._read(block)
+        except pa.ArrowInvalid:
+            return self._read_without_blank_lines(block)
 
     def _read(self, block: pa.Buffer, on_ragged: Callable[[csv.InvalidRow], str] | None = None) -> pa.Table:
         fields = [str(position) for position in range(self.width)]

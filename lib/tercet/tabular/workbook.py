@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.tabular.cells import refuse_long_fields, without_blank_rows
+from tercet.tabular.cells import refuse_long_fields
 from tercet.tabular.delimited import BATCH_BYTES
 from tercet.tabular.headers import TITLE_ROWS, Dialect, Wanted, header_row
 from tercet.tabular.streams import refuse_expansion, reporting_damage
@@ -109,7 +109,7 @@ class SheetPiece:
 
     def batches(self, batch_bytes: int = BATCH_BYTES) -> Iterator[pa.Table]:
         with _open(self.location) as book:
-            rows = islice(_rows(book[self.sheet]), self.first_row, None)
+            rows = filter(any, islice(_rows(book[self.sheet]), self.first_row, None))
             count = max(batch_bytes // (_CELL_BYTES * max(len(self.headers), 1)), 1_000)
             while batch := list(islice(rows, count)):
                 table = pa.table(
@@ -119,4 +119,4 @@ class SheetPiece:
                     }
                 )
                 refuse_long_fields(table, self.location)
-                yield without_blank_rows(table)
+                yield table

@@ -41,6 +41,19 @@ def test_stays_need_no_outcome_or_end_and_those_not_scored_are_listed(study, tmp
     assert pd.read_csv(tmp_path / "risks.unscored.csv").values.tolist() == [["s0", "shorter than 48 h"]]
 
 
+def test_a_stay_with_no_start_or_patient_is_listed_too(study, tmp_path):
+    small_study(tmp_path / "new", stays=4, seed=1)
+
+    def damaged(stays):
+        stays.loc[0, "start"], stays.loc[1, "patient_id"], stays.loc[2, "end"] = None, None, "2019-01-01 00:00:00"
+        return stays
+
+    edit(tmp_path / "new" / "stays.csv", damaged)
+    assert tercet.predict(study, tmp_path / "new", tmp_path / "risks.csv").stays == 1
+    listed = dict(pd.read_csv(tmp_path / "risks.unscored.csv").values)
+    assert listed == {"s0": "no start time", "s1": "no patient id", "s2": "ends before it starts"}
+
+
 def test_daily_scoring_touches_only_new_and_changed_stays(study, tmp_path):
     def score():
         scored = tercet.predict(study, tmp_path / "new", tmp_path / "daily")

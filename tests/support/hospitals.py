@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -15,8 +15,8 @@ from tercet.prepare.cleaning import Cleaning
 from tercet.prepare.gather import Window, gather_timelines
 from tercet.prepare.ingest import read_batches, settle_bucket
 from tercet.prepare.roster import Roster
-from tercet.prepare.stays import settle_stays
-from tercet.sources.reader import Feed, Stays
+from tercet.prepare.stays import ordered_stays
+from tercet.sources.reader import Feed
 from tercet.store.contracts import contract
 from tercet.store.workers import join_results
 
@@ -112,7 +112,7 @@ def timelines_of(hospital, lookback=0):
         | {"split": "train", "bucket": 0}
         for s in hospital.stays
     ]
-    stays, _, _ = settle_stays(Stays(pa.Table.from_pylist(given), Counter()), None)
+    stays = ordered_stays(pa.Table.from_pylist(given), None)
     cleaning = Cleaning(Roster.of(stays), Dictionary({}), _NAMES, None)
     raw = {"measurements": _raw(hospital.readings), "events": _raw(hospital.events).drop_columns("value")}
     parcels = read_batches(cleaning, Feed("rows", lambda _: raw, keep_unknown=True), [None])

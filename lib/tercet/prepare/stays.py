@@ -1,14 +1,10 @@
-"""Checking a reader's stays, and putting them in order."""
-
-from collections import Counter
+"""Putting a reader's stays in order."""
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.prepare.arrays import NEVER, encode, run_heads, to_timestamps
-from tercet.sources.reader import USED, Stays
 from tercet.store.contracts import contract
 from tercet.tabular.times import parse_times
 
@@ -27,10 +23,11 @@ def _id_key(text: str) -> tuple[bool, int, str]:
     return not whole, int(text) if whole else 0, text
 
 
-def settle_stays(found: Stays, zone: str | None) -> tuple[pa.Table, Counter[tuple[str, str]], pa.Table]:
-    """The usable stays by patient, start and id; the source's row counts; and the other stays with a reason."""
+def ordered_stays(given: pa.Table, zone: str | None) -> pa.Table:
+    """A reader's stays with every column of the contract, by patient, start and id."""
+    if not len(given):
+        raise InputError("The source has no stay with an id, a patient and a start. Check its table of stays.")
     schema = contract("stays").schema
-    given = found.table
     columns = {}
     for field in schema:
         if field.name not in given.column_names:
@@ -42,26 +39,11 @@ def settle_stays(found: Stays, zone: str | None) -> tuple[pa.Table, Counter[tupl
             columns[field.name] = given[field.name].cast(field.type)
     stays = pa.table(columns)
 
-    rows = Counter(found.rows)
-    # Whatever is dropped here came from the table with one used row for each stay.
-    origin = next((table for (table, reason), count in rows.items() if reason == USED and count == len(stays)), "stays")
-    unusable = [contract("excluded").schema.empty_table()]
-    for column, reason in (("stay_id", "no stay id"), ("patient_id", "no patient id"), ("start", "no start time")):
-        if missing := stays[column].null_count:
-            ids = stays.filter(stays[column].is_null())["stay_id"].drop_null()
-            unusable.append(pa.table([ids, pa.repeat(reason, len(ids))], schema=unusable[0].schema))
-            rows.update({(origin, USED): -missing, (origin, reason): missing})
-            stays = stays.filter(stays[column].is_valid())
-    if not len(stays):
-        raise InputError(f"{origin} has no stay with an id, a patient and a start. Check the file and its columns.")
-    if repeated := len(stays) - pc.count_distinct(stays["stay_id"]).as_py():
-        raise InputError(f"{origin} repeats a stay id in {repeated:,} rows. Give each stay one row and its own id.")
-
     start = stays["start"].cast(pa.int64()).to_numpy()
     order = np.lexsort([id_ranks(stays["stay_id"]), start, encode(stays["patient_id"])[0]])
-    return stays.take(order), +rows, pa.concat_tables(unusable)
+    return stays.take(order)
 
 
 def first_stays(stays: pa.Table) -> np.ndarray:
-    """True for each patient's first stay, in a table ordered by `settle_stays`."""
+    """True for each patient's first stay, in a table ordered by `ordered_stays`."""
     return run_heads(encode(stays["patient_id"])[0])

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 import pyarrow as pa
 
 from tercet.knowledge.concepts import Dictionary
+from tercet.store.contracts import contract
 from tercet.store.workers import Workers
 from tercet.tabular.times import DateOrder
 
@@ -80,13 +81,16 @@ class Feed:
 class Stays:
     """A source's stays, and what became of the rows that they were made from.
 
-    `table` has `stay_id`, `patient_id` and `start`, and any of the other columns in the `stays` contract.
-    Times are timestamps, without a zone unless the source gave one. `split` is what the source itself says.
+    `table` has a distinct `stay_id`, a `patient_id` and a `start` in every row, and any of the other columns in the
+    `stays` contract. Times are timestamps, without a zone unless the source gave one. `split` is what the
+    source itself says.
     """
 
     table: pa.Table
     rows: Counter[tuple[str, str]]
     """Rows by (source table, `USED` or a reason)."""
+    unusable: pa.Table = field(default_factory=lambda: contract("unusable_stays").schema.empty_table())
+    """The `stay_id` and `reason` of the stays that are not in `table`, so that scoring can list them."""
 
 
 class Reader(ABC):

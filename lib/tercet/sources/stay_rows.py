@@ -56,7 +56,9 @@ def settle_stays(table: pa.Table, name: str) -> Stays:
         reasons["ends before it starts"] = pc.less(table["end"], table["start"])
     skip = first_reason(reasons)
     rows = count_rows(name, skip)
+    unusable = pa.table({"stay_id": as_text(table["stay_id"]), "reason": skip.cast(pa.string())}).drop_null()
     table = table.filter(skip.is_null())
+    unusable = unusable.filter(pc.invert(pc.is_in(unusable["stay_id"], as_text(table["stay_id"]))))
 
     repeats = _repeats(table["stay_id"])
     if repeats.any():
@@ -72,4 +74,4 @@ def settle_stays(table: pa.Table, name: str) -> Stays:
     if {"outcome", "death_time"} <= set(columns):
         dead_before = pc.less(table["death_time"], table["start"]).fill_null(False)
         table = table.set_column(columns.index("outcome"), "outcome", pc.if_else(dead_before, None, table["outcome"]))
-    return Stays(table, rows)
+    return Stays(table, rows, unusable.sort_by([("stay_id", "ascending"), ("reason", "ascending")]))

@@ -70,7 +70,7 @@ def deliver_scores(scoring: Scoring, target: Location, workers: Workers, progres
         )
 
     with scoring.run(workers, progress) as run:
-        stays, unscored = pa.array([], pa.string()), Counter[str]()
+        stays = pa.array([], pa.string())
         if run.has(scoring.table):
             if to_file:
                 export(run, scoring.table, target)
@@ -78,10 +78,10 @@ def deliver_scores(scoring: Scoring, target: Location, workers: Workers, progres
             else:
                 merge_scores(scores := _for_merging(run, scoring), target, scoring.keys)
                 stays = scores["stay_id"]
-            unscored.update(run.read("excluded")["reason"].to_pylist())
-            if unscored:
-                export(run, "excluded", unscored_file)
-            else:
-                unscored_file.remove()
+        listed = "excluded" if run.has("excluded") else "unusable_stays"
+        if unscored := Counter(run.read(listed)["reason"].to_pylist()):
+            export(run, listed, unscored_file)
+        else:
+            unscored_file.remove()
         unchanged = run.facts("changes")["unchanged"] if "changes" in run.stages else 0
         return Scored(scoring.model.name, len(pc.unique(stays)), unchanged, unscored, unscored_file, run.notes)

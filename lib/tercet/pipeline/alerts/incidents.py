@@ -66,7 +66,9 @@ def build(context: Context, recipe: Recipe) -> Counter[tuple[str, str]]:
     """Write `incidents` and `excluded`, and say what became of the vitals, labels and incidents."""
     task = partial(_build, recipe, context.run.parts("stays")[None])
     results = context.map_buckets(task, SOURCE_TABLES, ["incidents"], {"tally": ("what", "reason")})
-    context.write("excluded", results.get("excluded", contract("excluded").schema.empty_table()).sort_by("stay_id"))
+    unusable = context.read("unusable_stays")
+    idle = [results["excluded"].cast(unusable.schema)] if "excluded" in results else []
+    context.write("excluded", pa.concat_tables([unusable, *idle]).sort_by("stay_id"))
     counts = Counter(
         {(r["what"], r["reason"]): r["rows"] for r in results.get("tally", _TALLY.empty_table()).to_pylist()}
     )

@@ -18,7 +18,7 @@ from tercet.prepare.ingest import SUMS, TABLES, read_batches, settle_bucket
 from tercet.prepare.learned import VOTES, Learned, count_votes, learned_from, learned_table
 from tercet.prepare.roster import Roster
 from tercet.prepare.split import split_stays
-from tercet.prepare.stays import settle_stays
+from tercet.prepare.stays import ordered_stays
 from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Piece, Reader
 from tercet.store.parts import buckets_of
@@ -103,7 +103,7 @@ def load(context: Context, reader: Reader, saved: Mapping[str, Any] | None) -> N
     """With `saved`, nothing is learned from the data, and every stay is on the test side."""
     study = context.study
     found = reader.stays(context.workers)
-    stays, stay_rows, unusable = settle_stays(found, study.zone)
+    stays = ordered_stays(found.table, study.zone)
     feeds = reader.feeds(found.table)
     source_bytes = sum(piece.size for feed in feeds for piece in feed.pieces)
     buckets = study.spark.buckets or bucket_count(source_bytes, len(stays) * any(feed.frame for feed in feeds))
@@ -119,10 +119,10 @@ def load(context: Context, reader: Reader, saved: Mapping[str, Any] | None) -> N
     cleaning = Cleaning(Roster.of(stays), dictionary, event_names, study.zone)
 
     results, learned = _ingest(context, cleaning, feeds, (lambda _: saved["learned"]) if saved else count_votes)
-    write_accounts(context, results, stay_rows, dictionary, learned)
+    write_accounts(context, results, found.rows, dictionary, learned)
     context.commit(TABLES, results)
     context.write("stays", stays)
-    context.write("unusable_stays", unusable)
+    context.write("unusable_stays", found.unusable)
     context.write("learned", learned_table(learned))
     for note in notes:
         context.note(note)

@@ -17,18 +17,18 @@ import pyarrow as pa
 import xgboost as xgb
 
 import tercet
+from tercet.arrays import recode
+from tercet.days import HOUR
+from tercet.evaluation import metrics
 from tercet.features.derived import load_definitions
 from tercet.features.inputs import InputPlan
 from tercet.features.profile import plan_inputs, profile
 from tercet.features.summaries import Series, Window, summarise
 from tercet.knowledge.concepts import Dictionary
-from tercet.models import metrics
 from tercet.models.folds import assign_folds, splits
 from tercet.models.summary_models import SummaryFitter
-from tercet.prepare.arrays import recode
-from tercet.prepare.days import HOUR
-from tercet.prepare.timelines import Timelines, read_timelines
 from tercet.store.run import Run
+from tercet.timelines.excerpts import Timelines, read_timelines
 from tercet.triplets.bins import Bins
 from tercet.triplets.instances import Reach
 

@@ -23,16 +23,16 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from threadpoolctl import threadpool_limits
 
 import tercet
+from tercet.evaluation.metrics import Confusion, auroc
 from tercet.location import Location
-from tercet.models.metrics import Confusion, auroc
 from tercet.patterns.candidates import candidates_of
 from tercet.patterns.classifier import PatternClassifier
 from tercet.patterns.editor import Editor
 from tercet.patterns.fit import fit_ratio
 from tercet.patterns.history import History, Version
 from tercet.patterns.pattern import Pattern
+from tercet.patterns.stages.editing import training_of
 from tercet.patterns.training import Training
-from tercet.pipeline.patterns.editing import training_of
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
 from support.checklists import PLANTED, best_by_enumeration, is_recovered, planted, small

@@ -20,11 +20,11 @@ from tercet.alerts.comparison import matched_cut
 from tercet.alerts.inputs import Input
 from tercet.alerts.policy import matching_threshold
 from tercet.alerts.rows import read_inputs
+from tercet.alerts.stages.sample import ORDER, inputs_of
 from tercet.alerts.training import LocalSample, draw_trials, negative_cut
+from tercet.arrays import encode
+from tercet.evaluation.metrics import auroc, bootstrap
 from tercet.models.folds import assign_folds, splits
-from tercet.models.metrics import auroc, bootstrap
-from tercet.pipeline.alerts.sample import ORDER, inputs_of
-from tercet.prepare.arrays import encode
 from tercet.store.run import Run
 from tercet.study.alerts import TrainingSettings
 

@@ -5,7 +5,7 @@ from tercet.alerts.comparison import CUT, FALSE_RATE, MATCHED_CUT, Comparison
 from tercet.alerts.policy import Policy, matching_threshold, ranking
 from tercet.alerts.training import EarlyStopping, LocalSample, draw_trials, negative_cut, train
 from tercet.alerts.trees import Trees
-from tercet.models.metrics import auroc, sigmoid
+from tercet.evaluation.metrics import auroc, sigmoid
 from tercet.study.alerts import TrainingSettings
 
 SEARCH = {"depth": [1, 3], "learning_rate": [0.3], "column_sample": [1], "class_weight": [2], "rounds": [200]}

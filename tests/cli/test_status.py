@@ -23,7 +23,7 @@ def test_status_says_what_is_stale_and_why(tmp_path, capsys, monkeypatch):
     with locked(Location.of(tmp_path / "out")):
         assert "A run is writing there now" in shown()
 
-    monkeypatch.setattr("tercet.pipeline.triplets.bins.run", lambda _: 1 / 0)
+    monkeypatch.setattr("tercet.triplets.stages.bins.run", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         run_inline(study, until="bins")
     assert "The next one resumes it" in shown()

@@ -13,7 +13,7 @@ from tercet.features.derived import load_definitions
 from tercet.features.inputs import InputPlan
 from tercet.features.profile import plan_inputs, profile
 from tercet.knowledge.concepts import Dictionary
-from tercet.prepare.timelines import LATE, read_timelines
+from tercet.timelines.excerpts import LATE, read_timelines
 from tercet.triplets.bins import Bins
 from tercet.triplets.instances import Reach
 

@@ -21,10 +21,10 @@ from support.hospitals import (
     timelines_of,
 )
 from tercet.errors import InputError
-from tercet.features.changes import triplet_changes
 from tercet.features.subsets import Layout
 from tercet.features.tensors import hourly_tensor
 from tercet.triplets.bins import Bins
+from tercet.triplets.changes import triplet_changes
 from tercet.triplets.instances import Reach
 
 CONCEPTS = ["b", "never measured", "a"]

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from tercet.evaluation import metrics
 from tercet.features.inputs import Column
-from tercet.models import metrics, summary_models
+from tercet.models import summary_models
 from tercet.models.blend import Additive, Blend
 from tercet.models.estimators import from_files, to_files
 from tercet.models.reasons import reasons

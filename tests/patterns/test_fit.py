@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency
 
-from tercet.models.metrics import Confusion
+from tercet.evaluation.metrics import Confusion
 from tercet.patterns.fit import assess, fit_ratio
 from tercet.patterns.pattern import Condition, Pattern
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from support.studies import small_study
+from tercet.cleaning import raw_readings
 from tercet.pipeline import context
 from tercet.pipeline.audit import audit_study
-from tercet.prepare import raw_readings
-from tercet.prepare.timelines import Timelines, read_timelines
 from tercet.study.load import parse_study
 from tercet.synthetic.hospital import write_hospital
+from tercet.timelines.excerpts import Timelines, read_timelines
 
 QUICK = {"bootstrap": 20, "folds": 2}
 
@@ -55,7 +55,7 @@ def units_learned_from_test_patients(patch):
         everyone = replace(cleaning.roster, is_training=~cleaning.roster.is_training)
         return read(rows, feed, replace(cleaning, roster=everyone))
 
-    patch.setattr("tercet.prepare.ingest._READ", {"measurements": leaky, "events": lambda *_: ()})
+    patch.setattr("tercet.cleaning.ingest._READ", {"measurements": leaky, "events": lambda *_: ()})
 
 
 @pytest.mark.parametrize(

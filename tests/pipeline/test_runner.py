@@ -4,8 +4,8 @@ import pytest
 
 from support.studies import run_study, small_study
 from tercet.errors import InputError
-from tercet.pipeline.triplets import count
 from tercet.store.run import Run
+from tercet.triplets.stages import count
 
 REVIEW = "event,concept,could_affect,matters,note\ndrug,marker,yes,{matters},{note}\n"
 

@@ -9,16 +9,16 @@ from datetime import datetime, timedelta
 import pyarrow as pa
 from hypothesis import strategies as st
 
+from tercet.cleaning.cleaning import Cleaning
+from tercet.cleaning.ingest import read_batches, settle_bucket
+from tercet.cleaning.roster import Roster
+from tercet.cleaning.stays import ordered_stays
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
-from tercet.prepare.cleaning import Cleaning
-from tercet.prepare.gather import Window, gather_timelines
-from tercet.prepare.ingest import read_batches, settle_bucket
-from tercet.prepare.roster import Roster
-from tercet.prepare.stays import ordered_stays
 from tercet.sources.reader import Feed
 from tercet.store.contracts import contract
 from tercet.store.workers import join_results
+from tercet.timelines.gather import Window, gather_timelines
 
 HOUR, DAY = 3600, 86_400
 CUTOFF = 48 * HOUR

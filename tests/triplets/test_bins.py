@@ -5,7 +5,7 @@ from hypothesis import given
 from scipy import stats
 
 from support.hospitals import hospitals, timelines_of
-from tercet.prepare.timelines import ABOVE, BELOW
+from tercet.timelines.excerpts import ABOVE, BELOW
 from tercet.triplets.bins import CELLS, Bins, Spread, histograms, moments, pool_moments, sax_edges, sd_edges, td4c_edges
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from support.browser import settled
 from support.studies import run_study
-from tercet.pipeline.alerts.start import template
+from tercet.alerts.stages.start import template
 from tercet.resources import conf
 from tercet.synthetic.home import write_home_monitoring
 

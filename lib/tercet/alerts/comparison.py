@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tercet.alerts.policy import at_rule_sensitivity
-from tercet.models.metrics import Confusion, Estimate, bootstrap
+from tercet.evaluation.metrics import Confusion, Estimate, bootstrap
 from tercet.study.alerts import DAY
 
 FIGURES = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1")

@@ -10,8 +10,8 @@ import numpy as np
 from tercet.alerts.periods import Calendar
 from tercet.alerts.records import NO_ROWS, Records, Series, at
 from tercet.alerts.rules import Measure
-from tercet.prepare.arrays import ALWAYS, NEVER, timed_key
-from tercet.prepare.days import day_start
+from tercet.arrays import ALWAYS, NEVER, timed_key
+from tercet.days import day_start
 from tercet.sources.reader import USED
 
 

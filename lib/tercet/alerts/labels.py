@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from tercet.alerts.incidents import Incidents
 from tercet.alerts.periods import Calendar
 from tercet.alerts.records import OUTCOME, Records, Series
+from tercet.arrays import ALWAYS, NEVER, codes_among, encode, timed_key
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.prepare.arrays import ALWAYS, NEVER, codes_among, encode, timed_key
 from tercet.sources.reader import USED
 from tercet.tabular import read_small
 from tercet.tabular.times import DateOrder, parse_times

@@ -7,10 +7,10 @@ import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
 from tercet.alerts.records import Records
+from tercet.arrays import encode
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary, name_key
 from tercet.knowledge.values import parse
-from tercet.prepare.arrays import encode
 from tercet.study.alerts import InputSettings
 from tercet.study.section import nearest
 

@@ -9,11 +9,11 @@ from tercet.alerts.incidents import Incidents
 from tercet.alerts.quantities import read_quantity
 from tercet.alerts.records import Records, Series, at
 from tercet.alerts.rules import RuleSet
+from tercet.arrays import ALWAYS, codes_among, timed_key
+from tercet.days import day_end
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
-from tercet.prepare.arrays import ALWAYS, codes_among, timed_key
-from tercet.prepare.days import day_end
 from tercet.study.section import nearest
 from tercet.tabular import read_small
 from tercet.tabular.times import DateOrder, parse_times

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.prepare.arrays import ALWAYS, NEVER, codes_among, encode, sort_order, timed_key, to_seconds
+from tercet.arrays import ALWAYS, NEVER, codes_among, encode, sort_order, timed_key, to_seconds
 
 DEATH, OUTCOME = "death", "outcome"
 READINGS_AT_ONCE = 400_000

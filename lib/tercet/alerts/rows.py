@@ -16,9 +16,9 @@ from tercet.alerts.patient_limits import PatientLimits
 from tercet.alerts.periods import Calendar
 from tercet.alerts.records import NO_ROWS, Records, Series
 from tercet.alerts.rules import CONTACT, EMERGENCY, NORMAL, RuleSet, limit_measure
+from tercet.arrays import codes_among, decode, to_timestamps
 from tercet.errors import InputError
 from tercet.models.folds import patient_draws
-from tercet.prepare.arrays import codes_among, decode, to_timestamps
 from tercet.sources.physionet2019 import HOURLY_LABELS, LABEL
 from tercet.store.contracts import contract
 from tercet.study.alerts import AlertSettings, seconds_in

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import xgboost
 
-from tercet.models.metrics import sigmoid
+from tercet.evaluation.metrics import sigmoid
 
 _REASONS = 3
 

@@ -23,7 +23,7 @@ Who = Annotated[str, typer.Option(help="Signs the edit. By default, your login."
 def _open(target: str, who: str = "") -> "Editor":
     from tercet.knowledge.documents import read_yaml
     from tercet.patterns.editor import Editor
-    from tercet.pipeline.patterns.editing import open_editor
+    from tercet.patterns.stages.editing import open_editor
     from tercet.study.load import load_study, study_file
 
     content = read_yaml(file := study_file(target))

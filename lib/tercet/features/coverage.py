@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import encode
-from tercet.prepare.timelines import KINDS, Timelines
+from tercet.arrays import encode
+from tercet.timelines.excerpts import KINDS, Timelines
 
 COVERAGE_KEYS = ("site", "kind")
 

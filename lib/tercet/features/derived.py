@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from tercet import resources
+from tercet.arrays import run_heads, sort_order, timed_key
+from tercet.days import DAY, HOUR
 from tercet.features.summaries import Series, Window, summarise
 from tercet.knowledge.documents import read_yaml
 from tercet.location import Location
-from tercet.prepare.arrays import run_heads, sort_order, timed_key
-from tercet.prepare.days import DAY, HOUR
-from tercet.prepare.timelines import Timelines
+from tercet.timelines.excerpts import Timelines
 
 Definitions = Mapping[str, Any]
 _ARITHMETIC = {"add": np.add, "subtract": np.subtract, "divide": np.divide}

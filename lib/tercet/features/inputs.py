@@ -9,15 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.features.changes import triplet_changes
+from tercet.arrays import recode
+from tercet.days import HOUR
 from tercet.features.coverage import Coverage
 from tercet.features.derived import NOTHING, series_of, severity
 from tercet.features.summaries import Window, summarise
 from tercet.knowledge.values import parse
-from tercet.prepare.arrays import recode
-from tercet.prepare.days import HOUR
-from tercet.prepare.timelines import Timelines
+from tercet.timelines.excerpts import Timelines
 from tercet.triplets.bins import Bins
+from tercet.triplets.changes import triplet_changes
 from tercet.triplets.instances import Reach
 
 STAY_COLUMNS = ("age", "sex", "race", "ward")

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.arrays import run_heads
 from tercet.features.derived import Definitions, series_of
 from tercet.features.inputs import STAY_COLUMNS, InputPlan, fact_texts
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.values import parse
-from tercet.prepare.arrays import run_heads
-from tercet.prepare.timelines import KINDS, Timelines
+from tercet.timelines.excerpts import KINDS, Timelines
 
 PROFILE_KEYS = ("what", "name", "value")
 _PROFILE = pa.schema({**dict.fromkeys(PROFILE_KEYS, pa.string()), "stays": pa.int64()})

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from tercet import limits
+from tercet.arrays import codes_among, recode
+from tercet.days import HOUR
 from tercet.errors import InputError
 from tercet.features.coverage import Coverage
 from tercet.features.tensors import STATISTICS, hourly_tensor
-from tercet.prepare.arrays import codes_among, recode
-from tercet.prepare.days import HOUR
-from tercet.prepare.timelines import Timelines
 from tercet.store.contracts import contract
+from tercet.timelines.excerpts import Timelines
 
 AGE_EDGES = (2, 18, 35, 50, 70)
 AGE_GROUPS = ("<2", "2-17", "18-34", "35-49", "50-69", "70+")

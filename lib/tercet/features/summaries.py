@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from tercet.prepare.arrays import run_bounds
-from tercet.prepare.days import HOUR
+from tercet.arrays import run_bounds
+from tercet.days import HOUR
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, ranges, recode, run_bounds
-from tercet.prepare.days import HOUR
-from tercet.prepare.timelines import LATE, Timelines
+from tercet.arrays import decode, ranges, recode, run_bounds
+from tercet.days import HOUR
+from tercet.timelines.excerpts import LATE, Timelines
 
 STATISTICS = ("mean", "min", "max", "std", "skew")
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from tercet.models.metrics import logit, sigmoid
+from tercet.evaluation.metrics import logit, sigmoid
 
 
 def fit_ridge(

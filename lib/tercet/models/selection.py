@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tercet.models.metrics import auroc, fit_line
+from tercet.evaluation.metrics import auroc, fit_line
 
 _CALIBRATION_PRIOR, _LEAST_SLOPE = 10.0, 0.1
 """With a handful of cases the line stays near the identity, and it never turns a model upside down."""

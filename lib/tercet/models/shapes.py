@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from tercet.evaluation.tables import LEAST_GROUP, Row
 from tercet.features.inputs import Column
 from tercet.models.blend import Additive
-from tercet.models.evaluation import LEAST_GROUP, Row
 from tercet.models.reasons import sum_by
 
 _GROUPS = 10

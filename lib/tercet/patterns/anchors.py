@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import codes_among, encode, ranges, run_heads, to_seconds
-from tercet.prepare.days import day_start
+from tercet.arrays import codes_among, encode, ranges, run_heads, to_seconds
+from tercet.days import day_start
 
 
 def spans(rows: pa.Table, zone: str | None) -> tuple[np.ndarray, np.ndarray]:

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.arrays import NEVER, codes_among, encode, encode_rows, to_seconds
+from tercet.days import DAY, HOUR
 from tercet.knowledge.events import GIVEN
 from tercet.knowledge.presets import DiagnosisPreset
 from tercet.patterns.anchors import Anchors, named, pairs
-from tercet.prepare.arrays import NEVER, codes_among, encode, encode_rows, to_seconds
-from tercet.prepare.days import DAY, HOUR
 from tercet.study.patterns import Variable
 
 STAY_FIELDS = ("age", "sex", "race", "site", "ward")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tercet.models.metrics import Confusion, auroc, fit_line, logit, sigmoid
+from tercet.evaluation.metrics import Confusion, auroc, fit_line, logit, sigmoid
 from tercet.patterns.links import Link, links_of
 from tercet.patterns.pattern import Condition, Pattern
 

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet import resources
+from tercet.days import DAY
 from tercet.knowledge.files import read_yaml
 from tercet.knowledge.presets import DiagnosisPreset
 from tercet.patterns.aki import aki_stage
 from tercet.patterns.anchors import Anchors, named, pairs, spans
-from tercet.prepare.days import DAY
-from tercet.prepare.presets import has_condition
 from tercet.study.patterns import Procedure
+from tercet.tasks.presets import has_condition
 
 DIALYSIS = "dialysis"
 

@@ -14,8 +14,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
+from tercet.evaluation.metrics import auroc
 from tercet.models.folds import assign_folds, splits
-from tercet.models.metrics import auroc
 from tercet.patterns.candidates import MOST_CATEGORIES
 from tercet.patterns.variables import is_number
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tercet.models.metrics import Confusion
+from tercet.evaluation.metrics import Confusion
 from tercet.patterns.candidates import Candidates
 
 

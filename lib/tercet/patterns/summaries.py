@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from tercet.days import DAY
 from tercet.features.derived import series_of
 from tercet.features.summaries import Window, summarise
-from tercet.prepare.days import DAY
-from tercet.prepare.timelines import Timelines
+from tercet.timelines.excerpts import Timelines
 
 _WORDS = {"last": "last", "min": "lowest", "max": "highest", "mean": "mean", "sum": "total"}
 

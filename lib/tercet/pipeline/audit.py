@@ -18,13 +18,13 @@ from tercet.pipeline.runner import Progress, run_stages
 from tercet.pipeline.scoring import scratch
 from tercet.pipeline.stage import Stage
 from tercet.pipeline.tampering import first_cohort_stays
-from tercet.pipeline.triplets import SCORING_COHORT, TIMELINES
-from tercet.pipeline.triplets.scorer import Scorer
-from tercet.prepare.timelines import Timelines
 from tercet.store.manifest import StageRecord
 from tercet.store.run import Run
 from tercet.store.workers import Outputs, Workers
 from tercet.study.study import Study
+from tercet.timelines.excerpts import Timelines
+from tercet.triplets.stages import SCORING_COHORT, TIMELINES
+from tercet.triplets.stages.scorer import Scorer
 
 _TAMPERING = "tercet.pipeline.tampering"
 _STAYS_AT_ONCE = 100

@@ -5,9 +5,9 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.cleaning.digests import stay_digests
 from tercet.pipeline.cohort import stays_of
 from tercet.pipeline.context import Context
-from tercet.prepare.digests import stay_digests
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs
 

@@ -6,16 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.days import HOUR
 from tercet.errors import InputError
 from tercet.knowledge.presets import DiagnosisPreset
 from tercet.pipeline.context import Context
-from tercet.prepare.cohort import Selection, scoring_rules, select, study_rules
-from tercet.prepare.days import HOUR
-from tercet.prepare.gather import EVENT_COLUMNS, READING_COLUMNS, TEXT_COLUMNS, Window, gather_timelines
-from tercet.prepare.presets import has_condition, is_measured
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs
 from tercet.study.cohort import CohortSettings
+from tercet.tasks.cohort import Selection, scoring_rules, select, study_rules
+from tercet.tasks.presets import has_condition, is_measured
+from tercet.timelines.gather import EVENT_COLUMNS, READING_COLUMNS, TEXT_COLUMNS, Window, gather_timelines
 
 
 def stays_of(stays: Part, bucket: int | None) -> pa.Table:

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.location import Location
-from tercet.prepare.timelines import Timelines, read_timelines
 from tercet.store.delta import Table
 from tercet.store.manifest import StageRecord
 from tercet.store.parts import WRITTEN, Part
@@ -16,6 +15,7 @@ from tercet.store.run import Run
 from tercet.store.sums import Sums, summed
 from tercet.store.workers import Outputs, Results, Workers
 from tercet.study.study import Study
+from tercet.timelines.excerpts import Timelines, read_timelines
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

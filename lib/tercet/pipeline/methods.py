@@ -19,9 +19,9 @@ from tercet.study.study import Study
 
 
 def part_of(method: str, module: str) -> Any:
-    return import_module(f"tercet.pipeline.{method}.{module}")
+    return import_module(f"tercet.{method}.stages.{module}")
 
 
 def stages_of(study: Study) -> list[Stage]:
-    stages: list[Stage] = import_module(f"tercet.pipeline.{study.method}").stages(study)
+    stages: list[Stage] = import_module(f"tercet.{study.method}.stages").stages(study)
     return stages

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.arrays import NEVER, codes_among, encode_rows, to_seconds
+from tercet.cleaning.roster import Roster
+from tercet.cleaning.sieve import Sieve, column, read_times
+from tercet.days import HOUR
 from tercet.knowledge.concepts import Dictionary
 from tercet.pipeline.context import Context
 from tercet.pipeline.load.stage import load
-from tercet.prepare.arrays import NEVER, codes_among, encode_rows, to_seconds
-from tercet.prepare.days import HOUR
-from tercet.prepare.roster import Roster
-from tercet.prepare.sieve import Sieve, column, read_times
 from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Kind, Reader, Stays
 from tercet.store.run import Run

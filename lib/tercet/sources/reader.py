@@ -1,7 +1,7 @@
 """What every source format provides: its stays, and feeds of raw rows under common column names.
 
 A reader only renames and marks. Looking names up, reading numbers and times, and counting rows happen
-once, for all sources, in `tercet.prepare`.
+once, for all sources, in `tercet.cleaning`.
 """
 
 from abc import ABC, abstractmethod
@@ -47,9 +47,11 @@ class Feed:
     may have `skip`: why the source itself says to leave the row out. Other columns, optional in brackets:
 
     - measurements: `time`, `value` (text or float), `item`, `name` or both, [`number`: the source's own
-      reading of the value], [`comment`], [`comparator`], [`unit`], [`available_time`], [`date_only`]
+      reading of the value], [`comment`], [`comparator`], [`unit`], [`specimen`], [`loinc`], [`available_time`],
+      [`date_only`]
     - events: `time`, `name`, [`kind`], [`route`], [`code`: names the event where `name` is empty],
-      [`available_time`], [`date_only`]
+      [`available_time`], [`date_only`], [`end_time`], [`amount`], [`amount_unit`], [`rate`], [`rate_unit`],
+      [`weight`: the kilograms that the dose was worked out for]
     - diagnoses: `code`, `system`, [`admission_id`], [`time`]
 
     Times are text, dates or timestamps. Where 00:00:00 may be a padded date, measurements and events have
@@ -91,6 +93,8 @@ class Stays:
     """Rows by (source table, `USED` or a reason)."""
     unusable: pa.Table = field(default_factory=lambda: contract("unusable_stays").schema.empty_table())
     """The `stay_id` and `reason` of the stays that are not in `table`, so that scoring can list them."""
+    oddities: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Rows that were used although something in them is amiss, by (source table, what and what was done about it)."""
 
 
 class Reader(ABC):

@@ -7,8 +7,8 @@ from statistics import NormalDist
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, recode, run_bounds
-from tercet.prepare.timelines import ABOVE, BELOW, Timelines
+from tercet.arrays import decode, recode, run_bounds
+from tercet.timelines.excerpts import ABOVE, BELOW, Timelines
 
 SD_STEPS = (-2, -1, -0.5, 0.5, 1, 2)
 CELLS = 200

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, distinct, encode, run_heads
-from tercet.prepare.timelines import Timelines
+from tercet.arrays import decode, distinct, encode, run_heads
+from tercet.timelines.excerpts import Timelines
 from tercet.triplets.instances import CHANGES, Instances, Points
 
 KEYS = ("event", "concept")

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, distinct, encode, ranges, recode
-from tercet.prepare.days import DAY, HOUR
-from tercet.prepare.timelines import DATE_ONLY, Events, Timelines
+from tercet.arrays import decode, distinct, encode, ranges, recode
+from tercet.days import DAY, HOUR
+from tercet.timelines.excerpts import DATE_ONLY, Events, Timelines
 from tercet.triplets.counts import Clusters
 from tercet.triplets.instances import Instances, Points, Reach, find_instances
 

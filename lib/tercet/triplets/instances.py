@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tercet.prepare.arrays import ranges, run_heads
-from tercet.prepare.days import DAY, HOUR
-from tercet.prepare.timelines import ABOVE, BELOW, DATE_ONLY, Events, Timelines
+from tercet.arrays import ranges, run_heads
+from tercet.days import DAY, HOUR
 from tercet.study.triplets import TripletSettings
+from tercet.timelines.excerpts import ABOVE, BELOW, DATE_ONLY, Events, Timelines
 from tercet.triplets.bins import Bins
 
 CHANGES = ("decrease", "same", "increase")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from tercet.prepare.arrays import decode, recode, to_seconds, to_timestamps
-from tercet.prepare.days import HOUR
-from tercet.prepare.timelines import Timelines
+from tercet.arrays import decode, recode, to_seconds, to_timestamps
+from tercet.days import HOUR
+from tercet.timelines.excerpts import Timelines
 from tercet.triplets.bins import Bins
 from tercet.triplets.instances import CHANGES, Instances, Points, Reach, instances_of
 

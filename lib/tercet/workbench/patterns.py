@@ -11,8 +11,8 @@ from tercet.location import Location
 from tercet.patterns.editor import EditConflict, Editor
 from tercet.patterns.fit import Tally
 from tercet.patterns.pattern import Condition
+from tercet.patterns.stages.editing import discovered_in, training_of
 from tercet.patterns.training import Training
-from tercet.pipeline.patterns.editing import discovered_in, training_of
 from tercet.report.masking import SMALL
 from tercet.workbench.desk import Conflict, Desk, Edit, TheDesk
 

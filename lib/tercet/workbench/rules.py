@@ -7,9 +7,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tercet.alerts.rules import CONTACT, AnyOf, Condition, Fired
+from tercet.alerts.stages.editing import RuleFile, StaleRules, TrainingIncidents
+from tercet.alerts.stages.sources import rule_file
 from tercet.errors import InputError
-from tercet.pipeline.alerts.editing import RuleFile, StaleRules, TrainingIncidents
-from tercet.pipeline.alerts.sources import rule_file
 from tercet.workbench.desk import Conflict, Desk, Edit, TheDesk
 
 router = APIRouter(prefix="/api/rules")

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from tercet.errors import InputError
 from tercet.knowledge.review import QUESTIONS, Decision, Pair, Review, joined, now
 from tercet.location import Location
-from tercet.report.triplets_ranking import concept_labels
 from tercet.triplets.ranking import precision_at_k
+from tercet.triplets.report.ranking import concept_labels
 from tercet.workbench.desk import Conflict, Desk, Edit, TheDesk
 from tercet.workbench.ranked import Ranked, Ranking
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tercet.prepare.arrays import decode
+from tercet.arrays import decode
 
 CONCEPTS, EVENTS = 42, 200
 READINGS_PER_STAY, EVENTS_PER_STAY = 1000, 65

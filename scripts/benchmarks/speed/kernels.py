@@ -16,14 +16,14 @@ from tercet.location import Location
 from tercet.pipeline import cohort
 from tercet.pipeline.context import Context
 from tercet.pipeline.session import workers_for
-from tercet.pipeline.triplets import count, tensors
-from tercet.prepare.timelines import Timelines
 from tercet.store.manifest import StageRecord
 from tercet.store.run import Run
 from tercet.store.workers import Outputs
+from tercet.timelines.excerpts import Timelines
 from tercet.triplets.bins import Bins
 from tercet.triplets.counts import KEYS, cluster_instances, count_table
 from tercet.triplets.instances import Reach, instances_of
+from tercet.triplets.stages import count, tensors
 
 
 def _count(bins: Bins, timelines: Timelines) -> Outputs:

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
+from tercet.evaluation.metrics import auroc, sigmoid
 from tercet.models.folds import assign_folds, splits
 from tercet.models.grid.families import FAMILIES, PRESETS, Problem, search
 from tercet.models.grid.fidelity import call_agreement, fold_change, rank_agreement
 from tercet.models.grid.lasso import fit_lassos
 from tercet.models.linear import Scaler, fit_lasso, lasso_strength
-from tercet.models.metrics import auroc, sigmoid
 
 QUICK = PRESETS["quick"]
 

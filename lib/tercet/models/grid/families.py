@@ -9,12 +9,12 @@ import numpy as np
 import xgboost as xgb
 from threadpoolctl import threadpool_limits
 
+from tercet.evaluation.metrics import auroc
 from tercet.models.columns import copies_of
 from tercet.models.folds import splits
 from tercet.models.grid.lasso import fit_lassos
 from tercet.models.grid.network import Networks
 from tercet.models.linear import Scaler, lasso_strength
-from tercet.models.metrics import auroc
 from tercet.models.trees import COMMON, Trees
 
 PRESETS: dict[str, dict[str, Any]] = {

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from tercet.models.metrics import logit
+from tercet.evaluation.metrics import logit
 
 _TOLERANCE = 0.04
 """How far a gradient may be from where the optimum has it, as a share of the penalty."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from tercet.models.metrics import logit
+from tercet.evaluation.metrics import logit
 
 _BATCHES, _MOST_BATCH_ROWS = 4, 512
 _MOMENTUM, _MEMORY = 0.9, 0.99

@@ -4,12 +4,12 @@ from collections import Counter
 
 import pyarrow as pa
 
+from tercet.cleaning.learned import CLOCK, DATES, Learned
+from tercet.cleaning.raw_readings import UNKNOWN, UNMAPPED, folded
+from tercet.cleaning.sieve import NO_STAY, TALLY
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.pipeline.context import Context
-from tercet.prepare.learned import CLOCK, DATES, Learned
-from tercet.prepare.raw_readings import UNKNOWN, UNMAPPED, folded
-from tercet.prepare.sieve import NO_STAY, TALLY
 from tercet.sources.reader import USED
 from tercet.store.contracts import contract
 from tercet.store.workers import Results

@@ -8,17 +8,17 @@ from typing import Any
 
 import pyarrow as pa
 
+from tercet.cleaning.cleaning import Cleaning
+from tercet.cleaning.ingest import SUMS, TABLES, read_batches, settle_bucket
+from tercet.cleaning.learned import VOTES, Learned, count_votes, learned_from, learned_table
+from tercet.cleaning.roster import Roster
+from tercet.cleaning.split import split_stays
+from tercet.cleaning.stays import ordered_stays
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
 from tercet.location import Location
 from tercet.pipeline.context import Context, write_outputs
 from tercet.pipeline.load.accounts import write_accounts
-from tercet.prepare.cleaning import Cleaning
-from tercet.prepare.ingest import SUMS, TABLES, read_batches, settle_bucket
-from tercet.prepare.learned import VOTES, Learned, count_votes, learned_from, learned_table
-from tercet.prepare.roster import Roster
-from tercet.prepare.split import split_stays
-from tercet.prepare.stays import ordered_stays
 from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Piece, Reader
 from tercet.store.parts import buckets_of

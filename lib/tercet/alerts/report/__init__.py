@@ -1,0 +1,160 @@
+"""The report of the alerts method: the rules against the model."""
+
+from typing import Any
+
+import pyarrow.compute as pc
+
+from tercet.alerts.comparison import CUT, FALSE_RATE, FIGURES, MATCHED_CUT
+from tercet.alerts.policy import ranking
+from tercet.alerts.report import inputs as alerts_inputs
+from tercet.evaluation.metrics import Estimate, auroc, roc_points
+from tercet.report import charts, sections
+from tercet.report.masking import parts
+from tercet.report.page import Page, Section, Value, interval, plain
+from tercet.store.run import Run
+from tercet.study.study import Study
+
+_SPLITS = {"test": "Test patients", "train": "Training patients, out of fold"}
+_NAMES = {"ppv": "PPV", "npv": "NPV", "f1": "F1"}
+_WHO = {"both": "Both", "rules": "The rules alone", "model": "The model alone", "neither": "Neither"}
+_NONE = Estimate(None)
+Metrics = dict[tuple[str, str, str], Estimate]
+"""By split, figure and side."""
+
+
+def alerts_report(study: Study, run: Run) -> Page:
+    trained, rules = run.facts("train"), run.facts("incidents")["rules_name"]
+    metrics: Metrics = {
+        (row["split"], row["figure"], row["side"]): Estimate(row["value"], row["low"], row["high"])
+        for row in run.read("alert_metrics").to_pylist()
+    }
+    page = Page(study.title or "Alerts", f"XGBoost against the rules “{rules}”", study.synthetic)
+    _key_figures(page, metrics)
+    sections.notes(page, run)
+    _comparison(page.section("Rules against model"), study, run, metrics)
+    _threshold(page.section("How well the threshold carries over"), trained, metrics)
+    _exchange(page.section("Alerts lost and gained"), trained["counts"])
+    alerts_inputs.shap_summary(page.section("What the model looks at"), run)
+    alerts_inputs.ablations(page.section("Ablations"), run)
+    alerts_inputs.record_variables(page.section("The record, by outcome"), run)
+    _incidents(page.section("Incidents"), run)
+    _search(page.section("Training"), study, trained)
+    sections.data_quality(page, run)
+    facts: dict[str, Value] = {
+        "Model": f"XGBoost on {len(run.read('alert_inputs'))} inputs",
+        "Rules": rules,
+        "Threshold": plain(trained["threshold"], ".4f"),
+    }
+    sections.model_card(page, study, run, facts)
+    return page
+
+
+def _key_figures(page: Page, metrics: Metrics) -> None:
+    def test(figure: str, side: str, spec: str) -> str:
+        return plain(metrics.get(("test", figure, side), _NONE).value, spec).text
+
+    page.figure("Fewer false alerts", test(CUT, "model", ".0%"), "than the rules, in test patients")
+    for label, figure, spec in (("Sensitivity", "sensitivity", ".1%"), ("PPV", "ppv", ".1%")):
+        page.figure(label, test(figure, "model", spec), f"the rules: {test(figure, 'rules', spec)}")
+    note = f"per 100 patient-days; the rules: {test(FALSE_RATE, 'rules', '.1f')}"
+    page.figure("False alerts", test(FALSE_RATE, "model", ".1f"), note)
+
+
+def _comparison(section: Section, study: Study, run: Run, metrics: Metrics) -> None:
+    floor = study.alerts.never_silence
+    kept = f"Rule alerts of level {floor} and up always stand" if floor else "The model may silence any rule alert"
+    section.text(
+        f"The model's threshold was set on training patients, to find as many true incidents as the rules do. {kept}, "
+        "and all figures are those of that policy. Intervals are 95%, from resampling patients. Patient-days count "
+        "the periods that have a labelled incident."
+    )
+    scores, drawn = run.read("alert_predictions", ["split", "label", "rule_level", "probability"]), []
+    for split, title in _SPLITS.items():
+        if (split, CUT, "model") not in metrics:
+            section.heading(title).text("None has a labelled incident.")
+            continue
+        rows: list[list[Value]] = [
+            [
+                _NAMES.get(figure, figure.capitalize()),
+                *(interval(*metrics[split, figure, side], spec) for side in ("rules", "model", "difference")),
+            ]
+            for figure, spec in (*((name, ".3f") for name in FIGURES), (FALSE_RATE, ".1f"))
+        ]
+        section.heading(title).table(["Figure", "Rules", "Model", "Difference"], rows)
+        own = scores.filter(pc.equal(scores["split"], split))
+        label, rank = (
+            own["label"].to_numpy(),
+            ranking(own["probability"].to_numpy(), own["rule_level"].to_numpy(), floor),
+        )
+        sensitivity, specificity = (metrics[split, name, "rules"].value for name in ("sensitivity", "specificity"))
+        if sensitivity is not None and specificity is not None:
+            curve = {f"Model, AUROC {auroc(label, rank):.3f}": roc_points(label, rank)[:2]}
+            drawn.append(charts.roc(curve, title, marks={"Rules": (1 - specificity, sensitivity)}))
+    section.charts(*drawn, caption="The saving is the distance from the rules' mark leftwards to the model's curve.")
+
+
+def _threshold(section: Section, trained: dict[str, Any], metrics: Metrics) -> None:
+    section.text(
+        f"An incident is an alert from a probability of {trained['threshold']:.4f}. In new patients that threshold "
+        "finds somewhat more or fewer true incidents than the rules do. The last column takes this out, by moving "
+        "the threshold until the two sensitivities are equal; it measures the model, and is not a policy to deploy."
+    )
+    columns = (("sensitivity", "difference", "+.3f"), (CUT, "model", ".1%"), (MATCHED_CUT, "model", ".1%"))
+    section.table(
+        ["Part", "Sensitivity, model less rules", "Fewer false alerts", "At exactly the rules' sensitivity"],
+        [
+            [title, *(interval(*metrics.get((split, figure, side), _NONE), spec) for figure, side, spec in columns)]
+            for split, title in _SPLITS.items()
+        ],
+    )
+
+
+def _exchange(section: Section, counts: dict[str, dict[str, int]]) -> None:
+    section.text(
+        "Equal sensitivity does not mean the same patients. True incidents that the rules alone alert on are lost "
+        "by using the model; those that the model alone alerts on are gained."
+    )
+    for split in (split for split in _SPLITS if split in counts):
+        true, false = (parts([counts[split][f"{truth} {who}"] for who in _WHO]) for truth in ("true", "false"))
+        rows = list(zip(_WHO.values(), true, false, strict=True))
+        section.heading(_SPLITS[split]).table(["Alert raised by", "True incidents", "Other incidents"], rows)
+
+
+def _incidents(section: Section, run: Run) -> None:
+    counts = run.facts("train")["counts"]
+    sizes = {
+        split.capitalize(): tuple(
+            sum(count for name, count in own.items() if name.startswith(truths))
+            for truths in (("true", "false"), "true")
+        )
+        for split, own in sorted(counts.items(), reverse=True)
+    }
+    patients = " and ".join(
+        str(count) for count in parts([counts.get(s, {}).get("patients", 0) for s in ("train", "test")])
+    )
+    section.text(f"An incident is one stay in one period. The training and test patients number {patients}.")
+    sections.split_table(section, {name: (size, true) for name, (size, true) in sizes.items()}, "Incidents")
+    tally, rows = run.facts("incidents")["tally"], []
+    for what, words in (("vitals", "Readings of vitals"), ("labels", "Labels"), ("incidents", "Incidents")):
+        own = {reason: count for name, reason, count in tally if name == what}
+        rows += [[words, reason, count] for reason, count in zip(own, parts(list(own.values())), strict=True)]
+    if idle := len(run.read("excluded")):
+        rows.append(["Stays", "no reading in any period", idle])
+    section.heading("What was used").table(["Rows", "Fate", "Count"], rows)
+
+
+def _search(section: Section, study: Study, trained: dict[str, Any]) -> None:
+    where = "across the cluster" if trained["distributed"] else "in one process"
+    section.text(
+        f"Fitted {where}, on every true training incident and {trained['negative_share']:.1%} of the others. Each "
+        f"setting was scored on {trained['folds']} folds by patient, and stopped after "
+        f"{study.alerts.training.patience} rounds with no better AUC. The first row is the model's."
+    )
+    names = {"depth": "d", "learning_rate": "g", "column_sample": "g", "class_weight": "g", "rounds": "d", "auc": ".4f"}
+    trials = sorted(trained["search"], key=lambda trial: -trial["auc"])
+    section.table(
+        ["Depth", "Learning rate", "Column sample", "Class weight", "Rounds kept", "AUC"],
+        [[plain(trial[name], spec) for name, spec in names.items()] for trial in trials],
+        first=10,
+        empty="There were too few patients with a true incident to search.",
+    )

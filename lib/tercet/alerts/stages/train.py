@@ -1,0 +1,132 @@
+"""The stage `train`: search, fit, a threshold from out-of-fold predictions, and the comparison with the rules."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.alerts.comparison import CUT, Comparison
+from tercet.alerts.policy import Policy, matching_threshold, ranking
+from tercet.alerts.rows import read_inputs
+from tercet.alerts.stages.sample import ORDER, Training, folds_of, inputs_of
+from tercet.alerts.training import train
+from tercet.alerts.trees import Trees
+from tercet.arrays import encode
+from tercet.models.saved import SUFFIX, SavedModel
+from tercet.pipeline.context import Context
+from tercet.pipeline.load.stage import preparation
+from tercet.store.contracts import contract
+from tercet.store.parts import Part
+from tercet.store.workers import Outputs
+
+MODEL = "xgboost"
+TREES = "trees.ubj"
+_NOTABLE_LOSS = 0.05
+_FEW_PATIENTS = 30
+_KEPT = ("stay_id", "patient_id", "period", "split", "label", "rule_level", "rule_alert")
+_SAVED_SETTINGS = {"period", "readings_until", "alert_column", "alert_column_holds", "never_silence", "inputs"}
+
+
+def _score(final: Trees, held_out: Sequence[Trees], folds: pa.Table, width: int, parts: dict[str, Part]) -> Outputs:
+    """Each labelled incident, by a model that has not seen its patient."""
+    for rows in parts["incidents"].batches([*_KEPT, "inputs"]):
+        inputs, known = read_inputs(rows["inputs"], width), rows["label"].is_valid().to_numpy()
+        fold = folds_of(rows["patient_id"], folds) if held_out else np.full(len(rows), -1)
+        probability = np.zeros(len(rows))
+        for number, trees in enumerate([final, *held_out], start=-1):
+            own = known & (fold == number)
+            probability[own] = trees.probability(inputs[own])
+        yield "scores", rows.select(_KEPT).append_column("probability", pa.array(probability)).filter(known)
+
+
+def _columns(scores: pa.Table, never_silence: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rank = ranking(scores["probability"].to_numpy(), scores["rule_level"].to_numpy(), never_silence)
+    return scores["label"].to_numpy(), rank, scores["rule_alert"].to_numpy()
+
+
+def _compare(context: Context, scores: pa.Table) -> None:
+    settings = context.study.alerts
+    metrics: list[dict[str, Any]] = []
+    counts = {}
+    for split in ("train", "test"):
+        if len(own := scores.filter(pc.equal(scores["split"], split))):
+            label, rank, rule_alert = _columns(own, settings.never_silence)
+            patient, alert = encode(own["patient_id"])[0].astype(np.int64), own["alert"].to_numpy()
+            comparison = Comparison(patient, label, rule_alert, alert, rank, settings.period_seconds)
+            counts[split] = comparison.counts() | {"patients": int(patient.max()) + 1}
+            for figure, side, estimate in comparison.estimates(context.study.seed):
+                metrics.append({"split": split, "figure": figure, "side": side, **estimate._asdict()})
+    context.write("alert_metrics", pa.Table.from_pylist(metrics, contract("alert_metrics").schema))
+    context.facts["counts"] = counts
+
+    found = {(row["split"], row["figure"], row["side"]): row["value"] for row in metrics}
+    for split, words in (("train", "Training patients, out of fold"), ("test", "Test patients")):
+        cut, ours, theirs = (
+            found.get((split, *key)) for key in ((CUT, "model"), ("sensitivity", "model"), ("sensitivity", "rules"))
+        )
+        if cut is None or ours is None:
+            context.summary(f"{words}: too few true incidents or false alerts to compare the model with the rules.")
+            continue
+        words = words if context.facts["folds"] > 1 or split == "test" else "Training patients, as fitted"
+        change = f"{abs(cut):.1%} {'fewer' if cut >= 0 else 'more'} false alerts than the rules"
+        words += " (synthetic)" * context.study.synthetic
+        context.summary(f"{words}: {change}, at a sensitivity of {ours:.3f} against their {theirs:.3f}.")
+        if split == "train" and cut <= 0:
+            context.note("The model raises no fewer false alerts than the rules. Do not use it in their place.")
+        if split == "test" and theirs is not None and ours < theirs - _NOTABLE_LOSS:
+            context.note("In the test patients, the model misses clearly more true incidents than the rules do.")
+
+
+def _save(context: Context, trees: Trees, policy: Policy) -> None:
+    built = context.run.facts("incidents")
+    state = {
+        **{name: built[name] for name in ("rules", "alert_column", "layout")},
+        "settings": context.study.alerts.model_dump(mode="json", include=_SAVED_SETTINGS),
+        "inputs": [about.name for about in inputs_of(context.run)],
+        "offset": trees.offset,
+        "threshold": policy.threshold,
+    }
+    card = {"source": context.study.data.kind, "rules": built["rules_name"], "trial": context.facts["trial"]}
+    model = SavedModel("alerts", MODEL, preparation(context), state, {TREES: trees.content}, card)
+    model.save(context.folder("models") / f"{MODEL}{SUFFIX}")
+
+
+def run(context: Context) -> None:
+    settings, training = context.study.alerts, Training.read(context)
+    ratio = settings.training.positives_per_negative
+    with training.sample(context, ratio) as (sample, share):
+        fitted = train(sample, training.fold_count, settings.training, context.study.seed)
+    final, *held_out = (Trees.of(model, share, fitted.trial.class_weight) for model in (fitted.final, *fitted.held_out))
+    if not held_out:
+        context.note(
+            "Too few training patients have a true incident for cross-validation. The threshold was chosen on "
+            "the incidents that the model was fitted on, so it will miss more in new patients."
+        )
+    task = partial(_score, final, held_out, training.folds, len(inputs_of(context.run)))
+    scores = context.map_buckets(task, ["incidents"])["scores"].sort_by(ORDER)
+    out_of_fold = scores.filter(pc.equal(scores["split"], "train"))
+    if len(pc.unique(out_of_fold.filter(pc.field("label") == 1)["patient_id"])) < _FEW_PATIENTS:
+        context.note(f"Under {_FEW_PATIENTS} training patients have a true incident, so the threshold is unreliable.")
+    policy = Policy(matching_threshold(*_columns(out_of_fold, settings.never_silence)), settings.never_silence)
+    alert = policy.alerts(scores["probability"].to_numpy(), scores["rule_level"].to_numpy())
+    fold = folds_of(scores["patient_id"], training.folds)
+    scores = scores.append_column("alert", pa.array(alert)).append_column("fold", pa.array(fold, mask=fold < 0))
+    context.write("alert_predictions", scores)
+    context.facts.update(
+        threshold=policy.threshold,
+        folds=training.fold_count,
+        negative_share=share,
+        distributed=training.is_distributed(context, ratio),
+        trial=asdict(fitted.trial),
+        search=[{**asdict(trial), "auc": auc} for trial, auc in fitted.search],
+    )
+    _compare(context, scores)
+    _save(context, final, policy)
+
+
+def trees_of(model: SavedModel) -> Trees:
+    return Trees(model.files[TREES], model.state["offset"])

@@ -1,0 +1,1 @@
+"""From raw rows to the clean tables of stays, measurements, events and diagnoses."""

@@ -1,0 +1,1 @@
+"""How good any predictions are: metrics, calibration, subgroups and drift."""

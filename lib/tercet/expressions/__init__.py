@@ -1,0 +1,1 @@
+"""One language for cohorts, outcomes, features, scores, conditions and rules."""

@@ -1,0 +1,67 @@
+"""The stage `report`. It shows test figures only while an evaluation of this very pattern is up to date."""
+
+import numpy as np
+
+from tercet.patterns import report as patterns
+from tercet.patterns.fit import assess
+from tercet.patterns.stages.editing import training_of
+from tercet.patterns.stages.train import history_used
+from tercet.patterns.stages.variables import cohort_of
+from tercet.pipeline.context import Context
+from tercet.report import sections
+from tercet.report.masking import parts
+from tercet.report.page import Page, interval, plain
+
+
+def _cohort(page: Page, context: Context, is_training: np.ndarray) -> None:
+    steps = [(row["rule"], row["stays"]) for row in context.read("attrition").to_pylist()]
+    if context.study.patterns.table:
+        steps[0] = ("All rows", steps[0][1])
+    section = sections.cohort_flow(page, steps, "Patients" if context.study.patterns.table else "Stays")
+    if context.run.has("procedures") and (rows := context.read("procedures"))["aki_stage"].null_count == 0:
+        stages = np.bincount(rows.sort_by("stay_id")["aki_stage"].to_numpy()[is_training], minlength=4)
+        section.heading("Kidney injury in the training patients").table(
+            ["No injury", "Stage 1", "Stage 2", "Stage 3"], [[int(stages[0]), *parts(stages[1:].tolist())]]
+        )
+
+
+def run(context: Context) -> None:
+    study, done = context.study, context.run
+    training, history = training_of(done), history_used(done)
+    pattern, is_training = history.current.pattern, cohort_of(done)[1]
+    found = assess(pattern, training.variables, training.outcome)
+    risk = context.read("checklist_risk")["risk"].to_pylist()
+    checklist = patterns.Checklist(history, found, risk, done.facts("variables")["labels"])
+    sizes = [int(is_training.sum()), int((~is_training).sum())]
+
+    subtitle = f"A checklist for {history.target}, {history.current.mode}-mode"
+    page = Page(study.title or f"Checklist for {history.target}", subtitle, synthetic=study.synthetic)
+    page.figure("Rule", f"{pattern.needed} of {len(pattern.conditions)}", "conditions, or more")
+    page.figure("Training patients", sizes[0]).figure("Test patients", sizes[1])
+    page.figure("Training AUC", plain(found.auc, ".2f"))
+    sections.notes(page, done)
+    patterns.pattern_section(page, checklist)
+    patterns.history_section(page, history)
+    if done.has("pattern_metrics"):
+        metrics, facts = context.read("pattern_metrics"), done.facts("evaluate")
+        own = next(row for row in metrics.to_pylist() if row["model"] == facts["in_use"])
+        spread = interval(own["auc"], own["auc_low"], own["auc_high"], ".2f").text.partition(" ")[2].strip("()")
+        page.figure("Test AUC", plain(own["auc"], ".2f"), spread)
+        patterns.results_section(page, metrics, context.read("roc_curves"), facts, sizes[1])
+        patterns.drift_section(page, checklist, context.read("drift"), sizes)
+    elif sizes[1]:
+        waiting = "Test figures are held back while the pattern may be edited. `tercet pattern evaluate` adds them."
+        page.section("Test results").note(waiting.replace("`t", "“t").replace("`", "”"))
+        context.summary(waiting)
+    if importances := done.facts("compare").get("importances"):
+        patterns.importance_section(page, checklist, importances)
+    _cohort(page, context, is_training)
+    sections.data_quality(page, done)
+    sections.model_card(page, study, done, {"Model": f"A checklist for {history.target}: {pattern.rule} conditions"})
+
+    folder = context.folder("report")
+    page.write(folder / "report.html")
+    (folder / "checklist.html").write_bytes(
+        patterns.checklist_html(checklist, study.title or "", study.synthetic).encode()
+    )
+    context.summary(f"Checklist to print: {done.output / 'checklist.html'}")

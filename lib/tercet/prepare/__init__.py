@@ -1,1 +1,0 @@
-"""From raw rows to clean tables, a cohort and timelines."""

@@ -1,0 +1,1 @@
+"""When to predict, for whom, and the outcome."""

@@ -1,0 +1,1 @@
+"""A batch of whole patients, and what was known of them at any time."""

@@ -1,0 +1,81 @@
+"""The stage `bins`."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from tercet.arrays import codes_among
+from tercet.errors import InputError
+from tercet.knowledge.concepts import Concept, Dictionary
+from tercet.knowledge.edges import EdgesFile
+from tercet.location import Location
+from tercet.pipeline.context import Context
+from tercet.store.contracts import contract
+from tercet.store.workers import Outputs
+from tercet.study.triplets import BinSettings
+from tercet.timelines.excerpts import Timelines
+from tercet.triplets.bins import CELLS, Spread, histograms, moments, pool_moments, sax_edges, sd_edges, td4c_edges
+
+_CELLS_SHOWN = 40
+
+
+def _moments(timelines: Timelines) -> Outputs:
+    yield "moments", moments(timelines.course())
+
+
+def _histograms(grids: Mapping[str, np.ndarray], timelines: Timelines) -> Outputs:
+    yield "histograms", histograms(timelines.course(), grids)
+
+
+def _edges(entry: Concept | None, spread: Spread, counts: np.ndarray, settings: BinSettings) -> tuple[str, list[float]]:
+    if entry and entry.edges:
+        return "edges", list(entry.edges)
+    if entry and entry.normal and settings.normal_ranges:
+        return "normal", list(entry.normal)
+    if settings.method == "td4c":
+        return "td4c", td4c_edges(spread.grid, counts, settings.count)
+    return settings.method, sax_edges(spread, settings.count) if settings.method == "sax" else sd_edges(spread)
+
+
+def run(context: Context) -> None:
+    study = context.study
+    if len(outcomes := context.run.facts("cohort")["training_outcomes"]) < 2:
+        raise InputError(
+            f"Every training stay has outcome {outcomes[0]}, so there is nothing to learn. "
+            "Check the outcome column, or widen `cohort`."
+        )
+    spreads = pool_moments(context.map_timelines(_moments, training_only=True)["moments"])
+    if not spreads:
+        raise InputError(
+            "No training stay has a usable reading. Check that the measurements' times fall within the stays, "
+            "and see why rows were left out: `tercet run --until load`, then export `row_counts`."
+        )
+    grids = {concept: spread.grid for concept, spread in spreads.items()}
+    sums = {"histograms": ("concept", "outcome", "cell")}
+    cells = context.map_timelines(partial(_histograms, grids), sums=sums, training_only=True)["histograms"]
+    counts = np.zeros((len(spreads), 2, CELLS), np.int64)
+    outcome, cell = cells["outcome"].to_numpy(), cells["cell"].to_numpy()
+    counts[codes_among(cells["concept"], list(spreads)), outcome, cell] = cells["readings"].to_numpy()
+
+    dictionary, set_edges = Dictionary.load(study.concepts), EdgesFile.load(Location.of(study.bins.file)).edges
+    rows = []
+    for (concept, spread), own in zip(spreads.items(), counts, strict=True):
+        origin, edges = _edges(dictionary.concepts.get(concept), spread, own, study.bins)
+        mean, sd = spread.rounded([spread.mean, spread.sd])
+        rows.append(
+            {
+                "concept": concept,
+                "origin": "edges" if concept in set_edges else origin,
+                "edges": set_edges.get(concept, edges),
+                "readings": spread.readings,
+                "mean": mean,
+                "sd": sd,
+                "histogram_edges": grids[concept][:: CELLS // _CELLS_SHOWN],
+                "histogram": own.sum(axis=0).reshape(_CELLS_SHOWN, -1).sum(axis=1),
+            }
+        )
+    context.write("bins", pa.Table.from_pylist(rows, contract("bins").schema))
+    if unknown := sorted(set(set_edges) - set(spreads)):
+        context.note(f"The bins file sets edges for concepts that no training stay has: {', '.join(unknown)}.")

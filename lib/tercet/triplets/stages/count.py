@@ -1,0 +1,106 @@
+"""The stage `triplets`: one pass over the training stays to count, and one to score what is kept."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.arrays import decode, distinct
+from tercet.features.coverage import COVERAGE_KEYS, coverage_counts
+from tercet.pipeline.context import Context
+from tercet.store.contracts import contract
+from tercet.store.workers import Outputs, Results
+from tercet.study.section import nearest
+from tercet.timelines.excerpts import KINDS, Timelines
+from tercet.triplets.bins import Bins
+from tercet.triplets.counts import KEYS, cluster_instances, count_table, tables_of
+from tercet.triplets.effect import USUAL_KEYS, Usual, effect_sums, usual_changes
+from tercet.triplets.instances import Reach, instances_of
+from tercet.triplets.listing import list_instances
+from tercet.triplets.ranking import apply_count_rule, rank_concepts, rank_triplets
+from tercet.triplets.significance import score_sums
+
+_SUMS = {"counts": KEYS, "usual": USUAL_KEYS, "coverage": COVERAGE_KEYS, "kinds": ("event", "kind")}
+
+
+def _kinds(course: Timelines) -> pa.Table:
+    key = course.events.event.astype(np.int64) * len(KINDS) + course.events.kind
+    pairs, index = distinct(key, len(course.event_names) * len(KINDS))
+    event, kind = decode(pairs // len(KINDS), course.event_names), decode(pairs % len(KINDS), KINDS)
+    return pa.table({"event": event.dictionary_decode(), "kind": kind.dictionary_decode(), "rows": np.bincount(index)})
+
+
+def _count(bins: Bins, reach: Reach, listed: Sequence[tuple[str, str]], timelines: Timelines) -> Outputs:
+    course = timelines.course()
+    points, found = instances_of(course, bins, reach)
+    yield "counts", count_table(cluster_instances(course, points, found))
+    yield "usual", usual_changes(course, points, reach)
+    yield "coverage", coverage_counts(course)
+    yield "kinds", _kinds(course)
+    if listed:
+        yield "triplet_instances", list_instances(course, listed, bins, reach)
+
+
+def _names(columns: pa.Table | dict[str, pa.Array]) -> pa.Array:
+    return pc.binary_join_element_wise(columns["event"], columns["concept"], "\0")
+
+
+def _score(bins: Bins, reach: Reach, usual: Usual, kept: pa.Table, timelines: Timelines) -> Outputs:
+    course = timelines.course().only(*(pc.unique(kept[name]).to_pylist() for name in ("concept", "event")))
+    points, found = instances_of(course, bins, reach)
+    clusters = cluster_instances(course, points, found)
+    row = pc.index_in(_names(clusters.names), _names(kept)).fill_null(-1).to_numpy()
+    sums = effect_sums(course, points, found, clusters, usual) | score_sums(clusters, tables_of(kept)[row])
+    yield "scores", pa.table({"row": row, **sums}).filter(row >= 0)
+
+
+def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach) -> pa.Table:
+    settings, counts = context.study.triplets, first_pass["counts"]
+    kept = apply_count_rule(counts, settings).combine_chunks()
+    if not len(kept):
+        context.note(
+            f"None of the {len(counts):,} triplets passes `triplets.min_count` ({settings.min_count}) and "
+            f"`triplets.min_patients` ({settings.min_patients}), so concepts are ranked by how often they are measured."
+            if len(counts)
+            else "No event falls between two readings, so there are no triplets, and concepts are ranked by how often "
+            "they are measured."
+        )
+        return contract("triplets").schema.empty_table()
+    task = partial(_score, bins, reach, Usual.of(first_pass["usual"], bins.most), kept)
+    scores = context.map_timelines(task, sums={"scores": ("row",)}, training_only=True)["scores"].sort_by("row")
+    for name in scores.column_names:
+        kept = kept.append_column(name, scores[name])
+    # An event that comes as several kinds takes its most frequent one, which sorts last.
+    kinds = first_pass["kinds"].sort_by([("rows", "ascending"), ("kind", "ascending")]).to_pydict()
+    return rank_triplets(kept, dict(zip(kinds["event"], kinds["kind"], strict=True)))
+
+
+def _write_coverage(context: Context, coverage: pa.Table) -> None:
+    recorded = coverage.filter(pc.greater(coverage["stays_with_events"], 0))["kind"]
+    coverage = coverage.filter(pc.is_in(coverage["kind"], recorded))
+    context.write("coverage", coverage.sort_by([(key, "ascending") for key in COVERAGE_KEYS]))
+
+
+def run(context: Context) -> None:
+    settings, fitted = context.study.triplets, context.read("bins")
+    bins, reach = Bins.from_table(fitted), Reach.of(settings)
+    listed = list(dict.fromkeys((triplet.event, triplet.concept) for triplet in settings.instances))
+    writes = ["triplet_instances"] if listed else []
+    first_pass = context.map_timelines(partial(_count, bins, reach, listed), writes, _SUMS, training_only=True)
+    triplets = _rank(context, first_pass, bins, reach)
+    context.write("triplets", triplets)
+    readings = dict(zip(fitted["concept"].to_pylist(), fitted["readings"].to_pylist(), strict=True))
+    ranking = pa.Table.from_pylist(rank_concepts(triplets, readings), contract("concept_ranking").schema)
+    context.write("concept_ranking", ranking)
+    _write_coverage(context, first_pass["coverage"])
+
+    events = set(first_pass["kinds"]["event"].to_pylist())
+    named = [("event", name, events) for name in (*reach.delays, *(event for event, _ in listed))]
+    for what, name, known in [*named, *(("concept", concept, set(readings)) for _, concept in listed)]:
+        if name not in known:
+            context.note(f"`triplets` names the {what} '{name}', which no training stay has. {nearest(name, known)}")
+    if len(triplets):
+        top = triplets.slice(0, 1).to_pylist()[0]
+        context.summary(f"Triplets: {len(triplets):,} kept; the first by MI is {top['event']} with {top['concept']}.")

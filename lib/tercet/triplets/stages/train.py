@@ -1,0 +1,193 @@
+"""The stage `train`: fits and saves the models, then judges the saved models on the test patients."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.evaluation.tables import Evaluation, Row
+from tercet.models.blend import Additive
+from tercet.models.estimators import to_files
+from tercet.models.reasons import sum_by
+from tercet.models.saved import SUFFIX, SavedModel
+from tercet.models.shapes import shape_rows
+from tercet.pipeline.context import Context
+from tercet.store.contracts import contract
+from tercet.store.workers import Outputs
+from tercet.study.models import ModelName
+from tercet.timelines.excerpts import Timelines
+from tercet.triplets.stages import trainers
+from tercet.triplets.stages.card import DESCRIPTIONS, mix_in_words, model_card, stays_in_words
+from tercet.triplets.stages.preparation import preparation
+from tercet.triplets.stages.scorer import Scorer
+
+_TABLES = (
+    *("trained_models", "model_selection", "model_metrics", "roc_curves", "calibration_curves", "decision_curves"),
+    *("subgroup_metrics", "importance", "importance_by_hour", "additive_shapes", "concept_shapes"),
+)
+_TEST_COLUMNS = ("stay_id", "patient_id", "outcome", "age", "sex", "race")
+_EXPLAINED_STAYS = 1000
+_WHOLE_STAY = -1
+
+
+def _fit(context: Context, prepared: dict[str, Any], stays: pa.Table) -> Iterator[trainers.Trained]:
+    names = [name for name in get_args(ModelName) if name in (context.study.models.train or [name])]
+    on_summaries = [name for name in names if name in ("default", "additive")]
+    engines = trainers.tensor_models_that_fit(context, [name for name in names if name not in on_summaries], stays)
+    if on_summaries:
+        yield from trainers.summary_models(context, on_summaries, prepared, stays)
+    if engines:
+        yield from trainers.tensor_models(context, engines, prepared, stays)
+
+
+def _sizes(scorer: Scorer, x: np.ndarray) -> Iterator[pa.Table]:
+    """The summed size of each concept's contribution, over the whole stay and in each hour."""
+    contributions = scorer.estimator.contributions(x)
+    keyings = [[(column.concept, column.label, _WHOLE_STAY) for column in scorer.columns]]
+    if scorer.columns[0].hour is not None:
+        keyings.append([(column.concept, column.label, column.hour or 0) for column in scorer.columns])
+    for keys in keyings:
+        concept, label, hour = zip(*dict.fromkeys(keys), strict=True)
+        size = np.abs(sum_by(contributions, keys)[0]).sum(axis=0)
+        yield pa.table(
+            {"model": [scorer.name] * len(size), "concept": concept, "label": label, "hour": hour, "size": size}
+        )
+
+
+def _only_stays(timelines: Timelines, kept: np.ndarray) -> Timelines:
+    row = np.cumsum(kept, dtype=np.int32) - 1
+    readings, events = timelines.readings, timelines.events
+    readings, events = readings.take(kept[readings.stay]), events.take(kept[events.stay])
+    return replace(
+        timelines,
+        stays=timelines.stays.filter(kept),
+        readings=replace(readings, stay=row[readings.stay]),
+        events=replace(events, stay=row[events.stay]),
+    )
+
+
+def _apply(scorers: Sequence[Scorer], explained: pa.Array, timelines: Timelines) -> Outputs:
+    """Risks for test stays, and contributions in a sample of training stays."""
+    if timelines.stays["split"][0].as_py() == "test":
+        stays = timelines.stays.select(_TEST_COLUMNS)
+        for scorer in scorers:
+            risks = [scorer.probability(x) for _, x in scorer.batches(timelines)]
+            stays = stays.append_column(scorer.name, pa.array(np.concatenate(risks)))
+        yield "tested", stays
+        return
+    sample = _only_stays(timelines, pc.is_in(timelines.stays["stay_id"], explained).to_numpy())
+    for scorer in scorers:
+        yield from (("sizes", sizes) for _, x in scorer.batches(sample) for sizes in _sizes(scorer, x))
+
+
+def _importance(name: str, sizes: pa.Table, stays: int) -> dict[str, list[Row]]:
+    own = sizes.filter(pc.equal(sizes["model"], name)).sort_by([("size", "descending"), ("concept", "ascending")])
+    rows = [{**row, "importance": row["size"] / stays} for row in own.to_pylist()]
+    whole = [row for row in rows if row["hour"] == _WHOLE_STAY]
+    rank = {row["concept"]: place for place, row in enumerate(whole)}
+    hourly = sorted(
+        (row for row in rows if row["hour"] != _WHOLE_STAY), key=lambda row: (rank[row["concept"]], row["hour"])
+    )
+    return {"importance": whole, "importance_by_hour": hourly}
+
+
+def _selection(trained: trainers.Trained) -> list[Row]:
+    fitted = trained.selection
+    return (
+        [
+            {
+                "candidate": mix_in_words(trained.name, mix.share),
+                "folds": fitted.folds,
+                "auroc": mix.auroc,
+                "log_loss": mix.log_loss,
+                "chosen": mix == fitted.chosen,
+            }
+            for mix in sorted(fitted.tried, key=lambda mix: mix.share)
+        ]
+        if fitted
+        else []
+    )
+
+
+def _in_words(figure: Mapping[str, Any]) -> str:
+    if figure["value"] is None:
+        return "cannot be estimated"
+    return f"{figure['value']:.3f}" + (
+        "" if figure["low"] is None else f" ({figure['low']:.3f} to {figure['high']:.3f})"
+    )
+
+
+def _overview(trained: trainers.Trained, model: SavedModel, tested: pa.Table, figures: Sequence[Row]) -> Row:
+    used, cases = trained.estimator.used(), pc.sum(tested["outcome"], min_count=0).as_py()
+    names = {"auroc": "AUROC", "average_precision": "Average precision", "calibration_slope": "Calibration slope"}
+    results = {names[row["metric"]]: _in_words(row) for row in figures if row["metric"] in names}
+    return {
+        "description": DESCRIPTIONS[trained.name],
+        "engine": trained.engine,
+        "inputs": len(used),
+        "inputs_used": used.sum(),
+        "train_stays": len(trained.stays),
+        "train_cases": pc.sum(trained.stays["outcome"]).as_py(),
+        "test_stays": len(tested),
+        "test_cases": cases,
+        "calibrated": bool(trained.selection and trained.selection.folds),
+        "card": json.dumps({**model.card, "Test patients": {"Stays": stays_in_words(len(tested), cases), **results}}),
+    }
+
+
+def _write_predictions(context: Context, tested: pa.Table, names: Sequence[str]) -> None:
+    stays = {column: tested[column] for column in ("stay_id", "patient_id", "outcome")}
+    each = [pa.table({"model": pa.repeat(name, len(tested)), **stays, "probability": tested[name]}) for name in names]
+    context.write("predictions", pa.concat_tables(each))
+
+
+def run(context: Context) -> None:
+    study, stays, prepared = context.study, trainers.training_stays(context), preparation(context)
+    folder, fitted, scorers = context.folder("models"), [], []
+    for trained in _fit(context, prepared, stays):
+        model = SavedModel("triplets", trained.name, prepared, trained.state, to_files(trained.estimator))
+        model = replace(model, card=model_card(study, trained, Scorer.of(model).columns))
+        model.save(folder / f"{model.name}{SUFFIX}")
+        fitted.append((trained, model))
+        # Read back, so that the figures are those of the file that `predict` will use.
+        scorers.append(Scorer.of(SavedModel.load(folder / f"{model.name}{SUFFIX}")))
+
+    names = [scorer.name for scorer in scorers]
+    explained = trainers.some_stays(stays, _EXPLAINED_STAYS, study.seed)["stay_id"].combine_chunks()
+    found = context.map_timelines(
+        partial(_apply, scorers, explained), sums={"sizes": ("model", "concept", "label", "hour")}
+    )
+    nobody = contract("timelines").schema.empty_table().select(_TEST_COLUMNS)
+    untested = pa.table({**dict(zip(_TEST_COLUMNS, nobody.columns, strict=True)), **dict.fromkeys(names, np.empty(0))})
+    tested = found.get("tested", untested).sort_by("stay_id")
+    _write_predictions(context, tested, names)
+
+    evaluation, headline = Evaluation(tested, study.models.bootstrap, study.seed), []
+    tables: dict[str, list[Row]] = defaultdict(list)
+    for (trained, model), scorer in zip(fitted, scorers, strict=True):
+        default = tested["default"].to_numpy() if "default" in names and model.name != "default" else None
+        rows = {**evaluation.rows(tested[model.name].to_numpy(), default), "model_selection": _selection(trained)}
+        rows |= _importance(model.name, found["sizes"], len(explained))
+        rows["trained_models"] = [_overview(trained, model, tested, rows["model_metrics"])]
+        if isinstance(trained.estimator, Additive):
+            rows["additive_shapes"], rows["concept_shapes"] = shape_rows(
+                trained.estimator, scorer.columns, trained.sample
+            )
+        for table, own in rows.items():
+            tables[table] += [{"model": model.name, **row} for row in own]
+        headline.append(f"{model.name} {_in_words(rows['model_metrics'][0])}")
+    for table in _TABLES:
+        context.write(table, pa.Table.from_pylist(tables[table], contract(table).schema))
+
+    context.facts["models"] = names
+    if len(pc.unique(tested["outcome"])) == 2:
+        context.summary(f"Test AUROC{' (synthetic)' if study.synthetic else ''}: {', '.join(headline)}")
+    else:
+        context.note("The test stays do not hold both outcomes, so AUROC cannot be estimated. See `split`.")
+    context.summary(f"Models: {folder}")

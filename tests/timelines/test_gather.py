@@ -1,0 +1,50 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pytest
+
+from support.hospitals import DAY, HOUR, Hospital, Row, Stay, timelines_of
+from support.studies import run_study, small_study
+from tercet import limits
+from tercet.days import day_end, day_start
+from tercet.errors import InputError
+from tercet.timelines import gather
+from tercet.timelines.excerpts import read_timelines
+
+ONE_STAY = [Stay("1", "p", 2 * DAY, 5 * DAY, 0)]
+
+
+def test_the_lookback_is_an_input_but_no_part_of_the_course():
+    readings = [Row("p", "a", time, value=n) for n, time in enumerate((DAY - 1, DAY, 2 * DAY - 1, 2 * DAY))]
+    timelines = timelines_of(Hospital(ONE_STAY, readings, []), lookback=DAY)
+    assert timelines.inputs().readings.time.tolist() == [-DAY, -1, 0]
+    assert timelines.course().readings.value.tolist() == [3]
+
+
+def test_batches_hold_whole_patients_from_one_side_of_the_split(tmp_path, monkeypatch):
+    monkeypatch.setattr(gather, "BATCH_ROWS", 100)
+    settings = small_study(tmp_path) | {"cohort": {"first_stay_only": False}}
+    header, *rows = (tmp_path / "stays.csv").read_text().splitlines()
+    (tmp_path / "stays.csv").write_text("\n".join([header, *rows, *(f"again-{row}" for row in rows)]))
+    (part,) = run_study(tmp_path, settings, "timelines").parts("timelines").values()
+    batches = [timelines.stays.to_pandas() for timelines in read_timelines(part)]
+    assert len(batches) > 5
+    assert sum(map(len, batches)) == 120
+    assert all(batch.split.nunique() == 1 and set(batch.patient_id.value_counts()) == {2} for batch in batches)
+
+
+def test_stays_past_the_limits_are_refused(monkeypatch):
+    with pytest.raises(InputError, match="more than 60 years"):
+        timelines_of(Hospital([Stay("1", "p", 0, 80 * 365 * DAY, 0)], [Row("p", "a", 70 * 365 * DAY)], []))
+    monkeypatch.setattr(limits, "READINGS_PER_STAY", 2)
+    with pytest.raises(InputError, match="the limit is 2"):
+        timelines_of(Hospital(ONE_STAY, [Row("p", "a", 2 * DAY + n) for n in range(3)], []))
+
+
+@pytest.mark.parametrize(("day", "hours"), [((2021, 3, 14), 23), ((2021, 11, 7), 25), ((2150, 7, 1), 24)])
+def test_a_day_in_a_declared_zone_runs_from_midnight_to_midnight(day, hours):
+    midnight = int(datetime(*day, tzinfo=ZoneInfo("America/New_York")).timestamp())
+    noon = np.array([midnight + 12 * HOUR])
+    assert day_start(noon, "America/New_York") == midnight
+    assert day_end(noon, "America/New_York") == midnight + hours * HOUR - 1

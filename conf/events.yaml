@@ -172,3 +172,13 @@ strength_matters: [dextrose, sodium chloride]
 carriers: [amp, bag, carrier, dextrose 5%, gastric meds, iso-osmotic dextrose, iso-osmotic sodium chloride, ivf, piggyback,
   intake, pre-admission intake, sodium chloride 0.9%, soln, soln., solution, sterile water, sw, syringe, tf residual, vial]
 line_care: [flush, lock, dwell, clearance]
+
+classes:
+  vasopressor: [norepinephrine, epinephrine, dopamine, phenylephrine, vasopressin]
+  antibiotic: [cefazolin, cefepime, ceftriaxone, ciprofloxacin, levofloxacin, meropenem, metronidazole, piperacillin,
+    vancomycin]
+  loop diuretic: [furosemide, bumetanide]
+  anticoagulant: [heparin, enoxaparin, warfarin]
+  dialysis: [hemodialysis, dialysis - crrt]
+  ventilation: [invasive ventilation, non-invasive ventilation]
+  culture: [blood culture, urine culture]

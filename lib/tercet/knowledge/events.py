@@ -41,6 +41,7 @@ class Vocabulary(BaseModel):
     strength_matters: list[str] = []
     carriers: list[str] = []
     line_care: list[str] = []
+    classes: dict[str, list[str]] = {}
 
 
 @cache
@@ -114,6 +115,36 @@ class EventNames:
             return self._procedures.get(text, text)
         local = self._route(drug, text, route)
         return f"{drug} ({local})" if local and local not in drug else drug
+
+    def ingredients(self, event_name: str) -> tuple[str, ...]:
+        """The drugs in an event; none for a procedure or an unrecognised name."""
+        drug = event_name.partition(" (")[0]
+        return tuple(drug.split("-")) if drug in self.vocabulary.drugs else ()
+
+    def brands(self, event_name: str) -> tuple[str, ...]:
+        """The brands and other names of an event's drug."""
+        return tuple(self.vocabulary.drugs.get(event_name.partition(" (")[0], ()))
+
+    def known(self) -> set[str]:
+        """All that `matches` understands, with underscores for spaces."""
+        return {name.replace(" ", "_") for name in (*self._drugs, *self._procedures, *self.vocabulary.classes)}
+
+    def matches(self, wanted: str, event_name: str) -> bool:
+        """Whether an event is, contains or belongs to the wanted drug, class or procedure."""
+        wanted, event = (_tidy(text.replace("_", " ")) for text in (wanted, event_name.removesuffix(GIVEN)))
+        asked = {
+            wanted,
+            self._drugs.get(wanted),
+            self._procedures.get(wanted),
+            *self.vocabulary.classes.get(wanted, ()),
+        }
+        return not asked.isdisjoint({event} if " (" in event else {event, *self.ingredients(event)})
+
+    def dose_units(self, wanted: str) -> tuple[str | None, str | None]:
+        """The units of amount and of rate; None where the wanted drugs share none."""
+        if self.matches("vasopressor", wanted) or wanted in ("dobutamine", "vasopressor"):
+            return "mg", "mcg/kg/min"
+        return "mg", "mg/h"
 
     def _ingredient(self, text: str) -> str:
         """The drug without container, strength, form and salt; the text itself where nothing else is left."""

@@ -164,6 +164,12 @@ def _own_session(settings: Mapping[str, str], master: str | None, log: Location 
         return SparkSession.builder.config(map=dict(settings)).getOrCreate()
 
 
+def has_session() -> bool:
+    """Whether this process has a session already, or was started by `spark-submit`."""
+    sql = sys.modules.get("pyspark.sql")
+    return "PYSPARK_GATEWAY_PORT" in os.environ or bool(sql and sql.SparkSession.getActiveSession())
+
+
 def start_spark(
     settings: Mapping[str, str | bool], *, master: str | None = None, log: Location | None = None, s3: bool = False
 ) -> "SparkSession":

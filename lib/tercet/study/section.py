@@ -1,7 +1,8 @@
 """What all parts of a study file have in common."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Annotated, Any
 
@@ -45,3 +46,16 @@ def _beside_study(path: str, info: ValidationInfo) -> str:
 
 StudyPath = Annotated[str, AfterValidator(_beside_study)]
 """A URI, or a path that is made absolute from the study file's folder."""
+
+
+def paths_in(settings: Any) -> Iterator[str]:
+    """The files and folders that these settings name. Validation has made every one absolute."""
+    if isinstance(settings, BaseModel):
+        settings = settings.model_dump(serialize_as_any=True)
+    if isinstance(settings, dict):
+        settings = list(settings.values())
+    if isinstance(settings, list | tuple):
+        for setting in settings:
+            yield from paths_in(setting)
+    elif isinstance(settings, str) and re.match(r"/.|\w+://", settings):
+        yield settings

@@ -6,7 +6,9 @@ from tercet.study.section import Section
 
 
 class SparkSettings(Section):
-    master: str | None = Field(None, description="By default, local mode on every core.")
+    master: str | None = Field(
+        None, description="By default, no Spark for a small input, and local mode on every core for a large one."
+    )
     buckets: int | None = Field(
         None, ge=1, le=100_000, description="Partitions of the large tables. By default, sized from the input."
     )

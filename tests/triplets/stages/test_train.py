@@ -132,7 +132,7 @@ def test_a_cluster_that_resizes_itself_cannot_run_the_distributed_trainer(tmp_pa
     session = SimpleNamespace(sparkContext=SimpleNamespace(getConf=lambda: {"spark.dynamicAllocation.enabled": "true"}))
     models = QUICK | {"train": ["xgboost"], "xgboost": {"engine": engine, "trees": 1}}
     with pytest.raises(InputError, match="dynamicAllocation") if engine == "spark" else nullcontext():
-        run = wards.study(tmp_path, wards.tables(tmp_path), "train", InlineWorkers(session), models=models)
+        run = wards.study(tmp_path, wards.tables(tmp_path), "train", InlineWorkers(lambda: session), models=models)
         assert list(table(run, "trained_models").engine) == ["local"]
 
 
@@ -140,7 +140,9 @@ def test_too_little_memory_means_spark_for_xgboost_a_sample_for_the_default_and_
     folder, run, spark, tmp_path
 ):
     models = QUICK | {"memory_gb": 0.002, "xgboost": QUICK["xgboost"] | {"workers": 2}}
-    short = run_study(folder, SETTINGS | {"output": str(tmp_path), "models": models}, "train", InlineWorkers(spark))
+    short = run_study(
+        folder, SETTINGS | {"output": str(tmp_path), "models": models}, "train", InlineWorkers(lambda: spark)
+    )
     trained = table(short, "trained_models").set_index("model")
     assert trained.engine.to_dict() == {"default": "local", "additive": "local", "xgboost": "spark"}
     assert trained.train_stays["default"] < trained.train_stays["xgboost"]

@@ -146,6 +146,10 @@ class EventNames:
             return "mg", "mcg/kg/min"
         return "mg", "mg/h"
 
+    def is_monovalent(self, event_name: str) -> bool:
+        """Whether a millimole of the drug is a milliequivalent."""
+        return event_name.startswith(("potassium chloride", "sodium bicarbonate"))
+
     def _ingredient(self, text: str) -> str:
         """The drug without container, strength, form and salt; the text itself where nothing else is left."""
         bare = _BRACKETS.sub(" ", _CONTAINER.sub(" ", text))

@@ -1,4 +1,4 @@
-# Vital signs, breathing support, coma score and body size. Values that a chart calculates from another
+# Vital signs, haemodynamics and body size. Values that a chart calculates from another
 # item (Fahrenheit from Celsius, pounds from kilograms) are not listed, so that nothing counts twice.
 # Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
 # Normal ranges are conventional adult values.
@@ -172,121 +172,6 @@ lvef:
     loinc: [10230-1]
     omop: [3027172]
 
-fio2:
-  label: Inspired oxygen
-  unit: fraction
-  units: {"%": 0.01, torr: 1}  # CareVue labels its fractions "torr".
-  plausible: [0.2, 1]
-  by_magnitude: {fraction: [0.2, 1], "%": [20, 100]}
-  aliases: [inspired O2 fraction, Fi02]
-  items:
-    mimic: {223835: {label: Inspired O2 Fraction, unit: "%"}}
-    mimic3: {190: FiO2 Set}
-    eicu: {FiO2: {unit: "%"}}
-    loinc: [3150-0, 19994-3]
-    physionet2012: [FiO2]
-    physionet2019: [FiO2]
-    omop: [3024882]
-
-oxygen_flow:
-  label: Oxygen flow
-  unit: L/min
-  plausible: [0, 100]
-  aliases: [O2 flow]
-  items:
-    mimic: {223834: O2 Flow}
-    mimic3: {470: O2 Flow (lpm)}
-    eicu: [LPM O2]
-    loinc: [3151-8]
-
-peep:
-  label: PEEP
-  unit: cmH2O
-  plausible: [0, 50]
-  items:
-    mimic: {220339: PEEP set}
-    mimic3: {506: PEEP Set}
-    eicu: [PEEP]
-    loinc: [20077-4]
-
-tidal_volume:
-  label: Tidal volume
-  unit: mL
-  units: {L: 1000}
-  plausible: [20, 3000]
-  items:
-    mimic: {224685: Tidal Volume (observed)}
-    mimic3: {682: Tidal Volume (Obser)}
-    eicu: [TV]
-
-etco2:
-  label: End-tidal CO2
-  unit: mmHg
-  units: {kPa: 7.50062}
-  plausible: [1, 150]
-  normal: [35, 45]
-  items:
-    mimic: {228640: EtCO2}
-    mimic3: {1817: ETCO2}
-    eicu: [etco2]
-    physionet2019: [EtCO2]
-
-mechanical_ventilation:
-  label: Mechanical ventilation (1 = yes)
-  plausible: [0, 1]
-  aliases: [MechVent]
-  items:
-    physionet2012: [MechVent]
-
-gcs:
-  label: Glasgow coma score
-  unit: points
-  plausible: [3, 15]
-  normal: [15, 15]
-  aliases: [GCS total, Glasgow coma scale]
-  items:
-    mimic3: {198: GCS Total}
-    loinc: [9269-2]
-    physionet2012: [GCS]
-
-gcs_eye:
-  label: Coma score, eyes
-  unit: points
-  plausible: [1, 4]
-  normal: [4, 4]
-  words: {Spontaneously: 4, To Speech: 3, To Pain: 2, None: 1}
-  aliases: [GCS eye opening]
-  items:
-    mimic: {220739: GCS - Eye Opening}
-    mimic3: {184: Eye Opening}
-    loinc: [9267-6]
-
-gcs_verbal:
-  label: Coma score, verbal
-  unit: points
-  plausible: [1, 5]
-  normal: [5, 5]
-  words: {Oriented: 5, Confused: 4, Inappropriate Words: 3, Incomprehensible sounds: 2, No Response: 1,
-    No Response-ETT: null, 1.0 ET/Trach: null}
-  aliases: [GCS verbal response]
-  items:
-    mimic: {223900: GCS - Verbal Response}
-    mimic3: {723: Verbal Response}
-    loinc: [9270-0]
-
-gcs_motor:
-  label: Coma score, motor
-  unit: points
-  plausible: [1, 6]
-  normal: [6, 6]
-  words: {Obeys Commands: 6, Localizes Pain: 5, Flex-withdraws: 4, Abnormal Flexion: 3, Abnormal extension: 2,
-    No response: 1}
-  aliases: [GCS motor response]
-  items:
-    mimic: {223901: GCS - Motor Response}
-    mimic3: {454: Motor Response}
-    loinc: [9268-4]
-
 weight:
   label: Weight
   unit: kg
@@ -322,3 +207,55 @@ bmi:
   items:
     loinc: [39156-5]
     omop: [3038553]
+
+pa_systolic:
+  label: Pulmonary artery pressure, systolic
+  unit: mmHg
+  plausible: [5, 150]
+  aliases: [PAP systolic, PASP]
+  items:
+    mimic: {220059: Pulmonary Artery Pressure systolic}
+    mimic3: {492: "PAP [Systolic]"}
+    eicu: [pasystolic]
+    loinc: [8440-0]
+
+pa_diastolic:
+  label: Pulmonary artery pressure, diastolic
+  unit: mmHg
+  plausible: [0, 100]
+  aliases: [PAP diastolic, PADP]
+  items:
+    mimic: {220060: Pulmonary Artery Pressure diastolic}
+    mimic3: {8448: "PAP [Diastolic]"}
+    eicu: [padiastolic]
+    loinc: [8385-7]
+
+pa_mean:
+  label: Pulmonary artery pressure, mean
+  unit: mmHg
+  plausible: [2, 120]
+  aliases: [PAP mean, mPAP]
+  items:
+    mimic: {220061: Pulmonary Artery Pressure mean}
+    mimic3: {491: PAP Mean}
+    eicu: [pamean]
+    loinc: [8414-5]
+
+cardiac_output:
+  label: Cardiac output
+  unit: L/min
+  plausible: [0.5, 25]
+  items:
+    mimic: {220088: Cardiac Output (thermodilution), 224842: Cardiac Output (CCO)}
+    loinc: [8741-1]
+
+intracranial_pressure:
+  label: Intracranial pressure
+  unit: mmHg
+  plausible: [-10, 150]
+  aliases: [ICP]
+  items:
+    mimic: {220765: Intra Cranial Pressure}
+    mimic3: {226: ICP}
+    eicu: [icp]
+    loinc: [60956-0]

@@ -80,7 +80,7 @@ mchc:
   label: Mean cell haemoglobin concentration
   specimen: blood
   unit: g/dL
-  units: {"%": 1, g/L: 0.1}
+  units: {"%": 1, g/L: 0.1, mmol/L: 1.611}
   plausible: [18, 50]
   normal: [32, 37]
   items:
@@ -117,7 +117,7 @@ platelets:
   label: Platelets
   specimen: blood
   unit: 10^3/µL
-  units: {/uL: 0.001, G/L: 1}
+  units: {/uL: 0.001}
   plausible: [0, 3000]
   normal: [150, 400]
   aliases: [plt, platelet count, thrombocytes]
@@ -145,7 +145,7 @@ white_cells:
   label: White cells
   specimen: blood
   unit: 10^3/µL
-  units: {/uL: 0.001, G/L: 1}
+  units: {/uL: 0.001}
   plausible: [0, 1000]
   normal: [4, 10]
   aliases: [WBC, white blood cells, white blood cell count, white cell count, WBC count, leukocytes, leucocytes]

@@ -69,6 +69,7 @@ sao2:
     physionet2012: [SaO2]
     physionet2019: [SaO2]
     omop: [3016502]
+    mimic3: {834: SaO2}
 
 base_excess:
   label: Base excess

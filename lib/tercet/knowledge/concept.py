@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from tercet.knowledge.units import Conversion, normal_unit
+from tercet.knowledge.unit_grammar import factor_between
+from tercet.knowledge.units import DECIMALS, Conversion, normal_unit
 
-SYSTEMS = ("mimic3", "mimic4", "eicu", "loinc", "omop", "meds", "physionet2012", "physionet2019")
+SYSTEMS = ("mimic3", "mimic4", "eicu", "loinc", "omop", "meds", "physionet2012", "physionet2019", "clif")
 Specimen = Literal["arterial", "venous", "other", "unknown"]
 Range = tuple[float, float]
 
@@ -39,13 +40,20 @@ class Concept(BaseModel):
     units: dict[str, Conversion] = Field(
         default={}, description="Other units, each with its factor, or factor and offset."
     )
+    listed_units_only: bool = Field(
+        default=False, description="Reject a unit that is not listed, even if it is a multiple of one that is."
+    )
     by_magnitude: dict[str, Range] = Field(
         default={}, description="A value in this range is in this unit, whatever is stated."
     )
     plausible: Range | None = Field(default=None, description="Values outside are rejected.")
+    typical: Range | None = Field(
+        default=None, description="Where a hospital's median lies, which tells units and like-named tests apart."
+    )
     normal: Range | None = Field(default=None, description="The adult normal range, which gives three bins.")
     edges: list[float] | None = Field(default=None, description="Bin edges, in place of the normal range.")
     aliases: list[str] = Field(default=[], description="Other names; case, spaces and punctuation do not matter.")
+    ambiguous: list[str] = Field(default=[], description="Names that count only if the unit or the values agree.")
     items: dict[str, dict[str, Item]] = Field(
         default={}, description="Ids by source; `mimic` stands for both releases."
     )
@@ -70,7 +78,7 @@ class Concept(BaseModel):
                 systems.setdefault(system, {}).update({str(item): about for item, about in described.items()})
         return systems
 
-    @field_validator("plausible", "normal")
+    @field_validator("plausible", "typical", "normal")
     @classmethod
     def _low_then_high(cls, limits: Range | None) -> Range | None:
         if limits and limits[0] > limits[1]:
@@ -96,4 +104,21 @@ class Concept(BaseModel):
             return Conversion()
         # A study's spellings come last, and win.
         known = {normal_unit(spelling): conversion for spelling, conversion in self.units.items()}
-        return known.get(wanted, None if self.unit or self.units else Conversion())
+        if wanted in known or not (self.unit or self.units):
+            return known.get(wanted, Conversion())
+        if self.listed_units_only:
+            return None
+        # The listed units carry what depends on the substance; any multiple of one of them follows.
+        for listed, step in {self.unit: Conversion(), **self.units}.items():
+            if factor := factor_between(unit, listed) or factor_between(wanted, listed):
+                return Conversion(factor=factor * step.factor, offset=step.offset)
+        return None
+
+    def in_own_unit(self, value: float, unit: str, *, difference: bool = False) -> float:
+        """A number in the concept's unit, or `ValueError` with the remedy. A difference of 1.8 °F is one of 1 °C."""
+        conversion = self.conversion(unit)
+        units = " or ".join(filter(None, [self.unit, *self.units]))
+        if conversion is None or (normal_unit(unit) and not units):
+            remedy = f"Use {units}." if units else "It has none; give the number alone."
+            raise ValueError(f"'{unit}' is not a unit of {self.label}. {remedy}")
+        return round(value * conversion.factor + (0.0 if difference else conversion.offset), DECIMALS)

@@ -11,7 +11,7 @@ import numpy as np
 
 from tercet.errors import InputError
 from tercet.knowledge.concept import SYSTEMS, Concept, Item, Specimen
-from tercet.knowledge.files import FORMAT_VERSION, current, read_yaml, validated
+from tercet.knowledge.files import current, read_yaml, validated
 from tercet.knowledge.units import normal_unit
 from tercet.resources import conf
 
@@ -19,6 +19,9 @@ __all__ = ["SPECIMEN", "Concept", "Dictionary", "name_key", "normal_unit"]
 
 SPECIMEN = "specimen"
 """The reserved concept of rows that say which kind of blood a gas was measured in."""
+
+SAVED_FORMAT = 2
+"""Format 1 knew only the names and units that it listed."""
 
 # Exports write a missing name like this; only `Na` and `na` are taken for sodium.
 _NO_NAME = re.compile(r"\W*(NA|[Nn]\W+[Aa])[\s.]*")
@@ -48,6 +51,7 @@ def _merged(name: str, base: Concept, change: Concept) -> Concept:
     if "normal" in given:
         fields["edges"] = None
     fields["aliases"] += given.pop("aliases", [])
+    fields["ambiguous"] += given.pop("ambiguous", [])
     for system, ids in given.pop("items", {}).items():
         fields["items"].setdefault(system, {}).update(ids)
     for key in ("units", "words"):
@@ -78,7 +82,7 @@ def _in_unit(name: str, base: Concept, unit: str) -> dict[str, Any]:
             for system, ids in base.items.items()
         },
     }
-    for key in ("plausible", "normal", "edges"):
+    for key in ("plausible", "typical", "normal", "edges"):
         if limits := getattr(base, key):
             fields[key] = [round((limit - step.offset) / step.factor, 8) for limit in limits]
     return fields
@@ -124,11 +128,13 @@ class Dictionary:
     def to_dict(self) -> dict[str, Any]:
         """JSON that `from_dict` restores, for a saved model."""
         entries = {name: c.model_dump(mode="json", exclude_defaults=True) for name, c in self._entries.items()}
-        return {"format_version": FORMAT_VERSION, "concepts": entries}
+        return {"format_version": SAVED_FORMAT, "concepts": entries}
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Dictionary":
-        entries = current(content, "The saved concept dictionary")["concepts"]
+        entries = current(content, "The saved concept dictionary", SAVED_FORMAT)["concepts"]
+        if content.get("format_version", 1) == 1:
+            entries = {name: fields | {"listed_units_only": True} for name, fields in entries.items()}
         return cls({name: validated(Concept, fields, f"concepts.{name}") for name, fields in entries.items()})
 
     def by_item(self, system: str, item: str | int) -> str | None:

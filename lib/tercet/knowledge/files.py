@@ -12,12 +12,11 @@ FORMAT_VERSION = 1
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def current(content: dict[str, Any], what: str) -> dict[str, Any]:
+def current(content: dict[str, Any], what: str, newest: int = FORMAT_VERSION) -> dict[str, Any]:
     """The content without its format version, which must not be newer than ours."""
-    if content.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+    if content.get("format_version", newest) > newest:
         raise InputError(
-            f"{what} has format version {content['format_version']}, and this Tercet reads {FORMAT_VERSION}. "
-            "Upgrade Tercet."
+            f"{what} has format version {content['format_version']}, and this Tercet reads {newest}. Upgrade Tercet."
         )
     return {key: value for key, value in content.items() if key != "format_version"}
 

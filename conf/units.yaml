@@ -2,7 +2,7 @@
 # A conversion that depends on the substance is with its concept, in concepts/.
 format_version: 1
 
-"": [UNK, N/A, none, "null", "-"]
+"": [UNK, (no units), no units, unitless, N/A, none, "null", "-"]
 "%": [percent, pct]
 fraction: [L/L, decFrc]
 °C: [C, Cel, degC, "?C", Celsius, degrees C, degree Celsius]

@@ -10,6 +10,7 @@ hemoglobin:
   unit: g/dL
   units: {g/L: 0.1, mmol/L: 1.611}
   plausible: [1, 26]
+  typical: [7, 19]
   normal: [11.2, 17.5]
   aliases: [Hb, Hgb]
   items:
@@ -19,6 +20,7 @@ hemoglobin:
     loinc: [718-7]
     physionet2019: [Hgb]
     omop: [3000963]
+    clif: [hemoglobin]
 
 hematocrit:
   label: Haematocrit
@@ -26,9 +28,11 @@ hematocrit:
   unit: "%"
   units: {fraction: 100}
   plausible: [4, 80]
+  typical: [20, 58]
   normal: [34, 51]
   by_magnitude: {fraction: [0.1, 0.8]}
-  aliases: [Hct]
+  aliases: [Hct, packed cell volume]
+  ambiguous: [PCV, Ht]
   items:
     mimic: {51221: Hematocrit, 50810: "Hematocrit, Calculated"}
     mimic4: {51638: Hematocrit, 51639: Hematocrit, 52028: Hematocrit}
@@ -43,6 +47,7 @@ red_cells:
   specimen: blood
   unit: 10^6/µL
   plausible: [0.3, 10]
+  typical: [2, 6]
   normal: [3.9, 6.1]
   aliases: [RBC, red blood cells, erythrocytes]
   items:
@@ -56,8 +61,9 @@ mcv:
   specimen: blood
   unit: fL
   plausible: [40, 160]
+  typical: [70, 115]
   normal: [82, 98]
-  aliases: [mean corpuscular volume]
+  aliases: [mean corpuscular volume, mean red cell volume]
   items:
     mimic: {51250: MCV}
     eicu: [MCV]
@@ -69,7 +75,9 @@ mch:
   specimen: blood
   unit: pg
   plausible: [10, 60]
+  typical: [22, 38]
   normal: [26, 32]
+  aliases: [mean corpuscular hemoglobin, mean red cell hemoglobin]
   items:
     mimic: {51248: MCH}
     eicu: [MCH]
@@ -82,7 +90,9 @@ mchc:
   unit: g/dL
   units: {"%": 1, g/L: 0.1, mmol/L: 1.611}
   plausible: [18, 50]
+  typical: [29, 37]
   normal: [32, 37]
+  aliases: [mean corpuscular hemoglobin concentration, mean red cell hemoglobin concentration]
   items:
     mimic: {51249: MCHC}
     eicu: [MCHC]
@@ -94,8 +104,9 @@ rdw:
   specimen: blood
   unit: "%"
   plausible: [8, 45]
+  typical: [11, 22]
   normal: [10.5, 15.5]
-  aliases: [RDW-CV]
+  aliases: [RDW-CV, RDW coefficient of variation]
   items:
     mimic: {51277: RDW}
     eicu: [RDW]
@@ -107,7 +118,10 @@ rdw_sd:
   specimen: blood
   unit: fL
   plausible: [20, 160]
+  typical: [35, 75]
   normal: [35.1, 46.3]
+  aliases: [RDW standard deviation, "erythrocyte distribution width [Entitic volume]"]
+  ambiguous: [RDW, red cell distribution width]
   items:
     mimic4: {52172: RDW-SD}
     loinc: [21000-5]
@@ -119,6 +133,7 @@ platelets:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 3000]
+  typical: [20, 600]
   normal: [150, 400]
   aliases: [plt, platelet count, thrombocytes]
   items:
@@ -129,12 +144,15 @@ platelets:
     physionet2012: [Platelets]
     physionet2019: [Platelets]
     omop: [3024929, 3007461]
+    clif: [platelet_count]
 
 mpv:
   label: Mean platelet volume
   specimen: blood
   unit: fL
   plausible: [3, 25]
+  typical: [6, 13]
+  aliases: [platelet mean volume]
   items:
     mimic4: {52142: Mean Platelet Volume}
     eicu: [MPV]
@@ -147,6 +165,7 @@ white_cells:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 1000]
+  typical: [1, 30]
   normal: [4, 10]
   aliases: [WBC, white blood cells, white blood cell count, white cell count, WBC count, leukocytes, leucocytes]
   items:
@@ -157,79 +176,97 @@ white_cells:
     physionet2012: [WBC]
     physionet2019: [WBC]
     omop: [3000905, 3010813]
+    clif: [wbc]
 
 neutrophils_percent:
   label: Neutrophils, share
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [21, 92]
   normal: [34, 71]
-  aliases: ["% neutrophils"]
+  aliases: ["% neutrophils", segmented neutrophils %, segs %]
+  ambiguous: [neutrophils, segmented, segmented neutrophils]
   items:
     mimic: {51256: Neutrophils}
     eicu: [-polys]
     loinc: [761-7, 770-8]
     omop: [3008342]
+    clif: [neutrophils_percent]
 
 lymphocytes_percent:
   label: Lymphocytes, share
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [3, 60]
   normal: [19, 53]
   aliases: ["% lymphocytes"]
+  ambiguous: [lymphocytes]
   items:
     mimic: {51244: Lymphocytes}
     eicu: [-lymphs]
     loinc: [736-9]
     omop: [3037511]
+    clif: [lymphocytes_percent]
 
 monocytes_percent:
   label: Monocytes, share
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [1.5, 15]
   normal: [5, 13]
   aliases: ["% monocytes"]
+  ambiguous: [monocytes]
   items:
     mimic: {51254: Monocytes}
     eicu: [-monos]
     loinc: [5905-5]
     omop: [3011948]
+    clif: [monocytes_percent]
 
 eosinophils_percent:
   label: Eosinophils, share
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 8]
   normal: [1, 7]
   aliases: ["% eosinophils"]
+  ambiguous: [eosinophils]
   items:
     mimic: {51200: Eosinophils}
     eicu: [-eos]
     loinc: [713-8]
     omop: [3010457]
+    clif: [eosinophils_percent]
 
 basophils_percent:
   label: Basophils, share
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 2]
   normal: [0, 1]
   aliases: ["% basophils"]
+  ambiguous: [basophils]
   items:
     mimic: {51146: Basophils}
     eicu: [-basos]
     loinc: [706-2]
     omop: [3013869]
+    clif: [basophils_percent]
 
 bands_percent:
   label: Band neutrophils, share
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 30]
   normal: [0, 5]
-  aliases: ["% bands"]
+  aliases: ["% bands", band neutrophils %, band form neutrophils %]
+  ambiguous: [bands, band neutrophils, band form neutrophils]
   items:
     mimic: {51144: Bands}
     eicu: [-bands]
@@ -240,7 +277,9 @@ atypical_lymphocytes_percent:
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 10]
   normal: [0, 0]
+  ambiguous: [atypical lymphocytes]
   items:
     mimic: {51143: Atypical Lymphocytes}
 
@@ -249,7 +288,9 @@ metamyelocytes_percent:
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 10]
   normal: [0, 0]
+  ambiguous: [metamyelocytes]
   items:
     mimic: {51251: Metamyelocytes}
     loinc: [28541-1]
@@ -259,7 +300,9 @@ myelocytes_percent:
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 10]
   normal: [0, 0]
+  ambiguous: [myelocytes]
   items:
     mimic: {51255: Myelocytes}
     loinc: [26498-6]
@@ -269,7 +312,10 @@ immature_granulocytes_percent:
   specimen: blood
   unit: "%"
   plausible: [0, 100]
+  typical: [0, 5]
   normal: [0, 0.6]
+  aliases: [IG %]
+  ambiguous: [immature granulocytes]
   items:
     mimic4: {52135: Immature Granulocytes}
 
@@ -279,12 +325,15 @@ neutrophil_count:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 500]
+  typical: [1, 20]
   normal: [1.6, 6.1]
-  aliases: [ANC, absolute neutrophil count, "neutrophils #"]
+  aliases: [ANC, absolute neutrophil count, "neutrophils #", "segmented neutrophils #", "segs #"]
+  ambiguous: [neutrophils, segmented, segmented neutrophils]
   items:
     mimic4: {52075: Absolute Neutrophil Count}
     loinc: [751-8]
     omop: [3013650]
+    clif: [neutrophils_absolute]
 
 lymphocyte_count:
   label: Lymphocyte count
@@ -292,12 +341,15 @@ lymphocyte_count:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 1000]
+  typical: [0.3, 4]
   normal: [1.2, 3.7]
-  aliases: [absolute lymphocyte count, "lymphocytes #"]
+  aliases: [absolute lymphocyte count, "lymphocytes #", ALC]
+  ambiguous: [lymphocytes]
   items:
     mimic: {51133: Absolute Lymphocyte Count}
     loinc: [731-0, 26474-7]
     omop: [3004327]
+    clif: [lymphocytes_absolute]
 
 monocyte_count:
   label: Monocyte count
@@ -305,12 +357,15 @@ monocyte_count:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 300]
+  typical: [0.1, 1.6]
   normal: [0.2, 0.8]
   aliases: [absolute monocyte count, "monocytes #"]
+  ambiguous: [monocytes]
   items:
     mimic4: {52074: Absolute Monocyte Count}
     loinc: [742-7]
     omop: [3033575]
+    clif: [monocytes_absolute]
 
 eosinophil_count:
   label: Eosinophil count
@@ -318,12 +373,15 @@ eosinophil_count:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 300]
+  typical: [0, 0.5]
   normal: [0.04, 0.54]
   aliases: [absolute eosinophil count, "eosinophils #"]
+  ambiguous: [eosinophils]
   items:
     mimic4: {52073: Absolute Eosinophil Count}
     loinc: [711-2]
     omop: [3028615]
+    clif: [eosinophils_absolute]
 
 basophil_count:
   label: Basophil count
@@ -331,9 +389,118 @@ basophil_count:
   unit: 10^3/µL
   units: {/uL: 0.001}
   plausible: [0, 100]
+  typical: [0, 0.15]
   normal: [0.01, 0.08]
   aliases: [absolute basophil count, "basophils #"]
+  ambiguous: [basophils]
   items:
     mimic4: {52069: Absolute Basophil Count}
     loinc: [704-7]
     omop: [3013429]
+    clif: [basophils_absolute]
+
+nucleated_red_cells_percent:
+  label: Nucleated red cells, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 1000]
+  typical: [0, 10]
+  normal: [0, 0]
+  ambiguous: [nucleated red cells]
+  items:
+    mimic: {51257: Nucleated Red Cells}
+    loinc: [19048-8, 58413-6]
+
+blasts_percent:
+  label: Blasts, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  typical: [0, 60]
+  normal: [0, 0]
+  ambiguous: [blasts]
+  items:
+    mimic: {51148: Blasts}
+    loinc: [26446-5, 709-6]
+
+promyelocytes_percent:
+  label: Promyelocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  typical: [0, 10]
+  normal: [0, 0]
+  ambiguous: [promyelocytes]
+  items:
+    mimic: {51269: Promyelocytes}
+    loinc: [26524-9, 783-1]
+
+other_cells_percent:
+  label: Unclassified white cells, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  normal: [0, 0]
+  items:
+    mimic: {51259: Other Cells}
+    loinc: [44096-6]
+
+immature_granulocyte_count:
+  label: Immature granulocyte count
+  specimen: blood
+  unit: 10^3/µL
+  units: {/uL: 0.001}
+  plausible: [0, 200]
+  typical: [0, 0.2]
+  aliases: ["immature granulocytes #"]
+  ambiguous: [immature granulocytes]
+  items:
+    loinc: [53115-2, 51584-1]
+
+reticulocytes_percent:
+  label: Reticulocytes, share
+  specimen: blood
+  unit: "%"
+  plausible: [0, 70]
+  typical: [0.5, 6]
+  normal: [0.4, 3.2]
+  ambiguous: [reticulocytes]
+  items:
+    mimic: {51283: "Reticulocyte Count, Automated"}
+    eicu: [reticulocyte count]
+    loinc: [17849-1, 4679-7]
+
+absolute_reticulocytes:
+  label: Absolute reticulocyte count
+  specimen: blood
+  unit: 10^6/µL
+  units: {10^3/µL: 0.001}
+  plausible: [0, 2]
+  typical: [0.02, 0.2]
+  normal: [0.02, 0.1]
+  ambiguous: [reticulocytes]
+  items:
+    mimic: {51282: "Reticulocyte Count, Absolute"}
+    loinc: [60474-4, 14196-0]
+
+plateletcrit:
+  label: Plateletcrit
+  specimen: blood
+  unit: "%"
+  plausible: [0, 3]
+  typical: [0.05, 0.6]
+  aliases: [thrombocrit]
+  ambiguous: [PCT]
+  items:
+    loinc: [51637-7]
+
+esr:
+  label: Erythrocyte sedimentation rate
+  specimen: blood
+  unit: mm/h
+  plausible: [0, 200]
+  aliases: [sed rate, sedimentation rate]
+  items:
+    eicu: [ESR]
+    loinc: [4537-7, 30341-2]
+    clif: [esr]

@@ -10,6 +10,7 @@ ph:
   specimen: arterial blood
   unit: pH
   plausible: [6.3, 8]
+  typical: [7.1, 7.55]
   normal: [7.35, 7.45]
   by_specimen: {venous: venous_ph}
   aliases: [arterial pH, blood pH, pH arterial]
@@ -20,6 +21,7 @@ ph:
     physionet2012: [pH]
     physionet2019: [pH]
     omop: [3019977]
+    clif: [ph_arterial]
 
 pao2:
   label: Arterial pO2
@@ -27,15 +29,17 @@ pao2:
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [10, 800]
+  typical: [50, 250]
   normal: [85, 105]
   by_specimen: {venous: venous_po2, unknown: po2}
-  aliases: [pO2 arterial]
+  aliases: [pO2 arterial, arterial oxygen partial pressure, arterial oxygen tension]
   items:
     mimic: {50821: pO2}
     eicu: [paO2]
     loinc: [2703-7]
     physionet2012: [PaO2]
     omop: [3027801]
+    clif: [po2_arterial]
 
 paco2:
   label: Arterial pCO2
@@ -43,9 +47,11 @@ paco2:
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [5, 250]
+  typical: [25, 70]
   normal: [35, 45]
   by_specimen: {venous: venous_pco2, unknown: pco2}
-  aliases: [pCO2 arterial]
+  aliases: [pCO2 arterial, arterial CO2 partial pressure, arterial CO2 tension]
+  ambiguous: [arterial CO2 (mmHg)]
   items:
     mimic: {50818: pCO2}
     eicu: [paCO2]
@@ -53,6 +59,7 @@ paco2:
     physionet2012: [PaCO2]
     physionet2019: [PaCO2]
     omop: [3027946]
+    clif: [pco2_arterial]
 
 sao2:
   label: Arterial oxygen saturation
@@ -60,8 +67,10 @@ sao2:
   unit: "%"
   units: {fraction: 100}
   plausible: [5, 100]
+  typical: [85, 100]
   normal: [95, 100]  # conventional
   by_specimen: {venous: venous_so2, unknown: so2}
+  aliases: [arterial sO2]
   items:
     mimic: {50817: Oxygen Saturation}
     eicu: [O2 Sat (%)]
@@ -70,6 +79,7 @@ sao2:
     physionet2019: [SaO2]
     omop: [3016502]
     mimic3: {834: SaO2}
+    clif: [so2_arterial]
 
 base_excess:
   label: Base excess
@@ -77,8 +87,11 @@ base_excess:
   unit: mmol/L
   units: {mEq/L: 1}
   plausible: [-45, 45]
+  typical: [-10, 10]
   normal: [-2, 2]  # conventional
   by_specimen: {venous: venous_base_excess}
+  aliases: [BEecf, standard base excess, actual base excess, base excess extracellular fluid, base excess ECF]
+  ambiguous: [BE]
   items:
     mimic: {50802: Base Excess}
     eicu: [Base Excess]
@@ -91,9 +104,10 @@ gas_total_co2:
   unit: mmol/L
   units: {mEq/L: 1}
   plausible: [1, 90]
+  typical: [15, 36]
   normal: [21, 30]
   by_specimen: {venous: venous_total_co2}
-  aliases: [calculated total CO2]
+  aliases: [calculated total CO2, arterial total CO2]
   items:
     mimic: {50804: Calculated Total CO2}
     eicu: [Total CO2]
@@ -105,7 +119,10 @@ gas_bicarbonate:
   unit: mmol/L
   units: {mEq/L: 1}
   plausible: [1, 80]
+  typical: [15, 36]
   normal: [21, 30]
+  aliases: [arterial bicarbonate, arterial HCO3, venous HCO3, blood gas HCO3, calculated bicarbonate, calculated HCO3,
+    actual bicarbonate, actual HCO3, venous blood gas bicarbonate]
   items:
     mimic: {50803: "Calculated Bicarbonate, Whole Blood"}
     eicu: [HCO3]
@@ -117,7 +134,7 @@ carboxyhemoglobin:
   specimen: blood
   unit: "%"
   plausible: [0, 80]
-  aliases: [COHb]
+  aliases: [COHb, carboxy hemoglobin, carboxyhemoglobin/hemoglobin, FCOHb, HbCO, CO hemoglobin]
   items:
     mimic: {50805: Carboxyhemoglobin}
     eicu: [Carboxyhemoglobin]
@@ -128,7 +145,7 @@ methemoglobin:
   specimen: blood
   unit: "%"
   plausible: [0, 90]
-  aliases: [MetHb]
+  aliases: [MetHb, met hemoglobin, methemoglobin/hemoglobin, FMetHb]
   items:
     mimic: {50814: Methemoglobin}
     eicu: [Methemoglobin]
@@ -139,10 +156,12 @@ venous_ph:
   specimen: venous blood
   unit: pH
   plausible: [6.3, 8]
+  typical: [7.1, 7.55]
   normal: [7.31, 7.41]  # conventional
   aliases: [pH venous]
   items:
     loinc: [2746-6]
+    clif: [ph_venous]
 
 venous_po2:
   label: Venous pO2
@@ -150,7 +169,8 @@ venous_po2:
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [5, 800]
-  aliases: [PvO2, pO2 venous]
+  typical: [22, 90]
+  aliases: [PvO2, pO2 venous, venous oxygen partial pressure]
   items:
     loinc: [2705-2]
 
@@ -160,10 +180,13 @@ venous_pco2:
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [5, 250]
+  typical: [25, 75]
   normal: [41, 51]  # conventional
-  aliases: [PvCO2, pCO2 venous]
+  aliases: [PvCO2, pCO2 venous, venous CO2 partial pressure]
+  ambiguous: [venous CO2 (mmHg)]
   items:
     loinc: [2021-4]
+    clif: [pco2_venous]
 
 venous_so2:
   label: Venous oxygen saturation
@@ -171,9 +194,11 @@ venous_so2:
   unit: "%"
   units: {fraction: 100}
   plausible: [5, 100]
-  aliases: [SvO2, ScvO2]
+  typical: [45, 90]
+  aliases: [SvO2, ScvO2, venous sO2]
   items:
     loinc: [2711-0]
+    clif: [so2_central_venous, so2_mixed_venous]
 
 venous_base_excess:
   label: Venous base excess
@@ -181,6 +206,9 @@ venous_base_excess:
   unit: mmol/L
   units: {mEq/L: 1}
   plausible: [-45, 45]
+  typical: [-10, 10]
+  aliases: [venous BEecf]
+  ambiguous: [venous BE]
   items:
     loinc: [1927-3]
 
@@ -190,6 +218,7 @@ venous_total_co2:
   unit: mmol/L
   units: {mEq/L: 1}
   plausible: [1, 90]
+  typical: [15, 36]
 
 po2:
   label: pO2, vessel not stated
@@ -197,8 +226,11 @@ po2:
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [5, 800]
+  typical: [25, 250]
+  aliases: [oxygen partial pressure, oxygen tension]
   items:
     loinc: [11556-8]
+    omop: [3027315]
 
 pco2:
   label: pCO2, vessel not stated
@@ -206,8 +238,12 @@ pco2:
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [5, 250]
+  typical: [25, 75]
+  aliases: [CO2 partial pressure, CO2 tension]
+  ambiguous: [CO2 (mmHg)]
   items:
     loinc: [11557-6]
+    omop: [3013290]
 
 so2:
   label: Oxygen saturation, vessel not stated
@@ -215,6 +251,9 @@ so2:
   unit: "%"
   units: {fraction: 100}
   plausible: [5, 100]
+  typical: [45, 100]
+  aliases: [blood gas oxygen saturation]
+  ambiguous: [oxygen saturation]
   items:
     loinc: [20564-1]
 
@@ -224,3 +263,52 @@ specimen:
   items:
     mimic3: {50800: SPECIMEN TYPE}
     mimic4: {52033: Specimen Type}
+
+oxyhemoglobin:
+  label: Oxyhaemoglobin
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  aliases: [O2Hb, FO2Hb, oxy hemoglobin]
+  items:
+    eicu: [Oxyhemoglobin]
+    loinc: [11559-2, 2714-4]
+
+oxygen_content:
+  label: Oxygen content
+  specimen: blood
+  unit: mL/dL
+  units: {vol%: 1, mls/dL: 1}
+  plausible: [0, 35]
+  aliases: [ctO2]
+  items:
+    eicu: [O2 Content]
+    loinc: [57800-5]
+
+base_deficit:
+  label: Base deficit
+  specimen: blood
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [-45, 45]
+  items:
+    loinc: [30318-0, 1922-4]
+
+alveolar_arterial_gradient:
+  label: Alveolar-arterial gradient
+  unit: mmHg
+  units: {kPa: 7.50062}
+  plausible: [-50, 720]
+  aliases: [A-a gradient, AaDO2]
+  items:
+    mimic: {50801: Alveolar-arterial Gradient}
+    loinc: [19991-9]
+
+gas_temperature:
+  label: Temperature, as noted with a blood gas
+  unit: °C
+  units: {°F: {factor: 5/9, offset: -160/9}}
+  plausible: [14, 46]
+  by_magnitude: {°C: [14, 46], °F: [70, 115]}
+  items:
+    mimic: {50825: Temperature}

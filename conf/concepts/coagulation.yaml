@@ -9,42 +9,49 @@ prothrombin_time:
   specimen: blood
   unit: s
   plausible: [5, 200]
+  typical: [9, 30]
   normal: [9.4, 12.5]
-  aliases: [PT, protime]
+  aliases: [PT, protime, pro time, PT patient]
+  ambiguous: [prothrombin]
   items:
     mimic: {51274: PT}
     mimic4: {52921: PT}
     eicu: [PT]
     loinc: [5902-2]
     omop: [3034426]
+    clif: [pt]
 
 inr:
   label: INR
   specimen: blood
   unit: ratio
   plausible: [0.4, 30]
+  typical: [0.9, 3.5]
   normal: [0.9, 1.1]
-  aliases: [INR(PT), PT-INR]
+  aliases: [INR(PT), PT-INR, international normalized ratio, prothrombin time INR, protime INR, INR ratio]
   items:
     mimic: {51237: INR(PT)}
     mimic4: {51675: INR(PT)}
     eicu: [PT - INR]
     loinc: [5895-7, 6301-6, 34714-6]
     omop: [3022217]
+    clif: [inr]
 
 ptt:
   label: Partial thromboplastin time
   specimen: blood
   unit: s
   plausible: [10, 300]
+  typical: [22, 90]
   normal: [25, 36.5]
-  aliases: [aPTT]
+  aliases: [aPTT, activated partial thromboplastin time, activated PTT, PTT patient]
   items:
     mimic: {51275: PTT}
     mimic4: {52923: PTT}
     eicu: [PTT]
     loinc: [3173-2, 14979-9]
     physionet2019: [PTT]
+    clif: [ptt]
 
 fibrinogen:
   label: Fibrinogen
@@ -52,9 +59,51 @@ fibrinogen:
   unit: mg/dL
   units: {g/L: 100}
   plausible: [15, 2000]
+  typical: [120, 750]
   normal: [180, 400]
+  ambiguous: [fib, FBG]
   items:
     mimic: {51214: "Fibrinogen, Functional"}
     eicu: [fibrinogen]
     loinc: [3255-7]
     physionet2019: [Fibrinogen]
+
+d_dimer:
+  label: D-dimer, in fibrinogen-equivalent units
+  specimen: blood
+  unit: ng/mL
+  units: {mg/L: 1000}
+  plausible: [0, 200000]
+  typical: [200, 8000]
+  aliases: [D-dimer FEU, fibrin D-dimer]
+  items:
+    loinc: [48065-7]
+
+anti_xa:
+  label: Anti-Xa activity
+  specimen: blood
+  unit: U/mL
+  plausible: [0, 5]
+  aliases: [anti-factor Xa, heparin anti-Xa, anti-Xa unfractionated heparin]
+  items:
+    loinc: [3274-8]
+
+activated_clotting_time:
+  label: Activated clotting time
+  specimen: blood
+  unit: s
+  plausible: [50, 1500]
+  typical: [100, 500]
+  ambiguous: [ACT]
+  items:
+    loinc: [3184-9]
+
+thrombin_time:
+  label: Thrombin time
+  specimen: blood
+  unit: s
+  plausible: [5, 300]
+  typical: [12, 40]
+  ambiguous: [TT]
+  items:
+    loinc: [3243-3]

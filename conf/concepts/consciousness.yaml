@@ -7,11 +7,13 @@ gcs:
   unit: points
   plausible: [3, 15]
   normal: [15, 15]
-  aliases: [GCS total, Glasgow coma scale]
+  aliases: [GCS total, Glasgow coma scale, Glasgow coma, total GCS]
   items:
     mimic3: {198: GCS Total}
     loinc: [9269-2]
     physionet2012: [GCS]
+    clif: [gcs_total]
+    eicu: ["Glasgow coma score: GCS Total", Score (Glasgow Coma Scale)]
 
 gcs_eye:
   label: Coma score, eyes
@@ -19,11 +21,13 @@ gcs_eye:
   plausible: [1, 4]
   normal: [4, 4]
   words: {Spontaneously: 4, To Speech: 3, To Pain: 2, None: 1}
-  aliases: [GCS eye opening]
+  aliases: [GCS eye opening, Glasgow coma score eye opening, Glasgow coma scale eye, eye opening]
   items:
     mimic: {220739: GCS - Eye Opening}
     mimic3: {184: Eye Opening}
     loinc: [9267-6]
+    clif: [gcs_eye]
+    eicu: ["Glasgow coma score: Eyes"]
 
 gcs_verbal:
   label: Coma score, verbal
@@ -31,12 +35,15 @@ gcs_verbal:
   plausible: [1, 5]
   normal: [5, 5]
   words: {Oriented: 5, Confused: 4, Inappropriate Words: 3, Incomprehensible sounds: 2, No Response: 1,
-    No Response-ETT: null, 1.0 ET/Trach: null}
-  aliases: [GCS verbal response]
+    No Response-ETT: null, 1.0 ET/Trach: null, not testable: null}
+  aliases: [GCS verbal response, Glasgow coma score verbal, Glasgow coma scale verbal, best verbal response,
+    verbal response]
   items:
     mimic: {223900: GCS - Verbal Response}
     mimic3: {723: Verbal Response}
     loinc: [9270-0]
+    clif: [gcs_verbal]
+    eicu: ["Glasgow coma score: Verbal"]
 
 gcs_motor:
   label: Coma score, motor
@@ -45,11 +52,13 @@ gcs_motor:
   normal: [6, 6]
   words: {Obeys Commands: 6, Localizes Pain: 5, Flex-withdraws: 4, Abnormal Flexion: 3, Abnormal extension: 2,
     No response: 1}
-  aliases: [GCS motor response]
+  aliases: [GCS motor response, Glasgow coma score motor, Glasgow coma scale motor, best motor response, motor response]
   items:
     mimic: {223901: GCS - Motor Response}
     mimic3: {454: Motor Response}
     loinc: [9268-4]
+    clif: [gcs_motor]
+    eicu: ["Glasgow coma score: Motor"]
 
 rass:
   label: Richmond agitation-sedation scale
@@ -60,6 +69,7 @@ rass:
   aliases: [RASS score, Richmond-RAS scale]
   items:
     mimic: {228096: Richmond-RAS Scale}
+    clif: [rass]
 
 riker_sas:
   label: Riker sedation-agitation scale

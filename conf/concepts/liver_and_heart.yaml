@@ -10,14 +10,17 @@ alt:
   unit: U/L
   units: {µkat/L: 60}
   plausible: [0, 40000]
+  typical: [8, 300]
   normal: [0, 40]
-  aliases: [SGPT, ALAT, ALT (SGPT), alanine aminotransferase (ALT)]
+  aliases: [SGPT, ALAT, ALT (SGPT), alanine aminotransferase (ALT), GPT, alanine transferase,
+    glutamic pyruvic transaminase]
   items:
     mimic: {50861: Alanine Aminotransferase (ALT)}
     eicu: [ALT (SGPT)]
     loinc: [1742-6]
     physionet2012: [ALT]
     omop: [3006923]
+    clif: [alt]
 
 ast:
   label: Aspartate aminotransferase
@@ -25,8 +28,10 @@ ast:
   unit: U/L
   units: {µkat/L: 60}
   plausible: [0, 50000]
+  typical: [10, 400]
   normal: [0, 40]
-  aliases: [SGOT, ASAT, AST (SGOT), aspartate aminotransferase (AST), asparate aminotransferase (AST)]
+  aliases: [SGOT, ASAT, AST (SGOT), aspartate aminotransferase (AST), asparate aminotransferase (AST), GOT,
+    aspartate transferase, glutamic oxaloacetic transaminase]
   items:
     mimic: {50878: Asparate Aminotransferase (AST)}
     eicu: [AST (SGOT)]
@@ -34,6 +39,7 @@ ast:
     physionet2012: [AST]
     physionet2019: [AST]
     omop: [3013721]
+    clif: [ast]
 
 alkaline_phosphatase:
   label: Alkaline phosphatase
@@ -41,8 +47,10 @@ alkaline_phosphatase:
   unit: U/L
   units: {µkat/L: 60}
   plausible: [1, 10000]
+  typical: [40, 400]
   normal: [35, 130]
-  aliases: [ALP, alk phos]
+  aliases: [ALP, alk phos, ALKP, alk phosphatase]
+  ambiguous: [AP]
   items:
     mimic: {50863: Alkaline Phosphatase}
     eicu: [alkaline phos.]
@@ -50,6 +58,7 @@ alkaline_phosphatase:
     physionet2012: [ALP]
     physionet2019: [Alkalinephos]
     omop: [3035995]
+    clif: [alkaline_phosphatase]
 
 ggt:
   label: Gamma-glutamyltransferase
@@ -57,6 +66,8 @@ ggt:
   unit: U/L
   units: {µkat/L: 60}
   plausible: [0, 10000]
+  typical: [10, 400]
+  aliases: [gamma GT, GGTP, gamma glutamyl transferase, gamma glutamyl transpeptidase]
   items:
     mimic: {50927: Gamma Glutamyltransferase}
     loinc: [2324-2]
@@ -67,6 +78,7 @@ bilirubin:
   unit: mg/dL
   units: {µmol/L: 1/17.1}
   plausible: [0, 90]
+  typical: [0.2, 4]
   normal: [0, 1.5]
   aliases: [total bilirubin, tbili]
   items:
@@ -76,6 +88,7 @@ bilirubin:
     physionet2012: [Bilirubin]
     physionet2019: [Bilirubin_total]
     omop: [3024128]
+    clif: [bilirubin_total]
 
 direct_bilirubin:
   label: Bilirubin, direct
@@ -83,6 +96,7 @@ direct_bilirubin:
   unit: mg/dL
   units: {µmol/L: 1/17.1}
   plausible: [0, 70]
+  typical: [0.05, 4]
   normal: [0, 0.3]
   aliases: [conjugated bilirubin]
   items:
@@ -90,6 +104,7 @@ direct_bilirubin:
     eicu: [direct bilirubin]
     loinc: [1968-7]
     physionet2019: [Bilirubin_direct]
+    clif: [bilirubin_conjugated]
 
 albumin:
   label: Albumin
@@ -97,6 +112,7 @@ albumin:
   unit: g/dL
   units: {g/L: 0.1}
   plausible: [0.5, 8]
+  typical: [1.8, 5]
   normal: [3.5, 5.2]
   aliases: [alb, serum albumin]
   items:
@@ -106,6 +122,7 @@ albumin:
     loinc: [1751-7]
     physionet2012: [Albumin]
     omop: [3024561]
+    clif: [albumin]
 
 total_protein:
   label: Protein, total
@@ -113,12 +130,15 @@ total_protein:
   unit: g/dL
   units: {g/L: 0.1}
   plausible: [1, 16]
+  typical: [4.5, 8.5]
   normal: [6.4, 8.3]
+  ambiguous: [protein, TP]
   items:
     mimic: {50976: "Protein, Total"}
     eicu: [total protein]
     loinc: [2885-2]
     omop: [3020630]
+    clif: [total_protein]
 
 globulin:
   label: Globulin
@@ -126,7 +146,9 @@ globulin:
   unit: g/dL
   units: {g/L: 0.1}
   plausible: [0.2, 12]
+  typical: [1.5, 5]
   normal: [2, 4]
+  ambiguous: [glob]
   items:
     mimic: {50930: Globulin}
     loinc: [2336-6]
@@ -137,7 +159,9 @@ ammonia:
   unit: µmol/L
   units: {µg/dL: 0.5872}
   plausible: [0, 2500]
+  typical: [10, 150]
   normal: [10, 60]
+  aliases: [NH3]
   items:
     mimic: {50866: Ammonia}
     eicu: [ammonia]
@@ -149,13 +173,15 @@ ldh:
   unit: U/L
   units: {µkat/L: 60}
   plausible: [10, 60000]
+  typical: [100, 1200]
   normal: [94, 250]
-  aliases: [lactate dehydrogenase (LD)]
+  aliases: [lactate dehydrogenase (LD), LD, lactic dehydrogenase]
   items:
     mimic: {50954: Lactate Dehydrogenase (LD)}
     eicu: [LDH]
     loinc: [2532-0]
     omop: [3016436]
+    clif: [ldh]
 
 lipase:
   label: Lipase
@@ -187,6 +213,7 @@ creatine_kinase:
   unit: U/L
   units: {µkat/L: 60}
   plausible: [1, 1000000]
+  typical: [30, 2000]
   normal: [29, 322]
   aliases: [CK, CPK, creatine kinase (CK)]
   items:
@@ -201,7 +228,7 @@ ck_mb:
   unit: ng/mL
   plausible: [0, 2000]
   normal: [0, 10]
-  aliases: [CPK-MB]
+  aliases: [CPK-MB, CK-MB isoenzyme, CK-MB fraction, CK-2]
   items:
     mimic: {50911: "Creatine Kinase, MB Isoenzyme"}
     eicu: [CPK-MB]
@@ -214,12 +241,13 @@ troponin_t:
   units: {ng/L: 0.001}
   plausible: [0, 100]
   normal: [0, 0.01]
-  aliases: [cTnT, TnT]
+  aliases: [cTnT, TnT, troponin T cardiac]
   items:
     mimic: {51003: Troponin T}
     eicu: [troponin - T]
     loinc: [6598-7, 67151-1]
     physionet2012: [TroponinT]
+    clif: [troponin_t]
 
 troponin_i:
   label: Troponin I
@@ -227,7 +255,7 @@ troponin_i:
   unit: ng/mL
   units: {ng/L: 0.001}
   plausible: [0, 1000]
-  aliases: [cTnI, TnI]
+  aliases: [cTnI, TnI, troponin I cardiac]
   items:
     mimic: {51002: Troponin I}
     mimic4: {52642: Troponin I}
@@ -236,6 +264,7 @@ troponin_i:
     physionet2012: [TroponinI]
     physionet2019: [TroponinI]
     omop: [36306105]
+    clif: [troponin_i]
 
 nt_probnp:
   label: NT-proBNP
@@ -243,6 +272,9 @@ nt_probnp:
   unit: pg/mL
   units: {pmol/L: 8.457}
   plausible: [0, 200000]
+  aliases: [proBNP, NT pro BNP, pro BNP, N-terminal proBNP, N-terminal pro B-type natriuretic peptide,
+    N-terminal pro brain natriuretic peptide, natriuretic peptide B prohormone N-terminal,
+    pro B-type natriuretic peptide]
   items:
     mimic: {50963: NTproBNP}
     loinc: [33762-6]
@@ -253,6 +285,42 @@ bnp:
   specimen: blood
   unit: pg/mL
   plausible: [0, 50000]
+  aliases: [brain natriuretic peptide, natriuretic peptide B]
   items:
     eicu: [BNP]
     loinc: [30934-4]
+
+indirect_bilirubin:
+  label: Bilirubin, indirect
+  specimen: blood
+  unit: mg/dL
+  units: {µmol/L: 1/17.1}
+  plausible: [0, 60]
+  typical: [0.1, 4]
+  items:
+    mimic: {50884: "Bilirubin, Indirect"}
+    loinc: [1971-1]
+    clif: [bilirubin_unconjugated]
+
+ck_mb_index:
+  label: CK-MB index
+  specimen: blood
+  unit: "%"
+  plausible: [0, 100]
+  typical: [1, 12]
+  normal: [0, 6]
+  aliases: [CK-MB relative index]
+  ambiguous: [CK-MB/CK (%)]
+  items:
+    mimic: {50908: CK-MB Index}
+    eicu: [CPK-MB INDEX]
+    loinc: [20569-0]
+
+myoglobin:
+  label: Myoglobin
+  specimen: blood
+  unit: ng/mL
+  plausible: [0, 500000]
+  items:
+    eicu: [myoglobin]
+    loinc: [2639-3]

@@ -7,53 +7,64 @@ fio2:
   unit: fraction
   units: {"%": 0.01, torr: 1}  # CareVue labels its fractions "torr".
   plausible: [0.2, 1]
+  typical: [0.21, 1]
   by_magnitude: {fraction: [0.2, 1], "%": [20, 100]}
-  aliases: [inspired O2 fraction, Fi02]
+  aliases: [inspired O2 fraction, Fi02, fraction of inspired oxygen, inhaled oxygen concentration,
+    inspired oxygen concentration, FiO2 set]
   items:
     mimic: {223835: {label: Inspired O2 Fraction, unit: "%"}}
     mimic3: {190: FiO2 Set, 189: FiO2 (Analyzed), 727: Vision FiO2, 3420: FIO2, 3422: "FIO2 [Meas]"}
-    eicu: {FiO2: {unit: "%"}}
+    eicu: {FiO2: {unit: "%"}, FIO2 (%): {unit: "%"}, Set Fraction of Inspired Oxygen (FIO2): {unit: "%"}}
     loinc: [3150-0, 19994-3]
     physionet2012: [FiO2]
     physionet2019: [FiO2]
     omop: [3024882]
+    clif: [fio2_set]
 
 oxygen_flow:
   label: Oxygen flow
   unit: L/min
   plausible: [0, 100]
-  aliases: [O2 flow]
+  aliases: [O2 flow, oxygen flow rate, inhaled oxygen flow rate, oxygen liter flow]
   items:
     mimic: {223834: O2 Flow}
     mimic3: {470: O2 Flow (lpm)}
     eicu: [LPM O2]
     loinc: [3151-8]
+    clif: [lpm_set]
 
 peep:
   label: PEEP
   unit: cmH2O
   plausible: [0, 50]
+  aliases: [positive end-expiratory pressure, PEEP set]
   items:
     mimic: {220339: PEEP set}
     mimic3: {506: PEEP Set}
     eicu: [PEEP]
     loinc: [20077-4]
+    clif: [peep_set]
 
 tidal_volume:
   label: Tidal volume
   unit: mL
   units: {L: 1000}
   plausible: [20, 3000]
+  typical: [200, 800]
+  aliases: [exhaled tidal volume]
+  ambiguous: [Vt, TV]
   items:
     mimic: {224685: Tidal Volume (observed)}
     mimic3: {682: Tidal Volume (Obser)}
-    eicu: [TV]
+    eicu: [TV, Exhaled TV (patient), Exhaled TV (machine), Exhaled Vt, Tidal Volume Observed (VT)]
+    clif: [tidal_volume_obs]
 
 etco2:
   label: End-tidal CO2
   unit: mmHg
   units: {kPa: 7.50062}
   plausible: [1, 150]
+  typical: [20, 55]
   normal: [35, 45]
   items:
     mimic: {228640: EtCO2}
@@ -67,6 +78,8 @@ mechanical_ventilation:
   aliases: [MechVent]
   items:
     physionet2012: [MechVent]
+    clif: [imv]
+    eicu: [RT Vent On/Off]
 
 gas_fio2:
   label: Inspired oxygen, as noted with a blood gas
@@ -121,6 +134,7 @@ set_respiratory_rate:
     mimic3: {619: Respiratory Rate Set}
     eicu: [Vent Rate]
     loinc: [19834-1]
+    clif: [resp_rate_set]
 
 ventilator_respiratory_rate:
   label: Respiratory rate, total on the ventilator
@@ -143,6 +157,8 @@ set_tidal_volume:
     mimic: {224684: Tidal Volume (set)}
     mimic3: {683: Tidal Volume (Set)}
     loinc: [20112-9]
+    clif: [tidal_volume_set]
+    eicu: [Tidal Volume (set)]
 
 minute_volume:
   label: Minute volume
@@ -153,6 +169,7 @@ minute_volume:
     mimic: {224687: Minute Volume}
     mimic3: {450: Minute Volume(Obser)}
     loinc: [20139-2]
+    clif: [minute_vent_obs]
 
 pressure_support:
   label: Pressure support
@@ -164,6 +181,7 @@ pressure_support:
     mimic3: {578: Pressure Support}
     eicu: [Pressure Support]
     loinc: [20079-0]
+    clif: [pressure_support_set]
 
 peak_pressure:
   label: Peak inspiratory pressure
@@ -175,8 +193,9 @@ peak_pressure:
   items:
     mimic: {224695: Peak Insp. Pressure}
     mimic3: {535: Peak Insp. Pressure}
-    eicu: [Peak Airway/Pressure]
+    eicu: [Peak Airway/Pressure, Peak Insp. Pressure]
     loinc: [60951-1, 76531-3]
+    clif: [peak_inspiratory_pressure_obs]
 
 plateau_pressure:
   label: Plateau pressure
@@ -187,6 +206,8 @@ plateau_pressure:
     mimic: {224696: Plateau Pressure}
     mimic3: {543: Plateau Pressure}
     loinc: [76259-1]
+    clif: [plateau_pressure_obs]
+    eicu: [Plateau Pressure]
 
 mean_airway_pressure:
   label: Mean airway pressure
@@ -194,10 +215,13 @@ mean_airway_pressure:
   plausible: [0, 80]
   typical: [5, 25]
   aliases: [Pmean]
+  ambiguous: [MAP]
   items:
     mimic: {224697: Mean Airway Pressure}
     mimic3: {444: Mean Airway Pressure}
     loinc: [76530-5]
+    clif: [mean_airway_pressure_obs]
+    eicu: [Mean Airway Pressure]
 
 dialysis:
   label: Dialysis (1 = yes)
@@ -221,8 +245,17 @@ ultrafiltrate:
   label: Ultrafiltrate
   unit: mL
   units: {L: 1000}
+  additive: true
   plausible: [0, 10000]
   aliases: [ultrafiltrate output]
   items:
     mimic: {226457: Ultrafiltrate Output}
     eicu: [HemodialysisOut]
+
+total_peep:
+  label: PEEP, total
+  unit: cmH2O
+  plausible: [0, 60]
+  items:
+    mimic: {224700: Total PEEP Level}
+    loinc: [20115-2]

@@ -9,8 +9,11 @@ urine_output:
   specimen: urine
   unit: mL
   units: {L: 1000}
+  additive: true
   plausible: [0, 10000]
-  aliases: [urine volume]
+  typical: [20, 3000]
+  aliases: [urine volume, urine out, foley output]
+  ambiguous: [UO, UOP]
   items:
     mimic: {226559: Foley, 226560: Void, 226561: Condom Cath, 226563: Suprapubic, 226564: R Nephrostomy,
       226565: L Nephrostomy, 226567: Straight Cath, 226584: Ileoconduit, 226557: R Ureteral Stent,
@@ -29,6 +32,7 @@ urine_ph:
   specimen: urine
   unit: pH
   plausible: [4, 10]
+  typical: [5, 7]
   normal: [5, 8]
   aliases: [pH urine]
   items:
@@ -41,7 +45,10 @@ urine_specific_gravity:
   specimen: urine
   unit: ratio
   plausible: [1, 1.1]
+  typical: [1.005, 1.035]
   normal: [1.001, 1.035]
+  aliases: [specific gravity, urine SG]
+  ambiguous: [SG]
   items:
     mimic: {51498: Specific Gravity}
     eicu: [urinary specific gravity]
@@ -54,6 +61,7 @@ urine_creatinine:
   unit: mg/dL
   units: {mmol/L: 1000/88.4, µmol/L: 1/88.4}
   plausible: [1, 1000]
+  typical: [30, 250]
   aliases: [creatinine urine]
   items:
     mimic: {51082: "Creatinine, Urine"}
@@ -66,6 +74,7 @@ urine_sodium:
   unit: mmol/L
   units: {mEq/L: 1}
   plausible: [0, 400]
+  typical: [15, 124]
   aliases: [sodium urine]
   items:
     mimic: {51100: "Sodium, Urine"}
@@ -78,8 +87,151 @@ urine_osmolality:
   unit: mOsm/kg
   units: {mOsm/L: 1}
   plausible: [30, 1600]
+  typical: [250, 900]
   aliases: [osmolality urine]
   items:
     mimic: {51093: "Osmolality, Urine"}
     eicu: [urinary osmolality]
     loinc: [2695-5]
+
+urine_potassium:
+  label: Urine potassium
+  specimen: urine
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [0, 250]
+  typical: [15, 70]
+  items:
+    mimic: {51097: "Potassium, Urine"}
+    loinc: [2828-2]
+
+urine_chloride:
+  label: Urine chloride
+  specimen: urine
+  unit: mmol/L
+  units: {mEq/L: 1}
+  plausible: [0, 400]
+  typical: [15, 130]
+  items:
+    mimic: {51078: "Chloride, Urine"}
+    loinc: [2078-4]
+
+urine_urea_nitrogen:
+  label: Urine urea nitrogen
+  specimen: urine
+  unit: mg/dL
+  units: {mmol/L: 2.801}
+  plausible: [5, 4000]
+  typical: [200, 1000]
+  aliases: [UUN]
+  ambiguous: [urine urea (mmol/L)]
+  items:
+    mimic: {51104: "Urea Nitrogen, Urine"}
+    loinc: [3095-7]
+
+urine_protein:
+  label: Urine protein
+  specimen: urine
+  unit: mg/dL
+  units: {g/L: 100}
+  plausible: [0, 10000]
+  typical: [10, 300]
+  items:
+    mimic: {51492: Protein}
+    loinc: [5804-0, 2888-6]
+
+urine_albumin:
+  label: Urine albumin
+  specimen: urine
+  unit: mg/dL
+  units: {mg/L: 0.1}
+  plausible: [0, 5000]
+  aliases: [microalbumin]
+  items:
+    mimic: {51069: "Albumin, Urine"}
+    loinc: [1754-1, 14957-5]
+
+urine_albumin_creatinine_ratio:
+  label: Urine albumin/creatinine ratio
+  specimen: urine
+  unit: mg/g
+  units: {mg/mmol: 8.84}
+  plausible: [0, 50000]
+  aliases: [UACR, microalbumin/creatinine ratio, urine albumin/creatinine, microalbumin/creatinine]
+  ambiguous: [ACR, albumin/creatinine ratio]
+  items:
+    mimic: {51070: "Albumin/Creatinine, Urine"}
+    loinc: [9318-7, 14959-1]
+
+urine_glucose:
+  label: Urine glucose
+  specimen: urine
+  unit: mg/dL
+  units: {mmol/L: 18.016}
+  plausible: [0, 10000]
+  typical: [261, 1000]
+  items:
+    mimic: {51478: Glucose}
+    loinc: [5792-7, 2350-7]
+
+urine_ketones:
+  label: Urine ketones
+  specimen: urine
+  unit: mg/dL
+  plausible: [0, 500]
+  items:
+    mimic: {51484: Ketone}
+    loinc: [5797-6]
+
+urine_urobilinogen:
+  label: Urine urobilinogen
+  specimen: urine
+  unit: mg/dL
+  units: {EU/dL: 1}
+  plausible: [0, 20]
+  normal: [0.2, 1]
+  aliases: [urobilinogen]
+  items:
+    mimic: {51514: Urobilinogen}
+    loinc: [20405-7]
+
+urine_red_cells:
+  label: Urine red cells
+  specimen: urine
+  unit: /hpf
+  plausible: [0, 2000]
+  normal: [0, 2]
+  items:
+    mimic: {51493: RBC}
+    loinc: [13945-1]
+
+urine_white_cells:
+  label: Urine white cells
+  specimen: urine
+  unit: /hpf
+  plausible: [0, 2000]
+  normal: [0, 5]
+  items:
+    mimic: {51516: WBC}
+    eicu: [WBC's in urine]
+    loinc: [5821-4]
+
+urine_epithelial_cells:
+  label: Urine epithelial cells
+  specimen: urine
+  unit: /hpf
+  plausible: [0, 500]
+  items:
+    mimic: {51476: Epithelial Cells}
+    loinc: [5787-7]
+
+urine_hyaline_casts:
+  label: Urine hyaline casts
+  specimen: urine
+  unit: /lpf
+  plausible: [0, 1000]
+  normal: [0, 0]
+  aliases: [hyaline casts]
+  items:
+    mimic: {51482: Hyaline Casts}
+    loinc: [5796-8]

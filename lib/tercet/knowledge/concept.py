@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from tercet.knowledge.unit_grammar import factor_between
@@ -11,6 +12,8 @@ from tercet.knowledge.units import DECIMALS, Conversion, normal_unit
 SYSTEMS = ("mimic3", "mimic4", "eicu", "loinc", "omop", "meds", "physionet2012", "physionet2019", "clif")
 Specimen = Literal["arterial", "venous", "other", "unknown"]
 Range = tuple[float, float]
+Spread = tuple[float, float, float]
+"""The 10th, 50th and 90th percentile of some values, as they were written."""
 
 
 class Item(BaseModel):
@@ -46,6 +49,7 @@ class Concept(BaseModel):
     by_magnitude: dict[str, Range] = Field(
         default={}, description="A value in this range is in this unit, whatever is stated."
     )
+    additive: bool = Field(default=False, description="Amounts add up, so two equal ones from two items both count.")
     plausible: Range | None = Field(default=None, description="Values outside are rejected.")
     typical: Range | None = Field(
         default=None, description="Where a hospital's median lies, which tells units and like-named tests apart."
@@ -122,3 +126,35 @@ class Concept(BaseModel):
             remedy = f"Use {units}." if units else "It has none; give the number alone."
             raise ValueError(f"'{unit}' is not a unit of {self.label}. {remedy}")
         return round(value * conversion.factor + (0.0 if difference else conversion.offset), DECIMALS)
+
+    def convert(self, values: np.ndarray, unit: str) -> np.ndarray | None:
+        """The values in the concept's unit, or None where the stated unit is unknown."""
+        conversion = self.conversion(unit)
+        if conversion is None:
+            return None
+        converted = conversion.apply(values)
+        for evident, (low, high) in self.by_magnitude.items():
+            if by_size := self.conversion(evident):
+                converted = np.where((values >= low) & (values <= high), by_size.apply(values), converted)
+        return converted
+
+    def lies_in(self, limits: Range | None, value: float, unit: str | None) -> bool | None:
+        """Whether a value is within limits: with no unit, in any that is listed. None where that cannot be told."""
+        units = [unit or ""] if normal_unit(unit) else [self.unit, *self.units]
+        known = [own[0] for one in units if (own := self.convert(np.array([value], float), one)) is not None]
+        return any(limits[0] <= own <= limits[1] for own in known) if limits and known else None
+
+    def likely_units(self, values: Spread) -> list[str]:
+        """The listed units in which such values are typical, one for each factor, and the concept's own first.
+
+        A cohort may be far from typical, so the own unit also stands if the values reach into the normal range.
+        """
+        if self.typical is None:
+            return [self.unit]
+        low, median, high = values
+        reaches_normal = self.normal is not None and low <= self.normal[1] and high >= self.normal[0]
+        likely = {Conversion(): self.unit} if reaches_normal else {}
+        for unit, conversion in {self.unit: Conversion(), **self.units}.items():
+            if self.lies_in(self.typical, median, unit):
+                likely.setdefault(conversion, unit)
+        return list(likely.values())

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import cache
 from typing import Any
@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from tercet.errors import InputError
-from tercet.knowledge.concept import SYSTEMS, Concept, Item, Specimen
+from tercet.knowledge.concept import SYSTEMS, Concept, Item, Specimen, Spread
 from tercet.knowledge.files import current, read_yaml, validated
+from tercet.knowledge.names import Vocabulary, built_in_vocabulary
 from tercet.knowledge.units import normal_unit
 from tercet.resources import conf
 
@@ -25,6 +26,10 @@ SAVED_FORMAT = 2
 
 # Exports write a missing name like this; only `Na` and `na` are taken for sodium.
 _NO_NAME = re.compile(r"\W*(NA|[Nn]\W+[Aa])[\s.]*")
+
+
+def is_no_name(text: str) -> bool:
+    return _NO_NAME.fullmatch(text) is not None
 
 
 def name_key(text: str) -> str:
@@ -91,7 +96,12 @@ def _in_unit(name: str, base: Concept, unit: str) -> dict[str, Any]:
 class Dictionary:
     """Concepts by name, with look-ups by id and alias."""
 
-    def __init__(self, concepts: Mapping[str, Concept]) -> None:
+    def __init__(
+        self, concepts: Mapping[str, Concept], vocabulary: Vocabulary | None = None, stated: Iterable[str] = ()
+    ) -> None:
+        """`stated` are the names that a study gave. With no vocabulary, only listed names are known."""
+        self.vocabulary = vocabulary
+        self._stated = set(map(name_key, stated))
         self.concepts = {name: concept for name, concept in concepts.items() if name != SPECIMEN}
         self._entries = dict(concepts)
         self._items = {
@@ -123,19 +133,25 @@ class Dictionary:
             for target in change.by_specimen.values():
                 if target not in concepts:
                     raise InputError(f"concepts.{name}.by_specimen: '{target}' is not a concept. Define it too.")
-        return cls(concepts)
+        stated = [alias for change in changes.values() for alias in change.aliases]
+        stated += [text for name in changes.keys() - built_in.concepts.keys() for text in (name, concepts[name].label)]
+        return cls(concepts, built_in_vocabulary(), stated)
 
     def to_dict(self) -> dict[str, Any]:
         """JSON that `from_dict` restores, for a saved model."""
         entries = {name: c.model_dump(mode="json", exclude_defaults=True) for name, c in self._entries.items()}
-        return {"format_version": SAVED_FORMAT, "concepts": entries}
+        vocabulary = self.vocabulary and self.vocabulary.model_dump(mode="json")
+        names = {"vocabulary": vocabulary, "stated": sorted(self._stated)}
+        return {"format_version": SAVED_FORMAT, "concepts": entries, **names}
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Dictionary":
         entries = current(content, "The saved concept dictionary", SAVED_FORMAT)["concepts"]
         if content.get("format_version", 1) == 1:
             entries = {name: fields | {"listed_units_only": True} for name, fields in entries.items()}
-        return cls({name: validated(Concept, fields, f"concepts.{name}") for name, fields in entries.items()})
+        concepts = {name: validated(Concept, fields, f"concepts.{name}") for name, fields in entries.items()}
+        words = content.get("vocabulary")
+        return cls(concepts, words and validated(Vocabulary, words, "vocabulary"), content.get("stated", ()))
 
     def by_item(self, system: str, item: str | int) -> str | None:
         """The concept that a source's id stands for. OMOP and MEDS may use a LOINC code as their id."""
@@ -145,9 +161,13 @@ class Dictionary:
     def by_name(self, text: str) -> str | None:
         """The concept with this name, label or alias."""
         name = self._names.get(name_key(text))
-        if name and _NO_NAME.fullmatch(text) and text.strip() not in self.concepts[name].aliases:
+        if name and is_no_name(text) and text.strip() not in self.concepts[name].aliases:
             return None
         return name
+
+    def by_stated_name(self, text: str) -> str | None:
+        """The concept that the study itself gives this name."""
+        return self.by_name(text) if name_key(text) in self._stated else None
 
     def check_labels(self, system: str, labels: Mapping[Any, str | None]) -> None:
         """Refuse a source whose own dictionary gives one of our ids another meaning."""
@@ -184,14 +204,11 @@ class Dictionary:
         if not normal_unit(unit):
             declared = (entry.items[system].get(str(item)) for system in SYSTEMS if system in entry.items)
             unit = next((about.unit for about in declared if about and about.unit), "")
-        conversion = entry.conversion(unit or "")
-        if conversion is None:
-            return None
-        converted = conversion.apply(values)
-        for evident, (low, high) in entry.by_magnitude.items():
-            if by_size := entry.conversion(evident):
-                converted = np.where((values >= low) & (values <= high), by_size.apply(values), converted)
-        return converted
+        return entry.convert(values, unit or "")
+
+    def likely_units(self, concept: str, values: Spread) -> list[str]:
+        """The units that a concept's values may be in, where none is stated."""
+        return self.concepts[concept].likely_units(values)
 
     @staticmethod
     def specimen_of(text: str | None) -> Specimen:

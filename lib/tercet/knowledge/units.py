@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from tercet.knowledge.files import read_yaml
+from tercet.knowledge.unit_grammar import parse_unit
 from tercet.resources import conf
 
 DECIMALS = 8
@@ -72,3 +73,8 @@ def normal_unit(text: str | None) -> str:
     """One spelling for all the ways to write a unit, and "" for none."""
     plain = _plain(text or "")
     return _spellings().get(plain, plain)
+
+
+def is_unit(text: str | None) -> bool:
+    """Whether the text is a unit that the grammar reads, or a listed spelling of one."""
+    return bool(parse_unit(text) or parse_unit(normal_unit(text))) and not (text or "").strip().isdecimal()

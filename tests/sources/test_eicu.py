@@ -5,6 +5,7 @@ import pytest
 from support.demos import demo_run, demo_table, rows_read
 from support.studies import write_csv
 from support.wards import counts, rows, study
+from tercet.sources.eicu_feeds import AT_ADMISSION
 
 
 def unit_stay(number=1, **changes):
@@ -36,6 +37,7 @@ def test_the_demo_accounts_for_every_row(shared, tmp_path_factory):
     expected = {name: len(demo_table(shared, "eicu", name)) for name in names}
     expected["infusionDrug"] = len(demo_table(shared, "eicu", "infusiondrug"))
     expected["vitalAperiodic"] = demo_table(shared, "eicu", "vitalAperiodic").iloc[:, 3:].count().sum()
+    expected[AT_ADMISSION] = demo_table(shared, "eicu", "patient")[["admissionweight", "admissionheight"]].count().sum()
     assert rows_read(run) == expected
     assert (run.read("stays").to_pandas().groupby("patient_id").split.nunique() == 1).all()
 
@@ -98,7 +100,7 @@ def test_ages_and_outcomes(tmp_path):
 
 
 def test_each_filled_cell_of_the_monitor_is_a_reading(tmp_path):
-    monitor = [{"patientunitstayid": 1, "observationoffset": 5, "heartrate": 80, "sao2": 97, "cvp": "", "icp": 9}]
+    monitor = [{"patientunitstayid": 1, "observationoffset": 5, "heartrate": 80, "sao2": 97, "cvp": "", "st1": 9}]
     run = study(tmp_path, eicu(tmp_path, vitalPeriodic=monitor))
     assert rows(run, "measurements", "concept", "value") == [("potassium", 4), ("heart_rate", 80), ("spo2", 97)]
     assert counts(run, "vitalPeriodic") == {"used": 2, "not in the dictionary": 1}

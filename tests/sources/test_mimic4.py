@@ -32,7 +32,7 @@ def mimic4(folder, **given):
 def test_the_demo_accounts_for_every_row(shared, tmp_path_factory):
     run = demo_run(shared, tmp_path_factory, "mimic4")
     icu = ("icustays", "inputevents", "outputevents", "procedureevents")
-    hosp = ("patients", "admissions", "labevents", "prescriptions", "emar", "diagnoses_icd")
+    hosp = ("patients", "admissions", "labevents", "prescriptions", "emar", "diagnoses_icd", "microbiologyevents")
     files = {name: f"{module}/{name}" for module, names in (("icu", icu), ("hosp", hosp)) for name in names}
     assert rows_read(run) == {name: len(demo_table(shared, "mimic4", path)) for name, path in files.items()}
     assert any("chartevents" in note for note in run.notes)
@@ -40,7 +40,7 @@ def test_the_demo_accounts_for_every_row(shared, tmp_path_factory):
 
 def test_anchor_age_is_not_the_age_at_admission(tmp_path):
     run = study(tmp_path, mimic4(tmp_path))
-    assert rows(run, "stays", "age", "sex", "outcome", "death_time") == [(52, "female", 0, None)]
+    assert rows(run, "stays", "age", "sex", "outcome") == [(52, "female", 0)]
 
 
 def test_a_hidden_age_stays_hidden(tmp_path):

@@ -9,6 +9,9 @@ _SYSTEMS = {
 }
 VOCABULARIES = {"icd9": "icd9", "icd9cm": "icd9", "icd10": "icd10", "icd10cm": "icd10", "snomed": "snomed"}
 """Diagnosis systems by their lower-case names in OMOP and MEDS."""
+STOPPED_FIRST = "stopped before it started"
+STOPS_INFUSION = "stops an infusion"
+"""The `skip` of a row that is no event, but gives the end of the drug's infusion before it."""
 
 
 def diagnosis_system(code: str) -> str:
@@ -24,3 +27,21 @@ def was_given(status: str) -> bool:
     """Whether an entry in a medication administration record says that a dose went in."""
     words = set(status.lower().split())
     return "not" not in words and not words.isdisjoint({"administered", "given", "started", "restarted", "applied"})
+
+
+_NO_CULTURE = r"serolog|immunolog|screen|antigen|toxin|influenza|viral|virus|staph aureus|infection control|^blood \("
+_CULTURED = {
+    "blood": r"^blood|blood culture$",
+    "urine": r"urin",
+    "respiratory": r"sputum|bronch|\bbal\b|trache",
+    "spinal fluid": r"csf|spinal",
+    "stool": r"stool|fecal",
+}
+
+
+def culture_name(specimen: str | None) -> str:
+    """The event of sending a specimen to microbiology. Screening swabs and serology are no cultures."""
+    specimen = (specimen or "").strip().lower()
+    if re.search(_NO_CULTURE, specimen):
+        return "microbiology test"
+    return next((f"{name} culture" for name, form in _CULTURED.items() if re.search(form, specimen)), "culture")

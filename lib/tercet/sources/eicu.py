@@ -4,6 +4,7 @@ The source has no dates, only minutes from each unit admission. So each patient'
 years apart on an invented calendar, and the unit stays of one admission keep their true distances.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -12,14 +13,17 @@ import pyarrow.compute as pc
 
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.columns import all_text, numbers
-from tercet.sources.eicu_feeds import TABLES, after, convert
+from tercet.sources.deaths import Deaths, Span, as_times, destinations_say, reconcile_deaths
+from tercet.sources.eicu_feeds import AT_ADMISSION, TABLES, after, convert
 from tercet.sources.folder import Folder
+from tercet.sources.joined import joined_pieces
 from tercet.sources.people import age_of, outcome_of, race_of, sex_of
-from tercet.sources.reader import Feed, Reader, Stays
+from tercet.sources.reader import Feed, Piece, Reader, Stays
 from tercet.sources.stay_rows import covariate_map, settle_stays
 from tercet.store.workers import Workers
 from tercet.study.source import EicuSource
 from tercet.tabular import TableFile
+from tercet.tabular.cells import Column
 
 FIRST_ADMISSION = int(np.datetime64("2000-01-01", "s").astype(np.int64))
 BETWEEN_ADMISSIONS = 5 * 365 * 86_400
@@ -29,9 +33,10 @@ _TO_TRAIN = ("unitdischargeoffset", "hospitaldischargestatus")
 _COVARIATES = {"admitted_from": "unitadmitsource", "admission_weight": "admissionweight"}
 _OPTIONAL = (
     *("gender", "age", "ethnicity", "hospitalid", "unittype"),
-    *("unitdischargestatus", "hospitaldischargeoffset", "hospitaldischargeyear"),
+    *("unitdischargestatus", "hospitaldischargeoffset", "hospitaldischargeyear", "hospitaldischargelocation"),
     *_COVARIATES.values(),
 )
+_FILES = [name for name in TABLES if name != AT_ADMISSION]
 
 
 def _starts(rows: pa.Table) -> pa.ChunkedArray:
@@ -49,26 +54,39 @@ def _starts(rows: pa.Table) -> pa.ChunkedArray:
     return after(admitted, pc.negate(numbers(rows["hospitaladmitoffset"]).fill_null(0)))
 
 
+def _deaths(rows: pa.Table, start: Column, end: Column) -> Deaths:
+    admitted, discharged = (after(start, rows[name]) for name in ("hospitaladmitoffset", "hospitaldischargeoffset"))
+    died_in_unit = pc.equal(outcome_of(rows["unitdischargestatus"]), 1)
+    return reconcile_deaths(
+        "patient",
+        outcome_of(rows["hospitaldischargestatus"]),
+        second_opinions=[pc.if_else(died_in_unit, 1, None), destinations_say(rows["hospitaldischargelocation"])],
+        records=[Span.exact(pc.if_else(died_in_unit, end, None))],
+        admitted=Span.exact(admitted),
+        discharged=Span.exact(discharged),
+        left_unit=Span.exact(end),
+    )
+
+
 class EicuReader(Reader):
     real_dates = False
 
     def __init__(self, settings: EicuSource) -> None:
-        self._folder = Folder(settings.path)
+        self._folder = Folder(settings.path, encoding=settings.encoding)
 
     def fingerprint(self) -> object:
-        return self._folder.fingerprint(["patient", *TABLES])
+        return self._folder.fingerprint(["patient", *_FILES])
 
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
         for table in (self._patients(outcomes), *self._row_tables().values()):
             table.head()
-        return self._folder.absent(TABLES)
+        return self._folder.absent(_FILES)
 
     def stays(self, workers: Workers) -> Stays:
         rows = all_text(self._patients().read())
         start = _starts(rows)
-        end, discharge = (after(start, rows[name]) for name in ("unitdischargeoffset", "hospitaldischargeoffset"))
-        outcome, in_unit = (outcome_of(rows[name]) for name in ("hospitaldischargestatus", "unitdischargestatus"))
-        died, died_in_unit = (pc.equal(status, 1).fill_null(False) for status in (outcome, in_unit))
+        end = after(start, rows["unitdischargeoffset"])
+        deaths = _deaths(rows, start, end)
         table = pa.table(
             {
                 "stay_id": rows["patientunitstayid"],
@@ -76,8 +94,8 @@ class EicuReader(Reader):
                 "admission_id": rows["patienthealthsystemstayid"],
                 "start": start,
                 "end": end,
-                "outcome": pc.if_else(pc.and_not(died_in_unit, died), None, outcome),
-                "death_time": pc.if_else(died_in_unit, end, pc.if_else(died, discharge, None)),
+                "outcome": deaths.outcome,
+                "death_time": as_times(deaths.seconds, "UTC"),
                 "age": age_of(rows["age"]),
                 "sex": sex_of(rows["gender"]),
                 "race": race_of(rows["ethnicity"]),
@@ -86,12 +104,16 @@ class EicuReader(Reader):
                 "covariates": covariate_map({name: rows[column] for name, column in _COVARIATES.items()}, len(rows)),
             }
         )
-        return settle_stays(table, "patient")
+        stays = settle_stays(table, "patient")
+        stays.oddities.update(deaths.oddities)
+        return stays
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         starts = stays.select(["stay_id", "start"])
         return [
-            Feed(name, partial(convert, name, starts), table.pieces(), system="eicu", revisions=name == "lab")
+            Feed(
+                name, partial(convert, name, starts), self._pieces(name, table), system="eicu", revisions=name == "lab"
+            )
             for name, table in self._row_tables().items()
         ]
 
@@ -99,10 +121,15 @@ class EicuReader(Reader):
         return self._folder.open("patient", _REQUIRED + (_TO_TRAIN if outcomes else ()), _TO_TRAIN + _OPTIONAL)
 
     def _row_tables(self) -> dict[str, TableFile]:
+        files = {name: name for name in _FILES if name == "lab" or self._folder.find(name)} | {AT_ADMISSION: "patient"}
         return {
-            name: self._folder.open(
-                name, ["patientunitstayid", table.offset, *table.required.split()], table.optional.split()
-            )
-            for name, table in TABLES.items()
-            if name == "lab" or self._folder.find(name)
+            name: self._folder.open(file, TABLES[name].required_columns, TABLES[name].optional.split())
+            for name, file in files.items()
         }
+
+    def _pieces(self, name: str, table: TableFile) -> Sequence[Piece]:
+        """Few infusion rows state a weight, so they come with the one at admission."""
+        if name != "infusionDrug":
+            return table.pieces()
+        weights = self._folder.open("patient", ["patientunitstayid"], ["admissionweight"])
+        return joined_pieces(table, weights, "patientunitstayid")

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.tabular import TableFile, open_table
+from tercet.tabular import Dialect, TableFile, open_table
 from tercet.tabular.streams import is_hidden
 
 _SUFFIXES = (".csv", ".csv.gz", ".parquet", ".tsv", ".tsv.gz", ".csv.zip", "")
@@ -27,9 +27,10 @@ def stamps(locations: Iterable[Location]) -> list[list[object]]:
 class Folder:
     """The tables directly in a folder or in some of its subfolders, by name."""
 
-    def __init__(self, path: str, subfolders: Sequence[str] = ()) -> None:
+    def __init__(self, path: str, subfolders: Sequence[str] = (), *, encoding: str = "utf-8") -> None:
         self.location = Location.of(path)
         self._subfolders = subfolders
+        self._dialect = Dialect(encoding)
 
     @cached_property
     def _entries(self) -> dict[str, Location]:
@@ -51,7 +52,7 @@ class Folder:
                 f"{self.location} has no {table}.csv (or .csv.gz, or .parquet), which this source needs. "
                 "Add the file, or correct source.path."
             )
-        return open_table(location, required, optional)
+        return open_table(location, required, optional, self._dialect)
 
     def absent(self, tables: Iterable[str]) -> list[str]:
         """A note of the optional tables that are not there."""

@@ -1,5 +1,6 @@
 """MIMIC-III: a stay is an ICU stay, and its outcome is death in that hospital admission."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import pyarrow as pa
@@ -7,10 +8,12 @@ import pyarrow.compute as pc
 
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.columns import all_text, look_up, timestamps
+from tercet.sources.deaths import Deaths, Span, as_times, destinations_say, reconcile_deaths
 from tercet.sources.folder import Folder
+from tercet.sources.joined import joined_pieces
 from tercet.sources.mimic3_feeds import TABLES
 from tercet.sources.people import age_at, outcome_of, race_of, sex_of
-from tercet.sources.reader import Feed, Reader, Stays
+from tercet.sources.reader import Feed, Kind, Piece, Reader, Stays
 from tercet.sources.stay_rows import count_joined, covariate_map, settle_stays
 from tercet.store.workers import Workers
 from tercet.study.source import Mimic3Source
@@ -22,26 +25,42 @@ _STAY_TABLES = {  # Required, required for training only, and optional columns.
     "ADMISSIONS": (
         ("hadm_id",),
         ("hospital_expire_flag",),
-        ("admittime", "dischtime", "deathtime", "ethnicity", "admission_type"),
+        ("subject_id", "admittime", "dischtime", "deathtime", "discharge_location", "ethnicity", "admission_type"),
     ),
-    "PATIENTS": (("subject_id", "gender", "dob"), (), ()),
+    "PATIENTS": (("subject_id", "gender", "dob"), (), ("dod",)),
 }
 _DICTIONARIES = ("D_LABITEMS", "D_ITEMS")
 
 
-def hospital_death(admissions: pa.Table) -> pa.ChunkedArray:
-    """The admission's own flag, unless its death time says otherwise. PATIENTS.EXPIRE_FLAG covers later deaths too."""
-    flag = outcome_of(admissions["hospital_expire_flag"])
-    death, admitted, discharged = (timestamps(admissions[name]) for name in ("deathtime", "admittime", "dischtime"))
-    left_alive_but_dead = pc.and_(pc.equal(flag, 0), pc.less_equal(death, discharged))
-    return pc.if_else(pc.or_kleene(pc.less(death, admitted), left_alive_but_dead).fill_null(False), None, flag)
+def hospital_deaths(name: str, icu: pa.Table, admissions: pa.Table, patient: pa.Table) -> Deaths:
+    """For each ICU stay. The admission's own flag decides, as the patient's date of death covers later deaths too."""
+    admission = look_up(icu["hadm_id"], admissions["hadm_id"], admissions)
+    # A patient who survives this admission may have an exact time of death in a later one.
+    fatal = admissions.filter(admissions["deathtime"].is_valid()).sort_by("deathtime")
+    elsewhere = look_up(icu["subject_id"], fatal["subject_id"], fatal["deathtime"])
+    return reconcile_deaths(
+        name,
+        outcome_of(admission["hospital_expire_flag"]),
+        second_opinions=[destinations_say(admission["discharge_location"])],
+        records=[Span.of(pc.coalesce(admission["deathtime"], elsewhere)), Span.of(patient["dod"])],
+        admitted=Span.of(admission["admittime"]),
+        discharged=Span.of(admission["dischtime"]),
+        left_unit=Span.of(icu["outtime"]),
+    )
+
+
+def feed_pieces(folder: Folder, table: TableFile, kind: Kind) -> Sequence[Piece]:
+    """Diagnoses come with the discharge time of their admission."""
+    if kind != "diagnoses":
+        return table.pieces()
+    return joined_pieces(table, folder.open("admissions", ["hadm_id"], ["dischtime"]), "hadm_id")
 
 
 class Mimic3Reader(Reader):
     real_dates = False
 
     def __init__(self, settings: Mimic3Source) -> None:
-        self._folder = Folder(settings.path)
+        self._folder = Folder(settings.path, encoding=settings.encoding)
 
     def fingerprint(self) -> object:
         return self._folder.fingerprint([*_STAY_TABLES, *_DICTIONARIES, *TABLES])
@@ -59,6 +78,7 @@ class Mimic3Reader(Reader):
         icu, admissions, patients = (all_text(self._stay_table(name).read()) for name in _STAY_TABLES)
         admission = look_up(icu["hadm_id"], admissions["hadm_id"], admissions)
         patient = look_up(icu["subject_id"], patients["subject_id"], patients)
+        deaths = hospital_deaths("ICUSTAYS", icu, admissions, patient)
         first_unit, last_unit, first_ward, last_ward = (icu[name] for name in _UNITS)
         table = pa.table(
             {
@@ -67,8 +87,8 @@ class Mimic3Reader(Reader):
                 "admission_id": icu["hadm_id"],
                 "start": timestamps(icu["intime"]),
                 "end": timestamps(icu["outtime"]),
-                "outcome": hospital_death(admission),
-                "death_time": timestamps(admission["deathtime"]),
+                "outcome": deaths.outcome,
+                "death_time": as_times(deaths.seconds),
                 "age": age_at(patient["dob"], icu["intime"]),
                 "sex": sex_of(patient["gender"]),
                 "race": race_of(admission["ethnicity"]),
@@ -81,6 +101,7 @@ class Mimic3Reader(Reader):
         stays = settle_stays(table, "ICUSTAYS")
         stays.rows.update(count_joined("ADMISSIONS", admissions["hadm_id"], stays.table["admission_id"]))
         stays.rows.update(count_joined("PATIENTS", patients["subject_id"], stays.table["patient_id"]))
+        stays.oddities.update(deaths.oddities)
         return stays
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
@@ -91,7 +112,7 @@ class Mimic3Reader(Reader):
             feed = Feed(
                 name,
                 partial(TABLES[name].convert, item_labels if TABLES[name].kind == "events" else {}),
-                table.pieces(),
+                feed_pieces(self._folder, table, TABLES[name].kind),
                 system="mimic3" if is_measured else None,
                 labels=(lab_labels if is_lab else item_labels) if is_measured else {},
                 specimen_rows=is_lab,

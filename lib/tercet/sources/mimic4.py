@@ -7,8 +7,9 @@ import pyarrow.compute as pc
 
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.columns import all_text, look_up, numbers, timestamps
+from tercet.sources.deaths import as_times
 from tercet.sources.folder import Folder
-from tercet.sources.mimic3 import hospital_death
+from tercet.sources.mimic3 import feed_pieces, hospital_deaths
 from tercet.sources.mimic4_feeds import TABLES, convert
 from tercet.sources.people import HIDDEN_AGE, race_of, sex_of
 from tercet.sources.reader import Feed, Reader, Stays
@@ -19,8 +20,12 @@ from tercet.tabular import TableFile
 
 _STAY_TABLES = {  # Required, required for training only, and optional columns.
     "icustays": ("subject_id hadm_id stay_id intime", "outtime", "first_careunit last_careunit"),
-    "admissions": ("hadm_id", "hospital_expire_flag", "admittime dischtime deathtime race admission_type"),
-    "patients": ("subject_id gender anchor_age anchor_year", "", ""),
+    "admissions": (
+        "hadm_id",
+        "hospital_expire_flag",
+        "subject_id admittime dischtime deathtime discharge_location race admission_type",
+    ),
+    "patients": ("subject_id gender anchor_age anchor_year", "", "dod"),
 }
 _DICTIONARIES = ("d_labitems", "d_items")
 
@@ -36,7 +41,7 @@ class Mimic4Reader(Reader):
     real_dates = False
 
     def __init__(self, settings: Mimic4Source) -> None:
-        self._folder = Folder(settings.path, ("hosp", "icu"))
+        self._folder = Folder(settings.path, ("hosp", "icu"), encoding=settings.encoding)
 
     def fingerprint(self) -> object:
         return self._folder.fingerprint([*_STAY_TABLES, *_DICTIONARIES, *TABLES])
@@ -53,6 +58,7 @@ class Mimic4Reader(Reader):
         icu, admissions, patients = (all_text(self._stay_table(name).read()) for name in _STAY_TABLES)
         admission = look_up(icu["hadm_id"], admissions["hadm_id"], admissions)
         patient = look_up(icu["subject_id"], patients["subject_id"], patients)
+        deaths = hospital_deaths("icustays", icu, admissions, patient)
         start = timestamps(icu["intime"])
         table = pa.table(
             {
@@ -61,8 +67,8 @@ class Mimic4Reader(Reader):
                 "admission_id": icu["hadm_id"],
                 "start": start,
                 "end": timestamps(icu["outtime"]),
-                "outcome": hospital_death(admission),
-                "death_time": timestamps(admission["deathtime"]),
+                "outcome": deaths.outcome,
+                "death_time": as_times(deaths.seconds),
                 "age": _age(patient, start),
                 "sex": sex_of(patient["gender"]),
                 "race": race_of(admission["race"]),
@@ -74,6 +80,7 @@ class Mimic4Reader(Reader):
         stays = settle_stays(table, "icustays")
         stays.rows.update(count_joined("admissions", admissions["hadm_id"], stays.table["admission_id"]))
         stays.rows.update(count_joined("patients", patients["subject_id"], stays.table["patient_id"]))
+        stays.oddities.update(deaths.oddities)
         return stays
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
@@ -82,7 +89,7 @@ class Mimic4Reader(Reader):
             Feed(
                 name,
                 partial(convert, name, labels if TABLES[name].kind == "events" else {}),
-                table.pieces(),
+                feed_pieces(self._folder, table, TABLES[name].kind),
                 system="mimic4",
                 labels=labels if TABLES[name].kind == "measurements" else {},
                 specimen_rows=name == "labevents",

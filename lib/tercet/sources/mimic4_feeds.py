@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from tercet.sources import mimic3_feeds
 from tercet.sources.codes import was_given
-from tercet.sources.columns import constant, each_distinct, first_reason, is_one_of, timestamps
+from tercet.sources.columns import constant, each_distinct, first_reason
 from tercet.sources.mimic3_feeds import Columns, Labels, SourceTable
 from tercet.sources.reader import Kind
 
@@ -18,17 +18,7 @@ def _labs(rows: pa.Table, labels: Labels) -> Columns:
 
 
 def _prescriptions(rows: pa.Table, _: Labels) -> Columns:
-    reasons = {
-        "base solution": is_one_of(rows["drug_type"], ["base"]),
-        "stopped before it started": pc.less(timestamps(rows["stoptime"]), timestamps(rows["starttime"])),
-    }
-    return {
-        "time": rows["starttime"],
-        "name": rows["drug"],
-        "route": rows["route"],
-        "kind": constant("prescription", len(rows)),
-        "skip": first_reason(reasons),
-    }
+    return mimic3_feeds.orders(rows, "starttime", "stoptime")
 
 
 def _administrations(rows: pa.Table, _: Labels) -> Columns:
@@ -44,7 +34,7 @@ def _administrations(rows: pa.Table, _: Labels) -> Columns:
 
 def _diagnoses(rows: pa.Table, _: Labels) -> Columns:
     system = each_distinct(rows["icd_version"], {"9": "icd9", "10": "icd10"}.get, pa.string())
-    return {"admission_id": rows["hadm_id"], "code": rows["icd_code"], "system": system}
+    return {**mimic3_feeds.billed(rows), "code": rows["icd_code"], "system": system}
 
 
 def _as_in_mimic3(name: str) -> SourceTable:
@@ -60,10 +50,13 @@ TABLES = {
     "labevents": SourceTable("measurements", _labs, "itemid charttime storetime value valueuom", "valuenum comments"),
     "chartevents": _as_in_mimic3("CHARTEVENTS"),
     "outputevents": _as_in_mimic3("OUTPUTEVENTS"),
-    "prescriptions": SourceTable("events", _prescriptions, "starttime drug drug_type", "stoptime route"),
+    "prescriptions": SourceTable(
+        "events", _prescriptions, "starttime drug drug_type", "stoptime route dose_val_rx dose_unit_rx"
+    ),
     "emar": SourceTable("events", _administrations, "charttime medication event_txt", "storetime"),
     "inputevents": _as_in_mimic3("INPUTEVENTS_MV"),
     "procedureevents": _as_in_mimic3("PROCEDUREEVENTS_MV"),
+    "microbiologyevents": mimic3_feeds.TABLES["MICROBIOLOGYEVENTS"],
     "diagnoses_icd": SourceTable("diagnoses", _diagnoses, "hadm_id icd_code icd_version"),
 }
 

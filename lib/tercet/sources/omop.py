@@ -47,7 +47,7 @@ class OmopReader(Reader):
 
     @cached_property
     def _folder(self) -> Folder:
-        return folder_or_archive(self._settings.path, "person")
+        return folder_or_archive(self._settings.path, "person", self._settings.encoding)
 
     @cached_property
     def _tables(self) -> dict[str, TableFile]:

@@ -38,9 +38,6 @@ class Member(Location):
 class ZippedFolder(Folder):
     """The CSV files of an archive, by name."""
 
-    def __init__(self, archive: Location) -> None:
-        super().__init__(str(archive))
-
     @cached_property
     def _entries(self) -> dict[str, Location]:
         with reporting_damage(self.location), self.location.open() as file, zipfile.ZipFile(file) as archive:
@@ -55,11 +52,11 @@ class ZippedFolder(Folder):
         return entries
 
 
-def folder_or_archive(path: str, table: str) -> Folder:
+def folder_or_archive(path: str, table: str, encoding: str) -> Folder:
     """The folder if it holds `table`, or else the one zip archive in it, if there is just one."""
-    folder = Folder(path)
+    folder = Folder(path, encoding=encoding)
     if folder.find(table):
         return folder
     archives = [entry for entry in folder.location.list() if entry.name.lower().endswith(".zip")]
     archives = [archive for archive in archives if not is_hidden(archive.name)]
-    return ZippedFolder(archives[0]) if len(archives) == 1 else folder
+    return ZippedFolder(str(archives[0]), encoding=encoding) if len(archives) == 1 else folder

@@ -6,12 +6,12 @@ from pydantic import Field, ValidationInfo, WrapValidator, field_validator, mode
 
 from tercet.location import Location
 from tercet.study.section import nearest
-from tercet.study.source_base import FolderSource, Source
+from tercet.study.source_base import DatabaseSource, FolderSource, Source
 from tercet.study.source_databases import EicuSource, MedsSource, Mimic4Source, OmopSource
 from tercet.study.source_tables import TablesSource
 
 
-class Mimic3Source(FolderSource):
+class Mimic3Source(DatabaseSource):
     """MIMIC-III, plain or gzipped."""
 
     kind: Literal["mimic3"] = Field(description="The format.")

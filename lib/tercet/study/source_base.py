@@ -1,12 +1,24 @@
 """What the settings of every kind of source have in common."""
 
-from typing import Self
+import codecs
+from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from tercet.location import Location
 from tercet.study.section import Section, StudyPath
+
+
+def _known_encoding(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except LookupError:
+        raise ValueError(f"'{encoding}' is not an encoding. Usual ones are utf-8, cp1252 and utf-16.") from None
+    return codecs.lookup(encoding).name
+
+
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
 
 
 class Source(Section):
@@ -35,3 +47,9 @@ class FolderSource(Source):
     def with_data(self, path: str | Location) -> Self:
         """The same settings for another folder, such as one of new stays to score."""
         return self.model_copy(update={"path": str(Location.of(path))})
+
+
+class DatabaseSource(FolderSource):
+    """A database that was exported table by table."""
+
+    encoding: Encoding = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")

@@ -6,22 +6,22 @@ from pydantic import Field
 
 from tercet.location import Location
 from tercet.study.section import StudyPath
-from tercet.study.source_base import FolderSource
+from tercet.study.source_base import DatabaseSource
 
 
-class Mimic4Source(FolderSource):
-    """MIMIC-IV 2.2 or 3.x: the folder that holds `hosp` and `icu`."""
+class Mimic4Source(DatabaseSource):
+    """MIMIC-IV 2.2 or 3.1: the folder that holds `hosp` and `icu`."""
 
     kind: Literal["mimic4"] = Field(description="The format.")
 
 
-class EicuSource(FolderSource):
+class EicuSource(DatabaseSource):
     """The eICU Collaborative Research Database."""
 
     kind: Literal["eicu"] = Field(description="The format.")
 
 
-class OmopSource(FolderSource):
+class OmopSource(DatabaseSource):
     """OMOP CDM 5.3 or 5.4, with a file or folder for each table."""
 
     kind: Literal["omop"] = Field(description="The format.")
@@ -30,7 +30,7 @@ class OmopSource(FolderSource):
     )
 
 
-class MedsSource(FolderSource):
+class MedsSource(DatabaseSource):
     """MEDS 0.3 or 0.4: the folder that holds `data` and `metadata`."""
 
     kind: Literal["meds"] = Field(description="The format.")

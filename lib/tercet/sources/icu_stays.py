@@ -1,0 +1,50 @@
+"""ICU stays from a table of transfers, in which each change of bed or unit is a row."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.arrays import NEVER, encode, timed_key
+from tercet.sources.reader import USED
+from tercet.tabular.times import parse_times
+
+
+class IcuStays(NamedTuple):
+    table: pa.Table
+    """Each stay's first row, with the `end` of its last, and `moved`."""
+    rows: Counter[tuple[str, str]]
+    """The further rows, which are used too."""
+
+
+def join_transfers(name: str, transfers: pa.Table) -> IcuStays:
+    """Rows of one admission that follow each other with no time between them are one stay.
+
+    `transfers` has only rows in intensive care, with `admission_id`, `start`, `end` and `ward`. One with no
+    admission, no start or an end before its start stays by itself, to be counted as what it is.
+    """
+    transfers = transfers.append_column("moved", pa.nulls(len(transfers), pa.bool_()))
+    reversed_ = pc.less(transfers["end"], transfers["start"]).fill_null(False)
+    placed = pc.and_not(pc.and_(transfers["admission_id"].is_valid(), transfers["start"].is_valid()), reversed_)
+    apart, rows = transfers.filter(pc.invert(placed)), transfers.filter(placed)
+    if not len(rows):
+        return IcuStays(apart, Counter())
+    rows = rows.sort_by([(column, "ascending") for column in ("admission_id", "start", "end", "ward")])
+    admission, start, end = encode(rows["admission_id"])[0], parse_times(rows["start"]), parse_times(rows["end"])
+    # A row that was never closed lasts until the admission's next one.
+    has_next = np.append(admission[1:] == admission[:-1], False)
+    unclosed = np.where(has_next, np.roll(start.seconds, -1), NEVER)
+    ends = timed_key(admission, np.where(end.valid, end.seconds, unclosed))
+    reach = np.maximum.accumulate(ends)
+    first = np.flatnonzero(np.append(True, timed_key(admission, start.seconds)[1:] > reach[:-1]))
+    furthest = np.maximum.accumulate(np.where(ends == reach, np.arange(len(rows)), 0))
+    last = furthest[np.append(first[1:], len(rows)) - 1]
+    stays = rows.take(first)
+    for column, values in {
+        "end": rows["end"].take(last),
+        "moved": pc.not_equal(stays["ward"], rows["ward"].take(last)),
+    }.items():
+        stays = stays.set_column(stays.column_names.index(column), column, values)
+    return IcuStays(pa.concat_tables([stays, apart]), +Counter({(name, USED): len(rows) - len(first)}))

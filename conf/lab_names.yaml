@@ -5,7 +5,7 @@ format_version: 1
 
 specimens:
   blood: [serum, ser, plasma, plas, plsm, serpl, serplas, serplbld, bld, whole blood, whole bld, wb, ppp,
-    platelet poor plasma, peripheral blood, edta]
+    platelet poor plasma, peripheral blood, edta, heparinized, green top, gold top, red top, lavender top]
   arterial blood: [arterial, art, artery, blda]
   venous blood: [venous, ven, vein, bldv, bldmv, mixed venous, central venous, mixed ven]
   capillary blood: [capillary, cap, bldc]
@@ -34,7 +34,8 @@ qualifiers: [level, total, count, absolute, percent, automated, manual, calculat
   hs, result, value, test, lab, assay, concentration, quantitative, mass, activity, functional, enzymatic, jaffe, idms,
   ise, hplc, ifcc, ngsp, dcct, bcg, bcp, immunoassay, nephelometry, coagulation, refractometry, strip, microscopy, stat,
   routine, repeat, external, cbc, differential, bmp, cmp, chemistry, specimen, sample, spot, cell, observed,
-  westergren, clauss, ultrasensitive, vitals, reading, method, entitic]
+  westergren, clauss, ultrasensitive, vitals, reading, method, entitic, neonatal, pediatric, adult, final, analyzer,
+  cooximetry, hematology, left, right, arm, sitting, supine, reflex]
 
 # These are left out.
 fillers: [in, of, by, or, the, for, and, "on", from, with, mcnc, scnc, ccnc, acnc, ncnc, vfr, mfr, entvol, entmass, qn,
@@ -50,7 +51,13 @@ synonyms:
   manual: [man, spun]
   calculated: [calc, calculation, calcd, derived]
   measured: [meas]
-  random: [rand, rdm]
+  random: [rand, rdm, non fasting, nonfasting]
+  fasting: [fast, fasted]
+  analyzer: [analyser, analyzed]
+  cooximetry: [co ox, coox, co oximetry]
+  cbc: [fbc, complete blood count, full blood count, hemogram]
+  bmp: [basic metabolic panel, chem 7, chem 8]
+  cmp: [comprehensive metabolic panel]
   concentration: [conc]
   quantitative: [quant, qnt]
   enzymatic: [enz]
@@ -61,7 +68,7 @@ synonyms:
   strip: [dipstick, dip]
   microscopy: [microscopic, high power field, low power field, light microscopy]
   poc: [poct, point of care, bedside, istat, i stat, fingerstick, finger stick, glucometer, meter, accuchek, accu chek,
-    accucheck]
+    accucheck, epoc, hemocue]
   hs: [high sensitivity, high sensitive, highly sensitive, high sens, 5th gen, 5th generation, gen 5, 3rd gen,
     3rd generation, third generation]
   gas: [gases, bg]
@@ -123,6 +130,7 @@ synonyms:
   direct bilirubin: [dbili, dbil, d bili, d bil, d bilirubin, bili d, bilirubin d]
   total protein: [t protein]
   alkaline: [alk]
+  aspartate: [asparate]
   aminotransferase: [transaminase, amino transferase, aminotrans]
   cholesterol: [chol, cholest]
   triglyceride: [trig, trigl]
@@ -138,6 +146,8 @@ synonyms:
   ck mb: [ckmb]
   hs crp: [hscrp]
   hemoglobin: [hb, hgb]
+  free hemoglobin: [plasma hemoglobin, plasma hgb, plasma hb, hemoglobin plasma, hgb plasma, hemoglobin in plasma,
+    serum hemoglobin]
   total hemoglobin: [thb, cthb]
   hemoglobin a1c: [hba1c, hgba1c]
   glycated: [glycosylated]
@@ -159,7 +169,7 @@ synonyms:
   crp: [c reactive protein, c reactive prot]
   reticulocyte: [retic]
   nucleated rbc: [nrbc]
-  metamyelocyte: [meta, metamyelo]
+  metamyelocyte: [meta, metas, metamyelo]
   myelocyte: [myelo]
   vitamin: [vit]
   b12: [b 12]

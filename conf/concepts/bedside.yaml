@@ -96,7 +96,7 @@ systolic_bp:
     loinc: [8480-6, 76534-7]
     physionet2012: [NISysABP]
     physionet2019: [SBP]
-    omop: [3004249]
+    omop: [3004249, 21492239]
     clif: [sbp]
 
 diastolic_bp:
@@ -115,7 +115,7 @@ diastolic_bp:
     loinc: [8462-4, 76535-4]
     physionet2012: [NIDiasABP]
     physionet2019: [DBP]
-    omop: [3012888]
+    omop: [3012888, 21492240]
     clif: [dbp]
 
 mean_bp:
@@ -133,7 +133,7 @@ mean_bp:
     loinc: [8478-0, 76536-2]
     physionet2012: [NIMAP]
     physionet2019: [MAP]
-    omop: [3027598]
+    omop: [3027598, 21492241]
     clif: [map]
 
 invasive_systolic_bp:
@@ -187,6 +187,8 @@ cvp:
     mimic: {220074: Central Venous Pressure}
     mimic3: {113: CVP}
     eicu: [cvp]
+    omop: [21490675]
+    loinc: [60985-9]
 
 lvef:
   label: Left ventricular ejection fraction
@@ -256,6 +258,7 @@ pa_systolic:
     mimic3: {492: "PAP [Systolic]"}
     eicu: [pasystolic]
     loinc: [8440-0]
+    omop: [3005606]
 
 pa_diastolic:
   label: Pulmonary artery pressure, diastolic
@@ -267,6 +270,7 @@ pa_diastolic:
     mimic3: {8448: "PAP [Diastolic]"}
     eicu: [padiastolic]
     loinc: [8385-7]
+    omop: [3017188]
 
 pa_mean:
   label: Pulmonary artery pressure, mean
@@ -278,6 +282,7 @@ pa_mean:
     mimic3: {491: PAP Mean}
     eicu: [pamean]
     loinc: [8414-5]
+    omop: [3028074]
 
 cardiac_output:
   label: Cardiac output
@@ -286,6 +291,7 @@ cardiac_output:
   items:
     mimic: {220088: Cardiac Output (thermodilution), 224842: Cardiac Output (CCO)}
     loinc: [8741-1]
+    omop: [3005555]
 
 intracranial_pressure:
   label: Intracranial pressure
@@ -297,3 +303,4 @@ intracranial_pressure:
     mimic3: {226: ICP}
     eicu: [icp]
     loinc: [60956-0]
+    omop: [21490653]

@@ -15,11 +15,11 @@ hemoglobin:
   aliases: [Hb, Hgb]
   items:
     mimic: {51222: Hemoglobin, 50811: Hemoglobin}
-    mimic4: {51640: Hemoglobin}
+    mimic4: {51640: Hemoglobin, 51645: "Hemoglobin, Calculated"}
     eicu: [Hgb]
-    loinc: [718-7]
+    loinc: [718-7, 20509-6]
     physionet2019: [Hgb]
-    omop: [3000963]
+    omop: [3000963, 3027484]
     clif: [hemoglobin]
 
 hematocrit:
@@ -37,10 +37,10 @@ hematocrit:
     mimic: {51221: Hematocrit, 50810: "Hematocrit, Calculated"}
     mimic4: {51638: Hematocrit, 51639: Hematocrit, 52028: Hematocrit}
     eicu: [Hct]
-    loinc: [4544-3, 20570-8]
+    loinc: [4544-3, 20570-8, 48703-3, 32354-3]
     physionet2012: [HCT]
     physionet2019: [Hct]
-    omop: [3023314, 3009542]
+    omop: [3023314, 3009542, 3050746, 3023230]
 
 red_cells:
   label: Red cells
@@ -53,8 +53,8 @@ red_cells:
   items:
     mimic: {51279: Red Blood Cells}
     eicu: [RBC]
-    loinc: [789-8]
-    omop: [3020416]
+    loinc: [789-8, 26453-1]
+    omop: [3020416, 3026361]
 
 mcv:
   label: Mean cell volume
@@ -67,8 +67,8 @@ mcv:
   items:
     mimic: {51250: MCV}
     eicu: [MCV]
-    loinc: [787-2]
-    omop: [3023599]
+    loinc: [787-2, 30428-7]
+    omop: [3023599, 3024731]
 
 mch:
   label: Mean cell haemoglobin
@@ -110,8 +110,8 @@ rdw:
   items:
     mimic: {51277: RDW}
     eicu: [RDW]
-    loinc: [788-0]
-    omop: [3019897]
+    loinc: [788-0, 30385-9]
+    omop: [3019897, 3002385]
 
 rdw_sd:
   label: Red cell distribution width, SD
@@ -270,7 +270,8 @@ bands_percent:
   items:
     mimic: {51144: Bands}
     eicu: [-bands]
-    loinc: [764-1]
+    loinc: [764-1, 26508-2]
+    omop: [3004809]
 
 atypical_lymphocytes_percent:
   label: Atypical lymphocytes, share
@@ -282,6 +283,8 @@ atypical_lymphocytes_percent:
   ambiguous: [atypical lymphocytes]
   items:
     mimic: {51143: Atypical Lymphocytes}
+    loinc: [13046-8]
+    omop: [3013498]
 
 metamyelocytes_percent:
   label: Metamyelocytes, share
@@ -294,6 +297,7 @@ metamyelocytes_percent:
   items:
     mimic: {51251: Metamyelocytes}
     loinc: [28541-1]
+    omop: [3002179]
 
 myelocytes_percent:
   label: Myelocytes, share
@@ -306,6 +310,7 @@ myelocytes_percent:
   items:
     mimic: {51255: Myelocytes}
     loinc: [26498-6]
+    omop: [3017181]
 
 immature_granulocytes_percent:
   label: Immature granulocytes, share
@@ -315,9 +320,11 @@ immature_granulocytes_percent:
   typical: [0, 5]
   normal: [0, 0.6]
   aliases: [IG %]
-  ambiguous: [immature granulocytes]
+  ambiguous: [immature granulocytes, IG]
   items:
     mimic4: {52135: Immature Granulocytes}
+    loinc: [38518-7]
+    omop: [3050479]
 
 neutrophil_count:
   label: Neutrophil count
@@ -330,7 +337,7 @@ neutrophil_count:
   aliases: [ANC, absolute neutrophil count, "neutrophils #", "segmented neutrophils #", "segs #"]
   ambiguous: [neutrophils, segmented, segmented neutrophils]
   items:
-    mimic4: {52075: Absolute Neutrophil Count}
+    mimic4: {52075: Absolute Neutrophil Count, 53133: Absolute Neutrophil}
     loinc: [751-8]
     omop: [3013650]
     clif: [neutrophils_absolute]
@@ -350,6 +357,7 @@ lymphocyte_count:
     loinc: [731-0, 26474-7]
     omop: [3004327]
     clif: [lymphocytes_absolute]
+    mimic4: {52769: Absolute Lymphocyte Count, 53132: Absolute Lymphocyte Count}
 
 monocyte_count:
   label: Monocyte count
@@ -410,6 +418,7 @@ nucleated_red_cells_percent:
   items:
     mimic: {51257: Nucleated Red Cells}
     loinc: [19048-8, 58413-6]
+    omop: [40761514]
 
 blasts_percent:
   label: Blasts, share
@@ -422,6 +431,7 @@ blasts_percent:
   items:
     mimic: {51148: Blasts}
     loinc: [26446-5, 709-6]
+    omop: [3025159]
 
 promyelocytes_percent:
   label: Promyelocytes, share
@@ -434,6 +444,7 @@ promyelocytes_percent:
   items:
     mimic: {51269: Promyelocytes}
     loinc: [26524-9, 783-1]
+    omop: [3011587]
 
 other_cells_percent:
   label: Unclassified white cells, share
@@ -441,9 +452,11 @@ other_cells_percent:
   unit: "%"
   plausible: [0, 100]
   normal: [0, 0]
+  ambiguous: [other cells]
   items:
     mimic: {51259: Other Cells}
-    loinc: [44096-6]
+    loinc: [44096-6, 26471-3]
+    omop: [3013727]
 
 immature_granulocyte_count:
   label: Immature granulocyte count
@@ -453,7 +466,7 @@ immature_granulocyte_count:
   plausible: [0, 200]
   typical: [0, 0.2]
   aliases: ["immature granulocytes #"]
-  ambiguous: [immature granulocytes]
+  ambiguous: [immature granulocytes, IG]
   items:
     loinc: [53115-2, 51584-1]
 
@@ -466,7 +479,7 @@ reticulocytes_percent:
   normal: [0.4, 3.2]
   ambiguous: [reticulocytes]
   items:
-    mimic: {51283: "Reticulocyte Count, Automated"}
+    mimic: {51283: "Reticulocyte Count, Automated", 51284: "Reticulocyte Count, Manual"}
     eicu: [reticulocyte count]
     loinc: [17849-1, 4679-7]
 
@@ -482,6 +495,7 @@ absolute_reticulocytes:
   items:
     mimic: {51282: "Reticulocyte Count, Absolute"}
     loinc: [60474-4, 14196-0]
+    omop: [3023520, 40763528]
 
 plateletcrit:
   label: Plateletcrit
@@ -504,3 +518,5 @@ esr:
     eicu: [ESR]
     loinc: [4537-7, 30341-2]
     clif: [esr]
+    omop: [3013707]
+    mimic: {51288: Sedimentation Rate}

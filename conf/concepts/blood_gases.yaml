@@ -20,7 +20,7 @@ ph:
     loinc: [11558-4, 2744-1]
     physionet2012: [pH]
     physionet2019: [pH]
-    omop: [3019977]
+    omop: [3019977, 3010421]
     clif: [ph_arterial]
 
 pao2:
@@ -97,6 +97,7 @@ base_excess:
     eicu: [Base Excess]
     loinc: [11555-0, 1925-7]
     physionet2019: [BaseExcess]
+    omop: [3012501, 3003396]
 
 gas_total_co2:
   label: Total CO2, blood gas
@@ -111,7 +112,8 @@ gas_total_co2:
   items:
     mimic: {50804: Calculated Total CO2}
     eicu: [Total CO2]
-    loinc: [34728-6]
+    loinc: [34728-6, 41647-9]
+    omop: [3031147, 3037663]
 
 gas_bicarbonate:
   label: Bicarbonate, blood gas
@@ -127,7 +129,7 @@ gas_bicarbonate:
     mimic: {50803: "Calculated Bicarbonate, Whole Blood"}
     eicu: [HCO3]
     loinc: [1959-6, 1960-4]
-    omop: [3008152]
+    omop: [3008152, 3006576]
 
 carboxyhemoglobin:
   label: Carboxyhaemoglobin
@@ -139,6 +141,7 @@ carboxyhemoglobin:
     mimic: {50805: Carboxyhemoglobin}
     eicu: [Carboxyhemoglobin]
     loinc: [20563-3]
+    omop: [3023081]
 
 methemoglobin:
   label: Methaemoglobin
@@ -150,6 +153,7 @@ methemoglobin:
     mimic: {50814: Methemoglobin}
     eicu: [Methemoglobin]
     loinc: [2614-6]
+    omop: [3007930]
 
 venous_ph:
   label: Venous pH
@@ -197,8 +201,9 @@ venous_so2:
   typical: [45, 90]
   aliases: [SvO2, ScvO2, venous sO2]
   items:
-    loinc: [2711-0]
+    loinc: [2711-0, 19224-5]
     clif: [so2_central_venous, so2_mixed_venous]
+    omop: [3018465]
 
 venous_base_excess:
   label: Venous base excess
@@ -256,6 +261,7 @@ so2:
   ambiguous: [oxygen saturation]
   items:
     loinc: [20564-1]
+    omop: [3013502]
 
 # Reserved: these rows are no readings, but say what the gas drawn at the same time was measured in.
 specimen:
@@ -303,6 +309,7 @@ alveolar_arterial_gradient:
   items:
     mimic: {50801: Alveolar-arterial Gradient}
     loinc: [19991-9]
+    omop: [3007913]
 
 gas_temperature:
   label: Temperature, as noted with a blood gas

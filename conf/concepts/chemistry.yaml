@@ -33,7 +33,7 @@ potassium:
   aliases: [K, serum potassium, potasium]
   items:
     mimic: {50971: Potassium, 50822: "Potassium, Whole Blood"}
-    mimic4: {52610: Potassium, 52452: "Potassium, Whole Blood"}
+    mimic4: {52610: Potassium, 52452: "Potassium, Whole Blood", 51677: K (GREEN)}
     eicu: [potassium]
     loinc: [2823-3, 6298-4]
     physionet2012: [K]
@@ -75,8 +75,9 @@ bicarbonate:
     loinc: [1963-8, 2028-9, 20565-8]
     physionet2012: [HCO3]
     physionet2019: [HCO3]
-    omop: [3015632, 3014094]
+    omop: [3015632, 3014094, 3016293]
     clif: [bicarbonate]
+    mimic4: {51739: Total CO2}
 
 anion_gap:
   label: Anion gap
@@ -92,8 +93,8 @@ anion_gap:
     mimic: {50868: Anion Gap}
     mimic4: {52500: Anion Gap}
     eicu: [anion gap]
-    loinc: [1863-0, 33037-3]
-    omop: [3045716]
+    loinc: [1863-0, 33037-3, 41276-7]
+    omop: [3045716, 3037278, 3039000]
 
 urea_nitrogen:
   label: Urea nitrogen
@@ -145,8 +146,8 @@ egfr:
     GFR creatinine, eGFRcr, GFR non-African American, GFR non-Afr Amer, GFR non-AA, GFR non-black,
     GFR/1.73 sq M predicted, GFR creatinine-based formula]
   items:
-    loinc: [33914-3, 62238-1, 98979-8]
-    omop: [3030354]
+    loinc: [33914-3, 62238-1, 98979-8, 77147-7]
+    omop: [3030354, 46236952]
 
 glucose:
   label: Glucose
@@ -230,6 +231,7 @@ ionized_calcium:
     eicu: [ionized calcium]
     loinc: [1994-3, 1995-0]
     clif: [calcium_ionized]
+    omop: [3021119]
 
 magnesium:
   label: Magnesium
@@ -265,6 +267,7 @@ phosphate:
     loinc: [2777-1]
     physionet2019: [Phosphate]
     clif: [phosphate]
+    omop: [3011904]
 
 lactate:
   label: Lactate
@@ -280,10 +283,10 @@ lactate:
     mimic: {50813: Lactate}
     mimic4: {52442: Lactate, 53154: Lactate}
     eicu: [lactate]
-    loinc: [32693-4, 2524-7, 2518-9]
+    loinc: [32693-4, 2524-7, 2518-9, 59032-3]
     physionet2012: [Lactate]
     physionet2019: [Lactate]
-    omop: [3047181]
+    omop: [3047181, 3018405, 40762125]
     clif: [lactate]
 
 osmolality:
@@ -299,6 +302,7 @@ osmolality:
     mimic: {50964: "Osmolality, Measured"}
     eicu: [serum osmolality]
     loinc: [2692-2]
+    omop: [3008295]
 
 uric_acid:
   label: Uric acid
@@ -313,6 +317,7 @@ uric_acid:
     mimic: {51007: Uric Acid}
     eicu: [uric acid]
     loinc: [3084-1]
+    omop: [3037556]
 
 cholesterol:
   label: Cholesterol, total
@@ -357,8 +362,8 @@ ldl:
   items:
     mimic: {50905: "Cholesterol, LDL, Calculated", 50906: "Cholesterol, LDL, Measured"}
     eicu: [LDL]
-    loinc: [2090-9, 18262-6, 13457-7]
-    omop: [3009966]
+    loinc: [2090-9, 18262-6, 13457-7, 2089-1]
+    omop: [3009966, 3028288, 3028437]
 
 triglycerides:
   label: Triglycerides
@@ -387,9 +392,10 @@ crp:
   items:
     mimic: {50889: C-Reactive Protein}
     eicu: [CRP]
-    loinc: [1988-5]
-    omop: [3020460]
+    loinc: [1988-5, 30522-7]
+    omop: [3020460, 3010156]
     clif: [crp]
+    mimic4: {51652: High-Sensitivity CRP}
 
 iron:
   label: Iron
@@ -439,6 +445,7 @@ calculated_osmolality:
   typical: [265, 330]
   items:
     loinc: [18182-6]
+    omop: [3034739]
 
 cystatin_c:
   label: Cystatin C
@@ -457,6 +464,8 @@ beta_hydroxybutyrate:
   aliases: [BHB, BOHB, 3-hydroxybutyrate, B-hydroxybutyrate, beta hydroxybutyric acid]
   items:
     loinc: [6873-4]
+    omop: [3003985]
+    mimic4: {51567: Beta Hydroxybutyrate}
 
 average_glucose:
   label: Estimated average glucose, from A1c
@@ -469,6 +478,7 @@ average_glucose:
   items:
     mimic4: {51613: eAG}
     loinc: [27353-2]
+    omop: [3005131]
 
 cholesterol_ratio:
   label: Cholesterol ratio (total/HDL)
@@ -481,6 +491,7 @@ cholesterol_ratio:
   items:
     mimic: {50903: Cholesterol Ratio (Total/HDL)}
     loinc: [9830-1]
+    omop: [3011163]
 
 non_hdl:
   label: Non-HDL cholesterol
@@ -526,6 +537,7 @@ transferrin:
     mimic: {50998: Transferrin}
     eicu: [transferrin]
     loinc: [3034-6]
+    omop: [3004789]
 
 iron_binding_capacity:
   label: Iron binding capacity, total
@@ -540,6 +552,7 @@ iron_binding_capacity:
     mimic: {50953: "Iron Binding Capacity, Total"}
     eicu: [TIBC]
     loinc: [2500-7]
+    omop: [3021044]
 
 transferrin_saturation:
   label: Transferrin saturation
@@ -552,6 +565,7 @@ transferrin_saturation:
   items:
     eicu: [Fe/TIBC Ratio]
     loinc: [2502-3]
+    omop: [3000185]
 
 haptoglobin:
   label: Haptoglobin
@@ -565,6 +579,7 @@ haptoglobin:
     mimic: {50935: Haptoglobin}
     eicu: [haptoglobin]
     loinc: [4542-7]
+    omop: [3012336]
 
 prealbumin:
   label: Prealbumin
@@ -589,6 +604,7 @@ igg:
   items:
     mimic: {50950: Immunoglobulin G}
     loinc: [2465-3]
+    omop: [3005719]
 
 iga:
   label: Immunoglobulin A
@@ -601,6 +617,7 @@ iga:
   items:
     mimic: {50949: Immunoglobulin A}
     loinc: [2458-8]
+    omop: [3007164]
 
 igm:
   label: Immunoglobulin M
@@ -613,6 +630,7 @@ igm:
   items:
     mimic: {50951: Immunoglobulin M}
     loinc: [2472-9]
+    omop: [3028026]
 
 hemolysis_index:
   label: Haemolysis index of the sample

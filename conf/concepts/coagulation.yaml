@@ -52,6 +52,7 @@ ptt:
     loinc: [3173-2, 14979-9]
     physionet2019: [PTT]
     clif: [ptt]
+    omop: [3018677]
 
 fibrinogen:
   label: Fibrinogen
@@ -67,6 +68,7 @@ fibrinogen:
     eicu: [fibrinogen]
     loinc: [3255-7]
     physionet2019: [Fibrinogen]
+    omop: [3016407]
 
 d_dimer:
   label: D-dimer, in fibrinogen-equivalent units
@@ -78,6 +80,9 @@ d_dimer:
   aliases: [D-dimer FEU, fibrin D-dimer]
   items:
     loinc: [48065-7]
+    omop: [3051714]
+    mimic: {50915: D-Dimer, 51196: D-Dimer}
+    mimic4: {52551: D-Dimer}
 
 anti_xa:
   label: Anti-Xa activity
@@ -85,8 +90,11 @@ anti_xa:
   unit: U/mL
   plausible: [0, 5]
   aliases: [anti-factor Xa, heparin anti-Xa, anti-Xa unfractionated heparin]
+  ambiguous: [heparin (U/mL)]
   items:
-    loinc: [3274-8]
+    loinc: [3274-8, 66483-9]
+    omop: [40769146]
+    mimic: {51228: Heparin}
 
 activated_clotting_time:
   label: Activated clotting time
@@ -104,6 +112,8 @@ thrombin_time:
   unit: s
   plausible: [5, 300]
   typical: [12, 40]
-  ambiguous: [TT]
+  ambiguous: [TT, thrombin]
   items:
     loinc: [3243-3]
+    omop: [3036489]
+    mimic: {51297: Thrombin}

@@ -28,6 +28,7 @@ gcs_eye:
     loinc: [9267-6]
     clif: [gcs_eye]
     eicu: ["Glasgow coma score: Eyes"]
+    omop: [3016335]
 
 gcs_verbal:
   label: Coma score, verbal
@@ -44,6 +45,7 @@ gcs_verbal:
     loinc: [9270-0]
     clif: [gcs_verbal]
     eicu: ["Glasgow coma score: Verbal"]
+    omop: [3009094]
 
 gcs_motor:
   label: Coma score, motor
@@ -59,6 +61,7 @@ gcs_motor:
     loinc: [9268-4]
     clif: [gcs_motor]
     eicu: ["Glasgow coma score: Motor"]
+    omop: [3008223]
 
 rass:
   label: Richmond agitation-sedation scale
@@ -70,6 +73,7 @@ rass:
   items:
     mimic: {228096: Richmond-RAS Scale}
     clif: [rass]
+    omop: [36684829]
 
 riker_sas:
   label: Riker sedation-agitation scale

@@ -30,6 +30,7 @@ cortisol:
     mimic: {50909: Cortisol}
     eicu: [cortisol]
     loinc: [2143-6]
+    omop: [3009682]
 
 vancomycin_level:
   label: Vancomycin level
@@ -44,6 +45,7 @@ vancomycin_level:
     mimic: {51009: Vancomycin}
     eicu: [Vancomycin - trough, Vancomycin - random, Vancomycin - peak]
     loinc: [20578-1]
+    omop: [3005715]
 
 free_t4:
   label: Thyroxine, free
@@ -58,6 +60,7 @@ free_t4:
     mimic: {50995: "Thyroxine (T4), Free"}
     eicu: [free T4]
     loinc: [3024-7]
+    omop: [3008598]
 
 t4:
   label: Thyroxine, total
@@ -69,6 +72,8 @@ t4:
   items:
     eicu: [T4]
     loinc: [3026-2]
+    omop: [3016991]
+    mimic: {50994: Thyroxine (T4)}
 
 free_t3:
   label: Triiodothyronine, free
@@ -90,6 +95,8 @@ t3:
   items:
     eicu: [T3]
     loinc: [3053-6]
+    omop: [3010340]
+    mimic: {51001: Triiodothyronine (T3)}
 
 parathyroid_hormone:
   label: Parathyroid hormone
@@ -100,6 +107,8 @@ parathyroid_hormone:
   aliases: [PTH, intact PTH, iPTH, parathyrin intact]
   items:
     loinc: [2731-8]
+    omop: [3000067]
+    mimic: {50965: Parathyroid Hormone}
 
 vitamin_b12:
   label: Vitamin B12
@@ -113,6 +122,7 @@ vitamin_b12:
     mimic: {51010: Vitamin B12}
     eicu: [Vitamin B12]
     loinc: [2132-9]
+    omop: [3000593]
 
 folate:
   label: Folate
@@ -126,6 +136,8 @@ folate:
     mimic: {50925: Folate}
     eicu: [folate]
     loinc: [2284-8]
+    omop: [3036987]
+    mimic4: {52562: Folate}
 
 vitamin_d:
   label: 25-hydroxyvitamin D
@@ -138,6 +150,7 @@ vitamin_d:
   items:
     mimic: {50853: 25-OH Vitamin D}
     loinc: [1989-3, 62292-8]
+    omop: [3020149]
 
 digoxin_level:
   label: Digoxin level
@@ -152,6 +165,7 @@ digoxin_level:
     mimic: {50917: Digoxin}
     eicu: [Digoxin]
     loinc: [10535-3]
+    omop: [3011335]
 
 tacrolimus_level:
   label: Tacrolimus level
@@ -166,6 +180,7 @@ tacrolimus_level:
     mimic: {50986: tacroFK}
     eicu: [Tacrolimus-FK506]
     loinc: [11253-2]
+    omop: [3026250]
 
 phenytoin_level:
   label: Phenytoin level
@@ -179,6 +194,8 @@ phenytoin_level:
   items:
     eicu: [Phenytoin]
     loinc: [3968-5]
+    omop: [3022616]
+    mimic: {50967: Phenytoin}
 
 gentamicin_level:
   label: Gentamicin level
@@ -191,6 +208,8 @@ gentamicin_level:
   items:
     eicu: [Gentamicin - random, Gentamicin - trough, Gentamicin - peak]
     loinc: [35668-3]
+    omop: [3035510]
+    mimic: {50929: Gentamicin}
 
 lithium_level:
   label: Lithium level
@@ -201,7 +220,9 @@ lithium_level:
   typical: [0.3, 1.5]
   ambiguous: [lithium]
   items:
-    loinc: [14334-7]
+    loinc: [14334-7, 25461-5]
+    omop: [3024666, 3001823]
+    mimic: {50957: Lithium}
 
 acetaminophen_level:
   label: Acetaminophen level
@@ -215,6 +236,8 @@ acetaminophen_level:
   items:
     eicu: [Acetaminophen]
     loinc: [3298-7]
+    omop: [3002617]
+    mimic: {50856: Acetaminophen}
 
 salicylate_level:
   label: Salicylate level
@@ -227,6 +250,8 @@ salicylate_level:
   items:
     eicu: [salicylate]
     loinc: [4024-6]
+    omop: [3000787]
+    mimic: {50981: Salicylate}
 
 ethanol:
   label: Ethanol
@@ -238,4 +263,6 @@ ethanol:
   ambiguous: [alcohol]
   items:
     eicu: [ethanol]
-    loinc: [5643-2]
+    loinc: [5643-2, 5640-8]
+    omop: [3025643]
+    mimic: {50922: Ethanol}

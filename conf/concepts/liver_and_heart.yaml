@@ -21,6 +21,7 @@ alt:
     physionet2012: [ALT]
     omop: [3006923]
     clif: [alt]
+    mimic4: {53084: Alanine Aminotransferase}
 
 ast:
   label: Aspartate aminotransferase
@@ -40,6 +41,7 @@ ast:
     physionet2019: [AST]
     omop: [3013721]
     clif: [ast]
+    mimic4: {53088: Asparate Aminotransferase}
 
 alkaline_phosphatase:
   label: Alkaline phosphatase
@@ -59,6 +61,7 @@ alkaline_phosphatase:
     physionet2019: [Alkalinephos]
     omop: [3035995]
     clif: [alkaline_phosphatase]
+    mimic4: {53086: Alkaline Phosphatase}
 
 ggt:
   label: Gamma-glutamyltransferase
@@ -71,6 +74,8 @@ ggt:
   items:
     mimic: {50927: Gamma Glutamyltransferase}
     loinc: [2324-2]
+    omop: [3026910]
+    mimic4: {53093: Gamma Glutamyltranferase}
 
 bilirubin:
   label: Bilirubin, total
@@ -84,11 +89,12 @@ bilirubin:
   items:
     mimic: {50885: "Bilirubin, Total"}
     eicu: [total bilirubin]
-    loinc: [1975-2]
+    loinc: [1975-2, 33898-8, 42719-5]
     physionet2012: [Bilirubin]
     physionet2019: [Bilirubin_total]
-    omop: [3024128]
+    omop: [3024128, 3043744, 3028833]
     clif: [bilirubin_total]
+    mimic4: {53089: "Bilirubin, Total"}
 
 direct_bilirubin:
   label: Bilirubin, direct
@@ -102,9 +108,10 @@ direct_bilirubin:
   items:
     mimic: {50883: "Bilirubin, Direct"}
     eicu: [direct bilirubin]
-    loinc: [1968-7]
+    loinc: [1968-7, 15152-2]
     physionet2019: [Bilirubin_direct]
     clif: [bilirubin_conjugated]
+    omop: [3027597, 3019676]
 
 albumin:
   label: Albumin
@@ -139,6 +146,7 @@ total_protein:
     loinc: [2885-2]
     omop: [3020630]
     clif: [total_protein]
+    mimic4: {53096: "Protein, Total"}
 
 globulin:
   label: Globulin
@@ -151,7 +159,8 @@ globulin:
   ambiguous: [glob]
   items:
     mimic: {50930: Globulin}
-    loinc: [2336-6]
+    loinc: [2336-6, 10834-0]
+    omop: [3021886, 3027970]
 
 ammonia:
   label: Ammonia
@@ -166,6 +175,7 @@ ammonia:
     mimic: {50866: Ammonia}
     eicu: [ammonia]
     loinc: [16362-6]
+    omop: [3011958]
 
 ldh:
   label: Lactate dehydrogenase
@@ -194,6 +204,7 @@ lipase:
     mimic: {50956: Lipase}
     eicu: [lipase]
     loinc: [3040-3]
+    omop: [3004905]
 
 amylase:
   label: Amylase
@@ -206,6 +217,8 @@ amylase:
     mimic: {50867: Amylase}
     eicu: [amylase]
     loinc: [1798-8]
+    omop: [3016771]
+    mimic4: {53087: Amylase}
 
 creatine_kinase:
   label: Creatine kinase
@@ -233,6 +246,7 @@ ck_mb:
     mimic: {50911: "Creatine Kinase, MB Isoenzyme"}
     eicu: [CPK-MB]
     loinc: [13969-1]
+    omop: [3005785]
 
 troponin_t:
   label: Troponin T
@@ -248,6 +262,7 @@ troponin_t:
     loinc: [6598-7, 67151-1]
     physionet2012: [TroponinT]
     clif: [troponin_t]
+    omop: [3019800]
 
 troponin_i:
   label: Troponin I
@@ -263,7 +278,7 @@ troponin_i:
     loinc: [10839-9, 89579-7]
     physionet2012: [TroponinI]
     physionet2019: [TroponinI]
-    omop: [36306105]
+    omop: [36306105, 3021337]
     clif: [troponin_i]
 
 nt_probnp:
@@ -301,6 +316,7 @@ indirect_bilirubin:
     mimic: {50884: "Bilirubin, Indirect"}
     loinc: [1971-1]
     clif: [bilirubin_unconjugated]
+    omop: [3007359]
 
 ck_mb_index:
   label: CK-MB index
@@ -314,7 +330,8 @@ ck_mb_index:
   items:
     mimic: {50908: CK-MB Index}
     eicu: [CPK-MB INDEX]
-    loinc: [20569-0]
+    loinc: [20569-0, 49136-5, 12189-7]
+    omop: [3048863, 3025909, 3016311]
 
 myoglobin:
   label: Myoglobin
@@ -324,3 +341,4 @@ myoglobin:
   items:
     eicu: [myoglobin]
     loinc: [2639-3]
+    omop: [3005895]

@@ -1,4 +1,5 @@
 # Oxygen, ventilation and dialysis. Devices and modes are numbered by how much support they give.
+# A name that ends "in blood" takes the setting that a laboratory reports beside a blood gas.
 # Model-compiled; no clinician has reviewed it. docs/concepts.md explains the fields.
 format_version: 1
 
@@ -11,6 +12,7 @@ fio2:
   by_magnitude: {fraction: [0.2, 1], "%": [20, 100]}
   aliases: [inspired O2 fraction, Fi02, fraction of inspired oxygen, inhaled oxygen concentration,
     inspired oxygen concentration, FiO2 set]
+  ambiguous: [FiO2 in blood]
   items:
     mimic: {223835: {label: Inspired O2 Fraction, unit: "%"}}
     mimic3: {190: FiO2 Set, 189: FiO2 (Analyzed), 727: Vision FiO2, 3420: FIO2, 3422: "FIO2 [Meas]"}
@@ -18,7 +20,7 @@ fio2:
     loinc: [3150-0, 19994-3]
     physionet2012: [FiO2]
     physionet2019: [FiO2]
-    omop: [3024882]
+    omop: [3024882, 3020716]
     clif: [fio2_set]
 
 oxygen_flow:
@@ -26,24 +28,28 @@ oxygen_flow:
   unit: L/min
   plausible: [0, 100]
   aliases: [O2 flow, oxygen flow rate, inhaled oxygen flow rate, oxygen liter flow]
+  ambiguous: [oxygen flow in blood]
   items:
     mimic: {223834: O2 Flow}
     mimic3: {470: O2 Flow (lpm)}
     eicu: [LPM O2]
-    loinc: [3151-8]
+    loinc: [3151-8, 19941-4]
     clif: [lpm_set]
+    omop: [3005629, 3014080]
 
 peep:
   label: PEEP
   unit: cmH2O
   plausible: [0, 50]
   aliases: [positive end-expiratory pressure, PEEP set]
+  ambiguous: [PEEP in blood]
   items:
     mimic: {220339: PEEP set}
     mimic3: {506: PEEP Set}
     eicu: [PEEP]
     loinc: [20077-4]
     clif: [peep_set]
+    omop: [3022875]
 
 tidal_volume:
   label: Tidal volume
@@ -52,12 +58,14 @@ tidal_volume:
   plausible: [20, 3000]
   typical: [200, 800]
   aliases: [exhaled tidal volume]
-  ambiguous: [Vt, TV]
+  ambiguous: [Vt, TV, tidal volume in blood]
   items:
     mimic: {224685: Tidal Volume (observed)}
     mimic3: {682: Tidal Volume (Obser)}
     eicu: [TV, Exhaled TV (patient), Exhaled TV (machine), Exhaled Vt, Tidal Volume Observed (VT)]
     clif: [tidal_volume_obs]
+    omop: [21490854]
+    loinc: [76222-9]
 
 etco2:
   label: End-tidal CO2
@@ -104,6 +112,7 @@ oxygen_device:
     mimic: {226732: O2 Delivery Device(s)}
     mimic3: {467: O2 Delivery Device}
     loinc: [107117-4]
+    omop: [4036936]
 
 # 0 standby, 1 non-invasive, 2 invasive. CPAP alone may be by mask or by tube.
 ventilator_mode:
@@ -123,6 +132,7 @@ ventilator_mode:
     mimic3: {720: Ventilator Mode}
     mimic4: {229314: Ventilator Mode (Hamilton)}
     loinc: [20124-4]
+    omop: [3004921]
 
 set_respiratory_rate:
   label: Respiratory rate, set
@@ -135,6 +145,7 @@ set_respiratory_rate:
     eicu: [Vent Rate]
     loinc: [19834-1]
     clif: [resp_rate_set]
+    omop: [3007469]
 
 ventilator_respiratory_rate:
   label: Respiratory rate, total on the ventilator
@@ -159,6 +170,7 @@ set_tidal_volume:
     loinc: [20112-9]
     clif: [tidal_volume_set]
     eicu: [Tidal Volume (set)]
+    omop: [3012410]
 
 minute_volume:
   label: Minute volume
@@ -168,8 +180,9 @@ minute_volume:
   items:
     mimic: {224687: Minute Volume}
     mimic3: {450: Minute Volume(Obser)}
-    loinc: [20139-2]
+    loinc: [20139-2, 75959-7]
     clif: [minute_vent_obs]
+    omop: [21490753]
 
 pressure_support:
   label: Pressure support
@@ -182,6 +195,7 @@ pressure_support:
     eicu: [Pressure Support]
     loinc: [20079-0]
     clif: [pressure_support_set]
+    omop: [3000461]
 
 peak_pressure:
   label: Peak inspiratory pressure
@@ -196,6 +210,7 @@ peak_pressure:
     eicu: [Peak Airway/Pressure, Peak Insp. Pressure]
     loinc: [60951-1, 76531-3]
     clif: [peak_inspiratory_pressure_obs]
+    omop: [21490650]
 
 plateau_pressure:
   label: Plateau pressure
@@ -208,6 +223,7 @@ plateau_pressure:
     loinc: [76259-1]
     clif: [plateau_pressure_obs]
     eicu: [Plateau Pressure]
+    omop: [36303946]
 
 mean_airway_pressure:
   label: Mean airway pressure
@@ -219,9 +235,10 @@ mean_airway_pressure:
   items:
     mimic: {224697: Mean Airway Pressure}
     mimic3: {444: Mean Airway Pressure}
-    loinc: [76530-5]
+    loinc: [76530-5, 60949-5]
     clif: [mean_airway_pressure_obs]
     eicu: [Mean Airway Pressure]
+    omop: [42527086]
 
 dialysis:
   label: Dialysis (1 = yes)
@@ -258,4 +275,5 @@ total_peep:
   plausible: [0, 60]
   items:
     mimic: {224700: Total PEEP Level}
-    loinc: [20115-2]
+    loinc: [76247-6]
+    omop: [42527140]

@@ -11,6 +11,9 @@ csf_glucose:
   items:
     eicu: [glucose - CSF]
     loinc: [2342-4]
+    omop: [3022548]
+    mimic4: {51790: "Glucose, CSF"}
+    mimic3: {51014: "Glucose, CSF"}
 
 csf_protein:
   label: CSF protein
@@ -21,6 +24,8 @@ csf_protein:
   items:
     eicu: [protein - CSF]
     loinc: [2880-3]
+    mimic4: {51802: "Total Protein, CSF"}
+    mimic3: {51018: "Total Protein, CSF"}
 
 csf_white_cells:
   label: CSF white cells
@@ -30,6 +35,7 @@ csf_white_cells:
   items:
     eicu: [WBC's in cerebrospinal fluid]
     loinc: [26465-5, 806-0]
+    mimic3: {51363: "WBC, CSF"}
 
 csf_red_cells:
   label: CSF red cells
@@ -38,3 +44,5 @@ csf_red_cells:
   plausible: [0, 5000000]
   items:
     loinc: [26454-9, 792-2]
+    mimic4: {52285: "RBC, CSF"}
+    mimic3: {51362: "RBC, CSF"}

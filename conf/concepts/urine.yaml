@@ -36,9 +36,10 @@ urine_ph:
   normal: [5, 8]
   aliases: [pH urine]
   items:
-    mimic: {51491: pH}
+    mimic: {51491: pH, 51094: pH}
     loinc: [5803-2, 2756-5]
-    omop: [3022621]
+    omop: [3022621, 3015736]
+    mimic4: {52730: pH}
 
 urine_specific_gravity:
   label: Urine specific gravity
@@ -52,8 +53,9 @@ urine_specific_gravity:
   items:
     mimic: {51498: Specific Gravity}
     eicu: [urinary specific gravity]
-    loinc: [5811-5]
-    omop: [3000330]
+    loinc: [5811-5, 2965-2]
+    omop: [3000330, 3033543]
+    mimic4: {51994: Specific Gravity}
 
 urine_creatinine:
   label: Urine creatinine
@@ -67,6 +69,7 @@ urine_creatinine:
     mimic: {51082: "Creatinine, Urine"}
     eicu: [urinary creatinine]
     loinc: [2161-8]
+    omop: [3017250]
 
 urine_sodium:
   label: Urine sodium
@@ -80,6 +83,7 @@ urine_sodium:
     mimic: {51100: "Sodium, Urine"}
     eicu: [urinary sodium]
     loinc: [2955-3]
+    omop: [3003181]
 
 urine_osmolality:
   label: Urine osmolality
@@ -93,6 +97,7 @@ urine_osmolality:
     mimic: {51093: "Osmolality, Urine"}
     eicu: [urinary osmolality]
     loinc: [2695-5]
+    omop: [3026782]
 
 urine_potassium:
   label: Urine potassium
@@ -104,6 +109,7 @@ urine_potassium:
   items:
     mimic: {51097: "Potassium, Urine"}
     loinc: [2828-2]
+    omop: [3016038]
 
 urine_chloride:
   label: Urine chloride
@@ -115,6 +121,7 @@ urine_chloride:
   items:
     mimic: {51078: "Chloride, Urine"}
     loinc: [2078-4]
+    omop: [3007733]
 
 urine_urea_nitrogen:
   label: Urine urea nitrogen
@@ -128,6 +135,7 @@ urine_urea_nitrogen:
   items:
     mimic: {51104: "Urea Nitrogen, Urine"}
     loinc: [3095-7]
+    omop: [3011965]
 
 urine_protein:
   label: Urine protein
@@ -137,8 +145,10 @@ urine_protein:
   plausible: [0, 10000]
   typical: [10, 300]
   items:
-    mimic: {51492: Protein}
+    mimic: {51492: Protein, 51102: "Total Protein, Urine"}
     loinc: [5804-0, 2888-6]
+    omop: [3037121, 3005897]
+    mimic4: {51992: Protein}
 
 urine_albumin:
   label: Urine albumin
@@ -150,6 +160,8 @@ urine_albumin:
   items:
     mimic: {51069: "Albumin, Urine"}
     loinc: [1754-1, 14957-5]
+    omop: [3000034]
+    mimic4: {52703: "Albumin, Urine"}
 
 urine_albumin_creatinine_ratio:
   label: Urine albumin/creatinine ratio
@@ -171,8 +183,10 @@ urine_glucose:
   plausible: [0, 10000]
   typical: [261, 1000]
   items:
-    mimic: {51478: Glucose}
+    mimic: {51478: Glucose, 51084: "Glucose, Urine"}
     loinc: [5792-7, 2350-7]
+    omop: [3020399, 3024629]
+    mimic4: {51981: Glucose}
 
 urine_ketones:
   label: Urine ketones
@@ -181,7 +195,9 @@ urine_ketones:
   plausible: [0, 500]
   items:
     mimic: {51484: Ketone}
-    loinc: [5797-6]
+    loinc: [5797-6, 49779-2]
+    omop: [3023539, 3032459]
+    mimic4: {51984: Ketone}
 
 urine_urobilinogen:
   label: Urine urobilinogen
@@ -193,7 +209,9 @@ urine_urobilinogen:
   aliases: [urobilinogen]
   items:
     mimic: {51514: Urobilinogen}
-    loinc: [20405-7]
+    loinc: [20405-7, 3107-0]
+    omop: [3037072, 3007950]
+    mimic4: {52002: Urobilinogen}
 
 urine_red_cells:
   label: Urine red cells
@@ -204,6 +222,7 @@ urine_red_cells:
   items:
     mimic: {51493: RBC}
     loinc: [13945-1]
+    omop: [3035124]
 
 urine_white_cells:
   label: Urine white cells
@@ -215,6 +234,7 @@ urine_white_cells:
     mimic: {51516: WBC}
     eicu: [WBC's in urine]
     loinc: [5821-4]
+    omop: [3035583]
 
 urine_epithelial_cells:
   label: Urine epithelial cells
@@ -224,6 +244,7 @@ urine_epithelial_cells:
   items:
     mimic: {51476: Epithelial Cells}
     loinc: [5787-7]
+    omop: [3010189]
 
 urine_hyaline_casts:
   label: Urine hyaline casts
@@ -235,3 +256,4 @@ urine_hyaline_casts:
   items:
     mimic: {51482: Hyaline Casts}
     loinc: [5796-8]
+    omop: [3022509]

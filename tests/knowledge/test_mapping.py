@@ -14,7 +14,7 @@ NAMES = {
     "Potassium [Moles/volume] in Serum or Plasma; Potassium, S/P; K+ (ABG); 2823-3; LOINC/6298-4",
     "creatinine": "Creatinine Lvl; Creat (enzymatic); CREATININE,SERUM; serum_creatinine; Creatinine i-STAT; "
     "Creatinine [Mass/volume] in Blood; Créatinine; Creatinine (IDMS)",
-    "white_cells": "WBC AUTO; White Blood Cell Count; Leucocytes; Total WBC; W.B.C.; CBC - WBC; "
+    "white_cells": "WBC AUTO; whitebloodcells; WBC (4-11,000); White Blood Cell Count; Leucocytes; Total WBC; W.B.C.; CBC - WBC; "
     "Leukocytes [#/volume] in Blood by Automated count",
     "neutrophils_percent": "Neut %; NEUTROPHILS RELATIVE PERCENT; Neutro Auto %; Segs%; neutrophils_pct; "
     "Neutrophils/100 leukocytes in Blood by Manual count",
@@ -58,7 +58,7 @@ OTHER_TESTS = (
     "Hemoglobin, Urine; pH, Cord Arterial; Iron stain; Potassium chloride; Sodium bicarbonate; Total; NA; N/A; "
     "LDL/HDL; Neutrophil/Lymphocyte ratio; Bone alkaline phosphatase; eGFR African American; Heart rate alarm high; "
     "Hemoglobin %; Serum sodium, urine; Insulin dose; Lactate, CSF; Calcium oxalate crystals; RBC morphology; "
-    "Auto-PEEP; Iron panel; Respiratory"
+    "Auto-PEEP; Iron panel; Respiratory; Plasma Hemoglobin; Methanol"
 )
 
 
@@ -142,6 +142,8 @@ def test_the_unit_and_the_values_choose_or_refuse(name, unit, median, concept):
         ("pO2", "Arterial", "pao2"),
         ("PaO2", "Venous blood", None),
         ("pH", "Blood", "ph"),
+        ("PEEP", "Arterial", "peep"),
+        ("O2 Sat", "Blood", "so2"),
     ],
 )
 def test_a_specimen_column_is_heard(name, specimen, concept):

@@ -126,9 +126,9 @@ def _by_name(dictionary: Dictionary, index: NameIndex, reading: Reading, evidenc
     if is_odd and (others := _likelier(dictionary, index, reading, evidence)):
         return Match(None, f"its values are more like {others[0]} than {best.concept}")
     is_confirmed = not is_odd and bool(support or (evidence.specimen and not reading.is_guess))
-    if (reading.is_guess or not best.is_firm) and not is_confirmed:
+    if (reading.is_guess or reading.is_mended or not best.is_firm) and not is_confirmed:
         return Match(None, f"it may be {best.concept}, but its unit and values do not confirm that")
-    name = "mended name" if reading.is_guess else "name"
+    name = "mended name" if reading.is_mended else "name"
     return Match(best.concept, _agreeing([name, *["specimen"] * bool(evidence.specimen), *support]))
 
 

@@ -34,8 +34,10 @@ class Reading(NamedTuple):
     name: Name
     unit: str | None = None
     """A unit that was part of the name."""
+    is_mended: bool = False
+    """A word was taken for a typing error, or for cut short."""
     is_guess: bool = False
-    """A word was mended, or a letter was taken for a specimen."""
+    """A letter was taken for a specimen, or `NA` for a name."""
 
 
 class Candidate(NamedTuple):
@@ -95,15 +97,16 @@ class NameIndex:
             if spelled != rest:
                 name = self.vocabulary.read(words_of(spelled))
                 yield Reading(name, unit, is_guess="urine" not in name.specimens)
-            yield Reading(self.vocabulary.read([self._mended(word) for word in words_of(spelled)]), unit, is_guess=True)
+            mended = self.vocabulary.read([self._mended(word) for word in words_of(spelled)])
+            yield Reading(mended, unit, is_mended=True, is_guess=spelled != rest)
 
-    def _parts(self, word: str) -> list[str]:
+    def _parts(self, word: str, most: int = 4) -> list[str]:
         """Known words that were run together, as in `totalbili`; none if it is not made of such."""
         if word in self._words:
             return [word]
         for cut in range(len(word) - SHORTEST_PART, SHORTEST_PART - 1, -1):
-            if word[:cut] in self._words and word[cut:] in self._words:
-                return [word[:cut], word[cut:]]
+            if word[:cut] in self._words and most > 1 and (rest := self._parts(word[cut:], most - 1)):
+                return [word[:cut], *rest]
         return []
 
     def _mended(self, word: str) -> str:
@@ -154,7 +157,8 @@ class NameIndex:
     def _allows(self, spelling: Spelling, specimen: str | None) -> bool:
         if named := spelling.name.specimens - {BLOOD}:
             return named == {specimen}
-        return specimen in spelling.name.specimens or self.can_be_in(spelling.concept, specimen)
+        is_blood = bool(spelling.name.specimens) and specimen in (BLOOD, *VESSELS)
+        return self.can_be_in(spelling.concept, specimen) or (is_blood and not self._specimen[spelling.concept])
 
     def can_be_in(self, concept: str, specimen: str | None) -> bool:
         """Blood from any vessel is blood, and blood from no stated vessel may be from any."""

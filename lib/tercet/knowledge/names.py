@@ -29,6 +29,7 @@ _REWRITES = [
         (r"\[([a-z ]+/(volume|area)|(pure )?(volume|mass) fraction|ratio|time|velocity)\]", " "),
         (r"\bhemoglobin\.total\b", "hemoglobin"),
         (r"/ ?(100 ?)?(leukocytes|wbcs?|erythrocytes)\b", " % "),
+        (r"[(\[] *(normal|ref\.?|range|[ :])*[\d.,]+ *- *[\d.,]+ *[)\]]", " "),  # A reference range.
         (r"\bs/p\b", " serum "),
         (r"(?<=\bca) ?(\+\+|2\+|\+2)", " ionized "),
         (r"(?<=\bmg) ?(2\+|\+2)", " "),
@@ -55,7 +56,7 @@ def words_of(text: str) -> list[str]:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     words = re.findall(r"[^\W_]+|/", re.sub(r"['’]s\b", "", text))
-    return [re.sub(r"(?<=\w\w[^sui])s$", "", word) for word in words]
+    return [re.sub(r"(?<=\w\w[^suia])s$", "", word) for word in words]
 
 
 def narrowest(specimens: Iterable[str]) -> set[str]:

@@ -1,119 +1,105 @@
-# How the text of an order becomes the name of an event. Model-compiled; no clinician has reviewed it.
-# A drug that is not listed still loses its strength, form and salt, and keeps its own name.
+# How the text of an order becomes the name of an event. The drugs themselves are in conf/drugs.
+# Model-compiled; no clinician has reviewed it. A study adds to any list under `events`; see docs/drugs.md.
 format_version: 1
 
-# Each drug with its brands, abbreviations and misspellings.
-drugs:
-  acetaminophen: [tylenol, paracetamol, ofirmev]
-  acetazolamide: [diamox]
-  albumin: [albumin human]
-  albuterol: [salbutamol, ventolin, proventil, proair]
-  albuterol-ipratropium: [ipratropium-albuterol, duoneb, combivent]
-  aminophylline: []
-  amiodarone: [cordarone]
-  aspirin: [acetylsalicylic acid]
-  atorvastatin: [lipitor]
-  beclomethasone: [beclometasone, qvar]
-  bisacodyl: [dulcolax]
-  budesonide: [pulmicort]
-  budesonide-formoterol: [symbicort]
-  bumetanide: [bumex]
-  calcium chloride: []
-  calcium gluconate: [ca gluconate]
-  cefazolin: [ancef]
-  cefepime: [maxipime]
-  ceftriaxone: [rocephin]
-  ciprofloxacin: [cipro]
-  cisatracurium: [nimbex]
-  clopidogrel: [plavix]
-  cromolyn: []
-  dexamethasone: [decadron]
-  dexmedetomidine: [precedex]
-  dextrose: []
-  dextrose 5%: [d5w, d5]
-  dextrose 50%: [d50, d50w]
-  digoxin: [lanoxin]
-  diltiazem: [cardizem]
-  diphenhydramine: [benadryl]
-  dobutamine: []
-  docusate: [colace]
-  dopamine: []
-  enoxaparin: [lovenox]
-  epinephrine: [adrenaline, epinephrine-k]
-  famotidine: [pepcid]
-  fentanyl: [sublimaze]
-  fluticasone: [flovent]
-  fluticasone-salmeterol: [advair, seretide]
-  formoterol: []
-  fresh frozen plasma: [ffp]
-  furosemide: [lasix, frusemide]
-  glucagon: [glucagen]
-  haloperidol: [haldol]
-  heparin: [heparin porcine]
-  hydralazine: []
-  hydrocodone-acetaminophen: [norco, vicodin]
-  hydrocortisone: [solu-cortef, solucortef]
-  hydromorphone: [dilaudid]
-  insulin: [insulin regular, regular insulin, insulin human regular, insulin regular human, humulin-r insulin, humulin r, novolin r]
-  insulin aspart: [novolog, aspart insulin]
-  insulin glargine: [lantus, insulin-glargine, glargine]
-  insulin lispro: [humalog, insulin humalog, insulin-lispro]
-  ipratropium: [atrovent]
-  labetalol: [labetolol]
-  lactated ringers: [lr, lactated ringer's, ringer's lactate]
-  levalbuterol: [xopenex]
-  levetiracetam: [keppra]
-  levofloxacin: [levaquin]
-  levothyroxine: [synthroid]
-  lisinopril: []
-  lorazepam: [ativan]
-  magnesium sulfate: [magnesium sulphate, mgso4, mag sulfate, magnesium sulf]
-  meropenem: [merrem]
-  methylprednisolone: [solumedrol, solu-medrol]
-  metoclopramide: [reglan]
-  metoprolol: [lopressor, toprol]
-  metronidazole: [flagyl]
-  midazolam: [versed]
-  mometasone: [asmanex]
-  montelukast: [singulair]
-  morphine: [ms contin]
-  naloxone: [narcan]
-  nesiritide: [natrecor]
-  nitroglycerin: [nitroglycerine, nitroglycerine-k, glyceryl trinitrate]
-  nitroprusside: [nipride, sodium nitroprusside]
-  norepinephrine: [noradrenaline, levophed, levophed-k]
-  octreotide: [sandostatin]
-  omalizumab: [xolair]
-  ondansetron: [zofran]
-  oxycodone-acetaminophen: [percocet]
-  packed red blood cells: [packed rbc's, packed rbcs, prbc, prbcs]
-  pantoprazole: [protonix]
-  pentobarbital: [pentobarbitol]
-  phenylephrine: [neosynephrine, neo-synephrine, neosynephrine-k]
-  phenytoin: [dilantin]
-  phytonadione: [vitamin k]
-  piperacillin-tazobactam: [zosyn]
-  potassium chloride: [kcl, k-dur, klor-con, potassium chl]
-  potassium phosphate: [k phos, k-phos]
-  prednisolone: []
-  prednisone: []
-  propofol: [diprivan]
-  salmeterol: [serevent]
-  senna: [sennosides, senokot]
-  sodium bicarbonate: [nahco3, na bicarbonate]
-  sodium chloride: [nacl]
-  sodium chloride 0.45%: [1/2 ns, .45% normal saline]
-  sodium chloride 0.9%: [ns, nss, normal saline]
-  sodium polystyrene sulfonate: [kayexalate]
-  spironolactone: [aldactone]
-  theophylline: []
-  tiotropium: [spiriva, tiotropium monohydrate]
-  tirofiban: [aggrastat]
-  vancomycin: [vanco, vancocin]
-  vasopressin: []
-  warfarin: [coumadin]
-  zafirlukast: [accolate]
-  zileuton: [zyflo]
+# Classes that hold other classes, and drugs that have a second class.
+classes:
+  antibiotic: [beta lactam, aminoglycoside, fluoroquinolone, macrolide, tetracycline antibiotic, glycopeptide]
+  beta lactam: [penicillin antibiotic, cephalosporin, carbapenem, aztreonam]
+  antiviral: [antiretroviral]
+  antimicrobial: [antibiotic, antifungal, antiviral, antiparasitic]
+  inotrope: [epinephrine, dopamine]
+  vasoactive: [vasopressor, inotrope]
+  diuretic: [loop diuretic, thiazide diuretic, potassium sparing diuretic]
+  antihypertensive: [beta blocker, calcium channel blocker, ace inhibitor, angiotensin receptor blocker,
+    thiazide diuretic, hydralazine, minoxidil, nitroprusside, fenoldopam]
+  beta blocker: [sotalol]
+  lipid lowering: [statin]
+  anticoagulant: [low molecular weight heparin, direct oral anticoagulant]
+  analgesic: [opioid, nsaid]
+  sedative: [benzodiazepine, phenobarbital]
+  antidepressant: [ssri]
+  antidiabetic: [insulin, sulfonylurea, sglt2 inhibitor]
+  antihistamine: [promethazine]
+  laxative: [magnesium hydroxide]
+  immunosuppressant: [methotrexate, cyclophosphamide, rituximab]
+  contrast: [iodinated contrast, gadolinium contrast]
+  nutrition: [enteral nutrition, parenteral nutrition]
+  steroid: [corticosteroid]
+  chemotherapy: [antineoplastic]
+  transfusion: [blood product]
+  paralytic: [neuromuscular blocker]
+  pressor: [vasopressor]
+  ppi: [proton pump inhibitor]
+  arb: [angiotensin receptor blocker]
+
+# The stems of international non-proprietary names. A word that has one is a drug of that class, listed or not.
+stems:
+  ace inhibitor: [-pril]
+  angiotensin receptor blocker: [-sartan]
+  beta blocker: [-olol]
+  calcium channel blocker: [-dipine]
+  statin: [-vastatin]
+  loop diuretic: [-semide, -etanide]
+  thiazide diuretic: [-thiazide]
+  diuretic: [-vaptan]
+  low molecular weight heparin: [-parin]
+  direct oral anticoagulant: [-xaban, -gatran]
+  antiplatelet: [-grel, -grelor]
+  thrombolytic: [-teplase]
+  penicillin antibiotic: [-cillin]
+  cephalosporin: [cef-]
+  carbapenem: [-penem]
+  aminoglycoside: [-micin, -kacin]
+  fluoroquinolone: [-oxacin]
+  macrolide: [-thromycin]
+  tetracycline antibiotic: [-cycline]
+  antibiotic partner: [-bactam]
+  antifungal: [-conazole, -fungin]
+  antiviral: [-vir]
+  antiretroviral: [-navir, -tegravir, -virine]
+  benzodiazepine: [-azepam, -azolam]
+  local anesthetic: [-caine]
+  neuromuscular blocker: [-curium, -curonium]
+  opioid: [-fentanil]
+  nsaid: [-coxib, -profen, -fenac, -oxicam]
+  antipsychotic: [-piprazole, -peridol, -peridone]
+  proton pump inhibitor: [-prazole]
+  antiemetic: [-setron, -pitant]
+  sglt2 inhibitor: [-gliflozin]
+  antidiabetic: [-gliptin, -glitazone]
+  antineoplastic: [-platin, -rubicin, -taxel, -parib, -ciclib, -zomib, -lutamide]
+  monoclonal antibody: [-mab]
+  kinase inhibitor: [-nib]
+  other nervous system drug: [-triptan, -gepant]
+  other metabolic drug: [-dronate]
+
+# A name that stands for all that begin with it: `potassium` for potassium chloride.
+families: [calcium, dextrose, insulin, iron, isosorbide, magnesium, penicillin, potassium, sodium chloride, zinc]
+
+# In a combination these do not bring their class: lidocaine with epinephrine is no vasopressor.
+additives: [atropine, ephedrine, epinephrine, naloxone, phenylephrine]
+
+# Names that are also everyday words, lab tests or other abbreviations. They do not count after an unknown word, nor
+# alone in a list of mixed events.
+ambiguous: [asa, boost, cryo, ensure, epi, epo, fluid, fluids, gent, glucose, haemophilus, hct, impact, influenza,
+  lipids, meningococcal, mom, nac, ns, pcc, pertussis, pivot, plasma, platelet, pneumococcal, ppd, promote, rbc, refresh,
+  rl, roc, soma, sps, ssi, sw, tetanus, diphtheria, thera, tmp, urea, vec, water]
+
+# Whole words, wherever they stand.
+abbreviations:
+  aluminum: [aluminium, alum]
+  bicarbonate: [bicarb]
+  calcium: [ca, calc]
+  chloride: [chl, cl, chlor]
+  gluconate: [gluc]
+  hydroxide: [hydrox, hydroxid, hyd]
+  magnesium: [mag, magnes]
+  phosphate: [phos, phosphates, po4]
+  potassium: [pot, potass]
+  sodium: [na, sod]
+  sulfate: [sulf, sulphate, so4]
+  vitamin: [vit]
 
 procedures:
   chest x-ray: [chest xray, cxr]
@@ -122,63 +108,140 @@ procedures:
   intubation: [endotracheal intubation]
   invasive ventilation: [mechanical ventilation]
 
-# Words, in a drug's name or its route, for uses that change what the drug does. They stay in the event's name.
+# An event is in such a class if its name has one of these phrases, and none of the class's exceptions.
+procedure_classes:
+  dialysis: [dialysis, hemodialysis, haemodialysis, hemofiltration, haemofiltration, hemodiafiltration,
+    haemodiafiltration, renal replacement, crrt, rrt, cvvh, cvvhd, cvvhdf, sled, ihd]
+  invasive ventilation: [invasive ventilation, mechanical ventilation, ventilator, ventilated, imv]
+  noninvasive ventilation: [non invasive, noninvasive, niv, nippv, bipap, cpap]
+  ventilation: [ventilation, ventilator, ventilated, imv, niv, nippv, bipap, cpap]
+  culture: [culture, cultures, cultured]
+  blood culture: [blood culture, blood cultures, blood cultured, culture blood]
+  urine culture: [urine culture, culture urine]
+procedure_exceptions:
+  dialysis: [access, catheter, line, fistula, consult, filter, called, call, activation, stopped, discontinued]
+  invasive ventilation: [non invasive, noninvasive, pneumonia, stopped, discontinued]
+  noninvasive ventilation: [pressure monitoring, blood pressure, cardiac, imaging, vascular, stopped, discontinued]
+  ventilation: [perfusion, scan, pneumonia, stopped, discontinued]
+
+# Words, in a drug's name or its route, for uses that change what the drug does. They stay in the event's name, and the
+# first that applies is taken.
 routes:
-  nasal: [intranasal, nostril, nostrils, nare, nares, flonase, nasonex]
-  ophthalmic: [ophth, opth, ophthal, eye, eyes]
-  otic: [ear, ears]
-  topical: [cream, ointment, oint, lotion, jelly]
-  inhaled: [inhaler, inhalation, inhale, inh, inhl, neb, nebs, nebulizer, nebuliser, nebulization, mdi, hfa, diskus]
+  nasal: [intranasal, nostril, nostrils, nare, nares, flonase, nasonex, nasacort, rhinocort]
+  ophthalmic: [ophth, opth, ophthal, oph, opht, eye, eyes, ocular, intravitreal, vigamox, ciloxan, ocuflox, tobrex,
+    tobradex, restasis, acular, polytrim]
+  otic: [ear, ears, ciprodex]
+  topical: [cream, crea, ointment, oint, lotion, lotn, jelly, topically, shampoo, vaginal, mouthwash, rinse, swish]
+  inhaled: [inhaler, inhalation, inhale, inh, inhl, neb, nebs, nebu, nebulizer, nebuliser, nebulization, nebulized,
+    nebulised, mdi, hfa, diskus, ellipta, respimat, handihaler]
   irrigation: [irrigant]
   crrt: []
   prophylaxis: []
+
+# With a strength in per cent these forms are taken as topical, unless a systemic route is stated.
+usually_topical_forms: [drop, drops, foam, gel, patch, powder]
 
 # Abbreviations that are trusted in a route column only.
 route_codes:
   nasal: [nu, nas]
   ophthalmic: [ou, os, od]
   otic: [au]
-  topical: [tp, top]
+  topical: [tp, top, vg]
   inhaled: [ih, svn]
   irrigation: [irr]
-  systemic: [po, oral, ng, iv, intravenous, im, sc]
+  systemic: [po, oral, ng, iv, intravenous, im, sc, td, transdermal, pr, rectal, per os, tab, tabs, tablet, syrup]
+
+# Uses that stay in the name, though the drug still reaches the whole body.
+systemic_uses: [bolus, prophylaxis]
 
 # Taken as inhaled unless another route is stated.
-usually_inhaled: [albuterol, albuterol-ipratropium, beclomethasone, budesonide, budesonide-formoterol, fluticasone,
-  fluticasone-salmeterol, formoterol, ipratropium, levalbuterol, salmeterol, tiotropium]
+usually_inhaled: [albuterol, arformoterol, aclidinium, beclomethasone, budesonide, ciclesonide, fluticasone, formoterol,
+  indacaterol, ipratropium, levalbuterol, olodaterol, racepinephrine, revefenacin, salmeterol, tiotropium, umeclidinium,
+  vilanterol]
 
-# Dropped after a drug's first word, unless that word is a mineral, whose salt is the drug.
-salts: [acetate, besylate, bisulfate, bitartrate, bromide, calcium, citrate, dipropionate, disodium, fumarate, furoate,
-  gluconate, hbr, hcl, hyclate, hydrobromide, hydrochloride, lactate, maleate, mesylate, na, phosphate, potassium,
-  propionate, sod, sodium, succ, succinate, sulf, sulfate, sulphate, tartrate, xinafoate]
-minerals: [aluminum, ammonium, barium, calcium, ferric, ferrous, iron, iso-osmotic, isotonic,
-  lithium, magnesium, potassium, silver, sodium, zinc]
+# Whoever asks for one of these means it by any route.
+usually_local: [eye preparation, skin or mouth preparation, inhaled anesthetic, nitric oxide, dornase, oxymetazoline]
 
-# Dose forms and packaging, dropped wherever they stand.
-forms: [adv, aers, amp, btl, crtrdg-ndl, emul, emulsion, extended-release, flexpen, for, intravenous, liqd, mdv, mini-bag, nebu,
+# Ignored after a drug.
+salts: [acetate, acetonide, alafenamide, axetil, besylate, besilate, bisulfate, bitartrate, bromide, calcium, carbonate,
+  chloride, cilexetil, citrate, cypionate, decanoate, dihydrate, dihydrochloride, dipropionate, disodium, disoproxil,
+  etexilate, fumarate, furoate, gluconate, hbr, hcl, hyclate, hydrobromide, hydrochloride, lactate, magnesium, malate,
+  maleate, medoxomil, meglumine, mesylate, mesilate, methylsulfate, mofetil, monohydrate, nitrate, oxalate, palmitate,
+  pamoate, phosphate, polacrilex, potassium, propionate, proxetil, sodium, sodium phosphate, succ, succinate, sulfate,
+  tartrate, trihydrate, tromethamine, valerate, xinafoate, zinc]
+
+# The salt of one of these is the drug.
+minerals: [aluminum, ammonium, barium, calcium, ferric, ferrous, iron, magnesium, potassium, silver, sodium, zinc]
+
+# Dose forms, packaging, routes and directions: dropped wherever they stand.
+forms: [adv, aers, amp, btl, crtrdg-ndl, emul, emulsion, extended-release, flexpen, for, intravenous, liqd, mdv, mini-bag,
   p.f, pgbk, piggyback, prmx, rect, rectal, respule, sso, sub-q, subq, sublingual, syrg, tb12, tb24, tbdp,
   abboject, bag, bolus, cap, caps, capsule, chew, chewable, concentrate, cont, cr, crys, delayed, disintegrating, dr, drip,
-  ds, ec, elixir, er, extended, flex, ij, in, infusion, inj, injectable, injection, ir, iv, ivpb, liq, liquid, lvp, mbp, odt, oral,
-  pack, packet, pb, pf, po, powder, prefilled, premix, re, release, replacement, sc, sdv, sl, soln, solp, solr, solution, sr, ss,
-  spray, subl, supp, suppository, susp, suspension, syr, syringe, syrup, tab, tablet, tabs, tbcr, tbec, tr, ud, vial, volume, xl, xr]
+  ds, ec, elixir, er, extended, flex, ij, in, infusion, inj, injectable, injection, ir, iv, ivpb, liq, liquid, lvp, mbp, odt,
+  oral, pack, packet, pb, pf, po, powder, prefilled, premix, re, release, replacement, sc, sdv, sl, soln, solp, solr,
+  solution, sr, ss, spray, subl, supp, suppository, susp, suspension, syr, syringe, syrup, tab, tablet, tabs, tbcr, tbec,
+  tr, ud, vial, volume, xl, xr, tablets, capsules, ampule, ampoule, bottle, patch, transdermal, lozenge, enema, drops, gel,
+  foam, kit, premixed, minibag, excel, viaflex, subcut, subcutaneous, sq, im, intramuscular, ivp, push, ng, pr, pca,
+  gtt, gtts, continuous, titrate, prn, stat, once, daily, nightly, weekly, bid, tid, qid, qd, qhs, qam, qpm, bd, tds, qds]
 
-# Fluids that a drug is mixed in, dropped after the drug's name.
-diluents: [d5, d5ns, d5w, dextrose, dextrose-nacl, nacl, ns, sw, 1/2ns, water]
+# Words around an order that name no drug.
+asides: [a, added, additive, adult, and, at, bacteriostatic, base, by, challenge, contained, day, days, desensitization,
+  dose, each, every, free, from, give, given, glass, hour, hours, hr, hrs, human, icu, immediate, intake, intravenously, iso,
+  isotonic, kg, lactose, liposomal, load, loading, maintenance, max, mcg, mg, min, mini, minutes, ml, mouth, needed, nf, now,
+  of, "on", open, or, osm, osmotic, over, pacu, pediatric, per, pharmacy, plus, porcine, preservative, protocol, rate,
+  recombinant, repletion, replete, resuscitation, rider, routine, scale, sliding, start, started, sterile, tube, twice,
+  unit, units, via, wide, with, as, x, w, transfuse, transfusion, leukoreduced, irradiated, pooled, apheresis, thawed,
+  infused, infuse, administer, plain, half, low, high, std, standard, strength, plas, stock, custom, ndc, cup, prefill, lab,
+  cath, central, peripheral, line, dry, new, blood]
+
+# What follows one of these is a reason or a condition, not a part of the order.
+reasons: [after, before, except, for, hold, if, instead, unless, until, when, while, without]
+
+# An order with one of these is not the drug that it names.
+not_drugs: [allergy, assay, level, levels, lvl, placebo, trough]
+
+# Fluids that a drug is mixed in: dropped beside any other drug.
+diluents: [dextrose, dextrose 5%, dextrose 10%, iv fluid, lactated ringers, sodium chloride, sodium chloride 0.9%,
+  sodium chloride 0.45%, sodium chloride 0.225%, sterile water]
 
 # At another concentration these are another treatment.
 strength_matters: [dextrose, sodium chloride]
 
 # Not events when prescribed or given: they carry a drug, or keep a line open.
-carriers: [amp, bag, carrier, dextrose 5%, gastric meds, iso-osmotic dextrose, iso-osmotic sodium chloride, ivf, piggyback,
-  intake, pre-admission intake, sodium chloride 0.9%, soln, soln., solution, sterile water, sw, syringe, tf residual, vial]
-line_care: [flush, lock, dwell, clearance]
+carriers: [amp, bag, carrier, dextrose 5%, diluent, gastric meds, iso-osmotic dextrose, iso-osmotic sodium chloride,
+  isotonic sodium chloride, iv fluid, piggyback, intake, pre-admission intake, sodium chloride 0.9%, soln, soln.,
+  solution, sterile water, syringe, tf residual, vial]
+line_care: [flush, flushes, lock, dwell, clearance, kvo, tko]
 
-classes:
-  vasopressor: [norepinephrine, epinephrine, dopamine, phenylephrine, vasopressin]
-  antibiotic: [cefazolin, cefepime, ceftriaxone, ciprofloxacin, levofloxacin, meropenem, metronidazole, piperacillin,
-    vancomycin]
-  loop diuretic: [furosemide, bumetanide]
-  anticoagulant: [heparin, enoxaparin, warfarin]
-  dialysis: [hemodialysis, dialysis - crrt]
-  ventilation: [invasive ventilation, non-invasive ventilation]
-  culture: [blood culture, urine culture]
+# These fluids are an event of their own when one of these words is in the order or its route.
+bolus_fluids: [crystalloid, colloid, sodium chloride]
+bolus_words: [bolus, boluses, challenge, resuscitation, wide]
+
+# The unit of each drug's amount, where it is not mg, and of its rate, where that is not the amount's unit per hour.
+# A combination has no dose unless it is listed, since its number may be of either ingredient.
+amount_units:
+  mg: [piperacillin-tazobactam, ampicillin-sulbactam, ceftazidime-avibactam, ceftolozane-tazobactam]
+  mcg: [fentanyl, alfentanil, remifentanil, sufentanil, dexmedetomidine, octreotide, levothyroxine, liothyronine,
+    desmopressin, filgrastim, darbepoetin, cyanocobalamin]
+  g: [albumin, mannitol, magnesium sulfate, calcium gluconate, calcium chloride, immune globulin, polyethylene glycol,
+    sodium polystyrene sulfonate]
+  units: [heparin, insulin, vasopressin, oxytocin, dalteparin, tinzaparin, nadroparin, epoetin, nystatin, penicillin g,
+    prothrombin complex concentrate, factor viii, factor ix, antithrombin, cholecalciferol, ergocalciferol, vitamin d,
+    calcitonin]
+  mEq: [potassium, potassium chloride, potassium acetate, potassium bicarbonate, sodium bicarbonate, sodium acetate]
+  mmol: [potassium phosphate, sodium phosphate]
+  mL: [crystalloid, other fluid, blood product, nutrition, iodinated contrast, gadolinium contrast, hetastarch, dextran,
+    succinylated gelatin]
+rate_units:
+  mcg/kg/min: [norepinephrine, epinephrine, dopamine, dobutamine, phenylephrine, milrinone, levosimendan, propofol, esmolol,
+    nitroprusside, nesiritide, fenoldopam, remifentanil, cisatracurium, atracurium, rocuronium, vecuronium, argatroban,
+    eptifibatide, tirofiban, cangrelor]
+  mcg/kg/h: [dexmedetomidine]
+  mcg/min: [nitroglycerin, isoproterenol]
+  mg/kg/h: [ketamine, bivalirudin, pentobarbital]
+  mg/min: [amiodarone, lidocaine, procainamide, labetalol]
+  ng/kg/min: [angiotensin ii, epoprostenol, treprostinil]
+  units/min: [vasopressin]
+
+# A millimole of these is a milliequivalent.
+monovalent: [potassium, potassium chloride, potassium acetate, potassium bicarbonate, sodium bicarbonate, sodium acetate]

@@ -67,8 +67,8 @@ def test_a_study_adds_spellings_and_takes_over_built_in_ones():
 def test_faults_are_named():
     with pytest.raises(InputError, match=r"events\.drug: unknown setting.*drugs"):
         EventNames.load({"drug": {}})
-    with pytest.raises(InputError, match="format version 2"):
-        EventNames.from_dict({"format_version": 2})
+    with pytest.raises(InputError, match="format version 3"):
+        EventNames.from_dict({"format_version": 3})
 
 
 def test_asthma_drugs_depend_on_the_route():

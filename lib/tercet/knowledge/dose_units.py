@@ -120,10 +120,9 @@ def written_dose(text: str, is_fluid: bool, is_titrated: bool) -> WrittenDose:
     amount, rate = (None, None) if has_range else (_only(amounts), _only(rates))
     concentration = _concentration(text) if amounts or "/" in text else None
     in_each = {VOLUME: concentration} if concentration else {}
+    is_drip = rates or _CONTINUOUS.search(text) or (is_titrated and concentration)
     if amount and _PRODUCT.search(text):
         in_each[COUNT], amount = amount, _only(counts)
-    elif not is_fluid and (rates or _CONTINUOUS.search(text) or (is_titrated and concentration)):
-        amount = None
-    elif _CONTAINER.search(text):
+    elif _CONTAINER.search(text) or (is_drip and not is_fluid):
         amount = None
     return WrittenDose(amount, rate, parse_unit(bracketed[1]) if bracketed else None, in_each)

@@ -55,7 +55,7 @@ class _Order:
     """One distinct event and text, with the units that its doses are wanted in."""
 
     def __init__(self, names: EventNames, event: str | None, text: str | None) -> None:
-        self.units = names.dose_units(event) if event else (None, None)
+        self.units = names.event_units(event) if event else (None, None)
         self._targets = amount_unit, rate_unit = parse_unit(self.units[0]), parse_unit(self.units[1])
         self._is_monovalent = bool(event) and names.is_monovalent(event or "")
         self.written = WrittenDose()

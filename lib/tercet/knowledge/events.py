@@ -1,178 +1,257 @@
-"""One name for each drug or procedure, however an order spells it."""
+"""One name for each drug or procedure, however an order spells it, and what such a name means."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
-from functools import cache
+from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
-from tercet.knowledge.files import FORMAT_VERSION, current, read_yaml, validated
-from tercet.resources import conf
+from tercet.errors import InputError
+from tercet.knowledge.event_classes import EventClasses, Units
+from tercet.knowledge.event_vocabulary import Vocabulary, by_spelling, tidy, with_additions
+from tercet.knowledge.events_format1 import Format1Namer
+from tercet.knowledge.files import validated
+from tercet.knowledge.orders import Order, OrderReader
 
 GIVEN = " (given)"
 """What follows the name of an administration, to tell it from the order for the same drug."""
 
-_AMOUNT = r"(?:\d[\d,]*\.?\d*|\.\d+)"
-_MEASURE = r"(?:%|(?:mcg|mg|gm|grams?|g|meq|mmol|ml|l|units?|unt|iu|hr|actuat)\b)"
-_STRENGTH = re.compile(rf"(?<![a-z_\d])(?:{_AMOUNT}[-/])*{_AMOUNT} ?{_MEASURE}(?: ?/ ?{_AMOUNT}? ?[a-z]+)*")
-_PERCENT = re.compile(r"(\d*[.,]?\d+) ?%")
-_CONTAINER = re.compile(rf"^{_AMOUNT} ml\b[a-z ]*(?::| - )")
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\*[^*]+\*")
-_APART = re.compile(r"\s+|,(?=[a-z])")
-_NUMBERS = re.compile(rf"[\d.,/:-]+|{_MEASURE}")
+FLUID_BOLUS = "fluid bolus"
+"""The class of every fluid that was given as a bolus."""
 
-
-class Vocabulary(BaseModel):
-    """The content of `conf/events.yaml`, which explains each list."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
-
-    drugs: dict[str, list[str]] = {}
-    procedures: dict[str, list[str]] = {}
-    routes: dict[str, list[str]] = {}
-    route_codes: dict[str, list[str]] = {}
-    usually_inhaled: list[str] = []
-    salts: list[str] = []
-    minerals: list[str] = []
-    forms: list[str] = []
-    diluents: list[str] = []
-    strength_matters: list[str] = []
-    carriers: list[str] = []
-    line_care: list[str] = []
-    classes: dict[str, list[str]] = {}
-
-
-@cache
-def _built_in() -> Vocabulary:
-    path = conf("events.yaml")
-    return validated(Vocabulary, read_yaml(path), str(path))
-
-
-def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", text)
-
-
-def _inverse(groups: Mapping[str, list[str]]) -> dict[str, str]:
-    own = {_tidy(name): _tidy(name) for name in groups}
-    return own | {_tidy(other): _tidy(name) for name, others in groups.items() for other in others}
+_FORMAT_VERSION = 2
+_BOLUS, _INHALED, _TOPICAL, _SYSTEMIC = "bolus", "inhaled", "topical", "systemic"
+DRUG_KINDS = ("prescription", "administration")
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 class EventNames:
-    """Turns the text of an order into the name of an event."""
+    """Turns the text of an order into the name of an event: `ingredient-ingredient (use)`."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, format_version: int = _FORMAT_VERSION) -> None:
         self.vocabulary = vocabulary
-        self._drugs = _inverse(vocabulary.drugs)
-        self._procedures = _inverse(vocabulary.procedures)
-        self._routes = _inverse(vocabulary.routes)
-        self._route_codes = self._routes | _inverse(vocabulary.route_codes)
-        self._filler = {*vocabulary.forms, *self._routes}
+        self._format_version = format_version
+        self._format1 = Format1Namer(vocabulary) if format_version == 1 else None
+        self._procedures = by_spelling(vocabulary.procedures)
+        self._routes = by_spelling(vocabulary.routes)
+        self._route_codes = self._routes | by_spelling(vocabulary.route_codes)
+        self._uses = (*vocabulary.routes, *(use for use in vocabulary.route_codes if use != _SYSTEMIC), _BOLUS)
+        self._names: dict[tuple[str | None, ...], str | None] = {}
+        self._units: dict[str, Units] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker is sent the lists, not the indexes and the answers so far."""
+        return type(self), (self.vocabulary, self._format_version)
 
     @classmethod
     def load(cls, overrides: Mapping[str, Any] | None = None) -> "EventNames":
         """The built-in names with a study's additions. A spelling that the study lists is the study's."""
-        fields = _built_in().model_dump()
-        for key, added in validated(Vocabulary, overrides or {}, "events").model_dump().items():
-            if isinstance(added, list):
-                fields[key] += map(_tidy, added)
-                continue
-            taken = set(_inverse(added))
-            fields[key] = {name: [text for text in texts if text not in taken] for name, texts in fields[key].items()}
-            for name, texts in added.items():
-                # Renaming a built-in drug takes its brands along.
-                inherited = [other for text in texts for other in fields[key].pop(_tidy(text), [])]
-                fields[key].setdefault(_tidy(name), []).extend([*texts, *inherited])
-        return cls(Vocabulary(**fields))
+        return cls(with_additions(overrides or {}))
 
     def to_dict(self) -> dict[str, Any]:
         """JSON that `from_dict` restores, for a saved model."""
-        return {"format_version": FORMAT_VERSION, **self.vocabulary.model_dump()}
+        return {"format_version": self._format_version, **self.vocabulary.model_dump()}
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "EventNames":
-        return cls(validated(Vocabulary, current(content, "The saved list of event names"), "events"))
+        lists = dict(content)
+        version = lists.pop("format_version", 1)
+        if version > _FORMAT_VERSION:
+            raise InputError(
+                f"The saved list of event names has format version {version}, and this Tercet reads "
+                f"{_FORMAT_VERSION}. Upgrade Tercet."
+            )
+        return cls(validated(Vocabulary, lists, "events"), version)
+
+    @cached_property
+    def _reader(self) -> OrderReader:
+        return OrderReader(self.vocabulary)
+
+    @cached_property
+    def _classes(self) -> EventClasses:
+        return EventClasses(self.vocabulary, self._reader)
 
     def name(self, text: str | None, kind: str | None, route: str | None = None) -> str | None:
         """The event's name, or None for what is no treatment, such as a flush or the bag that carries a drug."""
-        text, route = _tidy(text or ""), _tidy(route or "")
-        if not text:
-            return None
-        if kind == "procedure":
-            return self._procedures.get(text, text)
-        drug = self._drugs.get(text) or self._ingredient(text)
-        line_care = not {*_words(text), route}.isdisjoint(self.vocabulary.line_care)
-        if kind in ("prescription", "administration"):
-            if line_care or (drug in self.vocabulary.carriers and not self._route(drug, text, route)):
-                return None
-        elif line_care or drug not in self._drugs:
-            # It may be no drug at all, and then its numbers and brackets carry meaning.
-            return self._procedures.get(text, text)
-        local = self._route(drug, text, route)
-        return f"{drug} ({local})" if local and local not in drug else drug
+        if self._format1:
+            return self._format1.name(text, kind, route)
+        if (text, kind, route) not in self._names:
+            self._names[text, kind, route] = self._name(tidy(text or ""), kind, tidy(route or ""))
+        return self._names[text, kind, route]
+
+    def renamed(self, event_name: str) -> str:
+        """Today's name for one in a stored review or setting: `levophed gtt` is `norepinephrine`."""
+        product, use = self._split(event_name)
+        # A name with no use was not inhaled.
+        name = self.name(product, "other", use or "oral")
+        if name is None or not self.ingredients(name):
+            return event_name
+        return name + GIVEN if event_name.endswith(GIVEN) else name
 
     def ingredients(self, event_name: str) -> tuple[str, ...]:
         """The drugs in an event; none for a procedure or an unrecognised name."""
-        drug = event_name.partition(" (")[0]
-        return tuple(drug.split("-")) if drug in self.vocabulary.drugs else ()
+        return self._reader.parts(self._split(event_name)[0])
+
+    def is_recognised(self, event_name: str) -> bool:
+        """Whether it is a drug, and every ingredient is known."""
+        ingredients = self.ingredients(event_name)
+        return bool(ingredients) and all(map(self._reader.is_drug, ingredients))
 
     def brands(self, event_name: str) -> tuple[str, ...]:
-        """The brands and other names of an event's drug."""
-        return tuple(self.vocabulary.drugs.get(event_name.partition(" (")[0], ()))
+        """The brands of an event's drug, then its other names."""
+        return tuple(self.vocabulary.drugs.get(self._split(event_name)[0], ()))
+
+    def classes(self, event_name: str) -> tuple[str, ...]:
+        """The classes that `matches` puts an event in."""
+        return tuple(sorted(self._meanings(event_name) & self._class_names))
+
+    def suggestions(self, event_name: str) -> tuple[str, ...]:
+        """Listed drugs whose names are like that of an unrecognised one."""
+        return self._reader.speller.suggestions(self._split(event_name)[0])
 
     def known(self) -> set[str]:
-        """All that `matches` understands, with underscores for spaces."""
-        return {name.replace(" ", "_") for name in (*self._drugs, *self._procedures, *self.vocabulary.classes)}
+        """All that `matches` understands, with underscores for spaces. Any other event matches its own name."""
+        return {name.replace(" ", "_") for name in (*self._reader.spellings, *self._procedures, *self._class_names)}
 
     def matches(self, wanted: str, event_name: str) -> bool:
-        """Whether an event is, contains or belongs to the wanted drug, class or procedure."""
-        wanted, event = (_tidy(text.replace("_", " ")) for text in (wanted, event_name.removesuffix(GIVEN)))
-        asked = {
-            wanted,
-            self._drugs.get(wanted),
-            self._procedures.get(wanted),
-            *self.vocabulary.classes.get(wanted, ()),
-        }
-        return not asked.isdisjoint({event} if " (" in event else {event, *self.ingredients(event)})
+        """Whether an event is, contains or belongs to the wanted drug, class or procedure.
 
-    def dose_units(self, wanted: str) -> tuple[str | None, str | None]:
-        """The units of amount and of rate; None where the wanted drugs share none."""
-        if self.matches("vasopressor", wanted) or wanted in ("dobutamine", "vasopressor"):
-            return "mg", "mcg/kg/min"
-        return "mg", "mg/h"
+        Orders and administrations both count, unless `wanted` ends in `(given)`. Eye drops, creams and other local
+        uses count only where `wanted` names the use, or the drug is usually given so.
+        """
+        if wanted.endswith(GIVEN) and not event_name.endswith(GIVEN):
+            return False
+        wanted, event = tidy(wanted.removesuffix(GIVEN)), tidy(event_name.removesuffix(GIVEN))
+        if wanted.replace("_", " ") == event.replace("_", " "):
+            return True
+        name, wanted_use = self._split(wanted.replace("_", " "))
+        if wanted_use and wanted_use != self._split(event)[1]:
+            return False
+        return self._meanings(event, any_use=bool(wanted_use)).issuperset(self._asked_for(name))
+
+    def dose_units(self, wanted: str) -> Units:
+        """The units of amount and of rate, for an event or for what `matches` finds; None where it has no one unit."""
+        if wanted not in self._units:
+            name = self._split(tidy(wanted.replace("_", " ")))[0]
+            asked = self._asked_for(name)
+            if asked[0] == FLUID_BOLUS:
+                products = ["crystalloid"]
+            elif asked[0] in self._class_names or asked[0] in self.vocabulary.families:
+                products = [drug for drug in self.vocabulary.drugs if asked[0] in self._classes.above(drug)]
+            else:
+                products = [] if self._classes.of_procedure(name) else [self._reader.product_name(asked)]
+            if asked[0] in self.vocabulary.minerals:
+                products = [asked[0]]
+            units = [self._classes.units(product) for product in products]
+            amounts, rates = {amount for amount, _ in units}, {rate for _, rate in units}
+            self._units[wanted] = (
+                amounts.pop() if len(amounts) == 1 else None,
+                rates.pop() if len(rates) == 1 else None,
+            )
+        return self._units[wanted]
+
+    def event_units(self, event_name: str) -> Units:
+        """The units in which an event's own amount and rate are stored."""
+        return self._classes.units(self._split(event_name)[0])
 
     def is_monovalent(self, event_name: str) -> bool:
         """Whether a millimole of the drug is a milliequivalent."""
-        return event_name.startswith(("potassium chloride", "sodium bicarbonate"))
+        return self._split(event_name)[0] in self.vocabulary.monovalent
 
-    def _ingredient(self, text: str) -> str:
-        """The drug without container, strength, form and salt; the text itself where nothing else is left."""
-        bare = _BRACKETS.sub(" ", _CONTAINER.sub(" ", text))
-        percent = _PERCENT.search(bare)
-        bare = re.sub(r"(?<=[a-z]{2}) ?/ ?(?=[a-z]{2})", "-", _STRENGTH.sub(" ", bare))
-        words = [word for part in _APART.split(bare) if (word := part.strip(".,:;-/%")) and word not in self._filler]
-        words[1:] = [word for word in words[1:] if word not in self.vocabulary.diluents]
-        if words and words[0] not in self.vocabulary.minerals and " ".join(words) not in self._drugs:
-            words[1:] = [word for word in words[1:] if word not in self.vocabulary.salts]
-        # A bare number is a strength only beside a known drug: `study drug 1` is not `study drug 2`.
-        numberless = [word for word in words if not _NUMBERS.fullmatch(word)]
-        candidates = (" ".join(words), " ".join(numberless))
-        drug = next((self._drugs[found] for found in candidates if found in self._drugs), candidates[0])
-        if percent and drug in self.vocabulary.strength_matters:
-            drug = f"{drug} {float(percent[1].replace(',', '.')):g}%"
-            return self._drugs.get(drug, drug)
-        return drug or _BRACKETS.sub("", text).strip() or text
+    @cached_property
+    def _class_names(self) -> set[str]:
+        return {*self.vocabulary.classes, *self.vocabulary.stems, *self.vocabulary.procedure_classes, FLUID_BOLUS}
 
-    def _route(self, drug: str, text: str, route: str) -> str | None:
-        """The route, where it is one that changes what the drug does."""
-        stated = [self._routes.get(word) for word in _words(text)]
-        stated += [self._route_codes.get(word) for word in (route, *_words(route))]
-        local = next((found for found in stated if found and found != "systemic"), None)
-        if local is None and "systemic" not in stated and drug in self.vocabulary.usually_inhaled:
-            return "inhaled"
-        return local
+    def _split(self, event_name: str) -> tuple[str, str | None]:
+        """The product, and its use."""
+        name = event_name.removesuffix(GIVEN)
+        product, _, use = name.removesuffix(")").rpartition(" (")
+        return (product, use) if product and use in self._uses else (name, None)
+
+    def _asked_for(self, wanted: str) -> tuple[str, ...]:
+        """A class, or the ingredients that an event must all have."""
+        for name in (wanted, wanted.replace("-", " "), wanted.removesuffix("s"), re.sub("^non[ -]", "non", wanted)):
+            if name in self._class_names:
+                return (name,)
+        order = self._reader.read(wanted)
+        is_drug = order.ingredients and (order.is_plain or wanted in self._reader.spellings)
+        return order.ingredients if is_drug else (self._procedures.get(wanted, wanted),)
+
+    def _meanings(self, event_name: str, any_use: bool = False) -> set[str]:
+        """Every name that an event answers to."""
+        product, use = self._split(event_name)
+        ingredients = self._reader.parts(product)
+        is_systemic = use is None or use in self.vocabulary.systemic_uses
+        if not (any_use or is_systemic or self._is_usual_use(ingredients, use)):
+            return set()
+        if ingredients:
+            return self._classes.of_product(ingredients) | ({FLUID_BOLUS} if use == _BOLUS else set())
+        groups = {product, *self._classes.of_procedure(product)}
+        return {found for group in groups for found in self._classes.above(group)}
+
+    def _is_usual_use(self, ingredients: tuple[str, ...], use: str | None) -> bool:
+        if use == _INHALED and self._is_usually_inhaled(ingredients):
+            return True
+        return bool(ingredients) and all(
+            self._classes.is_among(name, self.vocabulary.usually_local) for name in ingredients
+        )
+
+    def _is_usually_inhaled(self, ingredients: tuple[str, ...]) -> bool:
+        return any(name in self.vocabulary.usually_inhaled for name in ingredients)
+
+    def _name(self, text: str, kind: str | None, route: str) -> str | None:
+        if not text:
+            return None
+        if kind == "procedure" or (kind not in DRUG_KINDS and text in self._procedures):
+            return self._procedures.get(text, text)
+        order, lists = self._reader.read(text), self.vocabulary
+        is_listed = text in self._reader.spellings
+        if not is_listed and not order.words.isdisjoint(lists.not_drugs):
+            return text
+        is_line_care = route in lists.line_care or not (is_listed or order.words.isdisjoint(lists.line_care))
+        if kind not in DRUG_KINDS and not (order.ingredients and order.is_plain):
+            # It may be no drug at all, and then its numbers and brackets carry meaning.
+            return text
+        if is_line_care:
+            return None
+
+        product = (
+            self._reader.product_name(order.ingredients) if order.ingredients else self._reader.unrecognised_name(text)
+        )
+        use = self._use(order, route)
+        if use is None and self._is_carrier(text, product, order.ingredients):
+            return None
+        return f"{product} ({use})" if use and use not in product else product
+
+    def _is_carrier(self, text: str, product: str, ingredients: tuple[str, ...]) -> bool:
+        carriers = self.vocabulary.carriers
+        if all(name in carriers for name in ingredients or (product,)):
+            return True
+        # `Iso-osmotic dextrose` is a carrier, though dextrose is not.
+        return product in self.vocabulary.strength_matters and any(
+            text.startswith(name) for name in carriers if name.endswith(product)
+        )
+
+    def _use(self, order: Order, route: str) -> str | None:
+        """The route, where it is one that changes what the drug does; or that a fluid is a bolus."""
+        lists, route_words = self.vocabulary, _WORD.findall(route)
+        stated = {self._routes[word] for word in order.words if word in self._routes}
+        codes = [route] if route in self._route_codes else route_words
+        stated.update(self._route_codes[code] for code in codes if code in self._route_codes)
+        if stated and (local := next((use for use in self._uses if use in stated), None)):
+            return local
+        if _SYSTEMIC not in stated and order.words.isdisjoint(lists.route_codes.get(_SYSTEMIC, ())):
+            if self._is_usually_inhaled(order.ingredients):
+                return _INHALED
+            has_percentage = any(word[-1] == "%" for word in order.words) and "%" not in "".join(order.ingredients)
+            if has_percentage and not order.words.isdisjoint(lists.usually_topical_forms):
+                return _TOPICAL
+        says_bolus = not order.words.isdisjoint(lists.bolus_words) or any(
+            word in lists.bolus_words for word in route_words
+        )
+        if (
+            says_bolus
+            and order.ingredients
+            and all(self._classes.is_among(name, lists.bolus_fluids) for name in order.ingredients)
+        ):
+            return _BOLUS
+        return None

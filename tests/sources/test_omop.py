@@ -9,6 +9,7 @@ from support.demos import demo_folder, demo_run, rows_read
 from support.studies import run_study, write_csv
 from support.wards import at, counts, rows, study
 from tercet.errors import InputError
+from tercet.sources.omop_visits import PASSED_OVER
 
 
 def dated(stem, time):
@@ -43,7 +44,7 @@ def omop(folder, **given):
 def test_the_synthea_archive_accounts_for_every_row(shared, tmp_path_factory):
     run = demo_run(shared, tmp_path_factory, "omop")
     names = ("person", "death", "visit_occurrence", "measurement", "drug_exposure")
-    names += ("procedure_occurrence", "condition_occurrence")
+    names += ("procedure_occurrence", "condition_occurrence", "observation")
     with zipfile.ZipFile(next(demo_folder(shared, "omop").glob("*.zip"))) as archive:
         sizes = {name: len(pd.read_csv(io.BytesIO(archive.read(f"{name.upper()}.csv")))) for name in names}
     assert rows_read(run) == sizes
@@ -147,7 +148,7 @@ def test_outcomes(tmp_path):
     deaths = [{"person_id": number, "death_date": date} for number, date in dates.items()]
     run = study(tmp_path, omop(tmp_path, visit_occurrence=visits, death=deaths))
     assert run.read("stays")["outcome"].to_pylist() == [1, 0, None, 0, 1, None, None]
-    assert counts(run, "visit_occurrence") == {"used": 7, "not in source.visit_concepts": 1}
+    assert counts(run, "visit_occurrence") == {"used": 7, PASSED_OVER: 1}
 
 
 def test_a_visit_known_by_its_dates_holds_the_readings_of_its_last_day(tmp_path):

@@ -33,7 +33,7 @@ _NO_CULTURE = r"serolog|immunolog|screen|antigen|toxin|influenza|viral|virus|sta
 _CULTURED = {
     "blood": r"^blood|blood culture$",
     "urine": r"urin",
-    "respiratory": r"sputum|bronch|\bbal\b|trache",
+    "respiratory": r"sputum|bronch|\bbal\b|trache|^respiratory",
     "spinal fluid": r"csf|spinal",
     "stool": r"stool|fecal",
 }

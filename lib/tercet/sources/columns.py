@@ -1,7 +1,7 @@
 """Column operations that readers share: looking values up, and marking rows to leave out."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -65,3 +65,12 @@ def first_reason(reasons: dict[str, Column]) -> Column:
     """A `skip` column: for each row, the first reason whose condition holds."""
     conditions = pc.make_struct(*reasons.values(), field_names=list(reasons))
     return pc.case_when(conditions, *reasons)
+
+
+def filled_cells(shared: pa.Table, cells: Mapping[str, Column]) -> pa.Table:
+    """A wide table as one row for each filled cell: the `shared` columns, with `item` and `value`."""
+    parts = []
+    for item, values in cells.items():
+        filled = shared.append_column("value", values).filter(values.is_valid())
+        parts.append(filled.append_column("item", constant(item, len(filled))))
+    return pa.concat_tables(parts)

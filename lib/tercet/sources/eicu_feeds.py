@@ -12,6 +12,7 @@ from tercet.sources.columns import (
     all_text,
     constant,
     each_distinct,
+    filled_cells,
     first_reason,
     is_one_of,
     is_set,
@@ -246,21 +247,13 @@ TABLES = {
 }
 
 
-def _long(rows: pa.Table, items: list[str]) -> pa.Table:
-    """One row for each filled cell."""
-    shared = rows.select(["patientunitstayid", "time"])
-    parts = []
-    for item in items:
-        filled = shared.append_column("value", rows[item]).filter(rows[item].is_valid())
-        parts.append(filled.append_column("item", constant(item, len(filled))))
-    return pa.concat_tables(parts)
-
-
 def convert(name: str, starts: pa.Table, rows: pa.Table) -> dict[Kind, pa.Table]:
     """One table's rows on the invented calendar, given each stay's start."""
     table, rows = TABLES[name], all_text(rows)
     start = look_up(rows["patientunitstayid"], starts["stay_id"], starts["start"])
     time = after(start, rows[table.offset]) if table.offset else start
     rows = rows.append_column("start", start).append_column("time", time)
-    rows = _long(rows, table.optional.split()) if table.wide else rows
+    if table.wide:
+        cells = {item: rows[item] for item in table.optional.split()}
+        rows = filled_cells(rows.select(["patientunitstayid", "time"]), cells)
     return {table.kind: pa.table({"stay_id": rows["patientunitstayid"], "time": rows["time"], **table.columns(rows)})}

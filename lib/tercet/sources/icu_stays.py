@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.arrays import NEVER, encode, timed_key
+from tercet.sources.columns import look_up
 from tercet.sources.reader import USED
 from tercet.tabular.times import parse_times
 
@@ -48,3 +49,10 @@ def join_transfers(name: str, transfers: pa.Table) -> IcuStays:
     }.items():
         stays = stays.set_column(stays.column_names.index(column), column, values)
     return IcuStays(pa.concat_tables([stays, apart]), +Counter({(name, USED): len(rows) - len(first)}))
+
+
+def within_admissions(icu: pa.Table, admissions: pa.Table) -> pa.Table:
+    """ICU stays with what they do not state themselves, such as the outcome, from their admissions."""
+    facts = admissions.drop_columns([name for name in admissions.column_names if name in icu.column_names])
+    facts = look_up(icu["admission_id"], admissions["admission_id"], facts)
+    return pa.table([*icu.columns, *facts.columns], names=[*icu.column_names, *facts.column_names])

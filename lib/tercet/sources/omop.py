@@ -1,4 +1,4 @@
-"""The OMOP common data model, 5.3 and 5.4: a stay is an inpatient visit, and its outcome is death during it."""
+"""The OMOP common data model, 5.3 and 5.4: visits or ICU stays, with death during the visit as the outcome."""
 
 import sys
 from functools import cached_property, partial
@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
-from tercet.sources.columns import all_text
 from tercet.sources.folder import Folder
 from tercet.sources.omop_feeds import convert
-from tercet.sources.omop_stays import DISCHARGE_COLUMNS, read_stays
+from tercet.sources.omop_stays import read_stays
 from tercet.sources.omop_tables import LAYOUTS, VOCABULARY_COLUMNS, Term, used_terms
+from tercet.sources.omop_visits import DISCHARGE_COLUMNS
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.zipped import ZippedFolder, folder_or_archive
 from tercet.store.workers import Workers
@@ -31,11 +31,16 @@ _COLUMNS = {  # Required and optional.
         ["visit_occurrence_id", "person_id", "visit_concept_id", "visit_start_date"],
         ["visit_start_datetime", "visit_end_date", "visit_end_datetime", "care_site_id", *DISCHARGE_COLUMNS],
     ),
+    "visit_detail": (
+        ["visit_detail_id", "visit_occurrence_id", "visit_detail_concept_id", "visit_detail_start_date"],
+        ["visit_detail_start_datetime", "visit_detail_end_date", "visit_detail_end_datetime", "care_site_id"],
+    ),
     "death": (["person_id", "death_date"], ["death_datetime"]),
     "concept": (list(VOCABULARY_COLUMNS), []),
     **{name: (layout.required, layout.optional) for name, layout in LAYOUTS.items()},
 }
 _REQUIRED = ("person", "visit_occurrence", "measurement")
+_OPTIONAL = [name for name in _COLUMNS if name not in (*_REQUIRED, "visit_detail")]
 
 
 class OmopReader(Reader):
@@ -51,11 +56,9 @@ class OmopReader(Reader):
 
     @cached_property
     def _tables(self) -> dict[str, TableFile]:
-        return {
-            name: self._folder.open(name, *columns)
-            for name, columns in _COLUMNS.items()
-            if name in _REQUIRED or self._folder.find(name)
-        }
+        names = [*_REQUIRED, *filter(self._folder.find, _OPTIONAL)]
+        names += ["visit_detail"] if self._settings.stays == "icu" else []
+        return {name: self._folder.open(name, *_COLUMNS[name]) for name in names}
 
     def fingerprint(self) -> object:
         return self._folder.fingerprint(_COLUMNS)
@@ -71,18 +74,18 @@ class OmopReader(Reader):
                 f"{self._folder.location} has no death table, and its visits have no '{DISCHARGE_COLUMNS[0]}', "
                 "so no outcome is known. Add one of them."
             )
-        return self._folder.absent(_COLUMNS)
+        return [*self._folder.absent(_OPTIONAL), *self._unused_details()]
+
+    def _unused_details(self) -> list[str]:
+        if "visit_detail" in self._tables or not self._folder.find("visit_detail"):
+            return []
+        if not len(self._folder.open("visit_detail", [], ["visit_detail_id"]).head()):
+            return []
+        return ["Stays are whole visits. To start them at the ICU entry in visit_detail, set source.stays to icu."]
 
     def stays(self, workers: Workers) -> Stays:
-        tables, settings = self._tables, self._settings
-        deaths = all_text(tables["death"].read()) if "death" in tables else None
-        people = all_text(tables["person"].read())
-        stays = read_stays(tables["visit_occurrence"], people, deaths, settings.visit_concepts, settings.timezone)
-        if not len(stays.table):
-            raise InputError(
-                f"{tables['visit_occurrence'].location} has no usable visit whose visit_concept_id is one of "
-                f"{list(settings.visit_concepts)}. List the kinds of visit that are stays in source.visit_concepts."
-            )
+        tables = self._tables
+        stays = read_stays(tables, self._settings)
         clinical = {name: self._pieces(name) for name in LAYOUTS if name in tables}
         self._terms = used_terms(workers, clinical, self._pieces("concept") if "concept" in tables else [])
         return stays
@@ -91,10 +94,10 @@ class OmopReader(Reader):
         return [
             Feed(
                 name,
-                partial(convert, name, self._terms, self._settings.timezone),
+                partial(convert, name, self._terms, self._settings),
                 self._pieces(name),
                 system="omop",
-                keep_unknown=True,
+                keep_unknown=name != "observation",
                 pads_dates=True,
             )
             for name in LAYOUTS

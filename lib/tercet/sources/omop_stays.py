@@ -1,29 +1,30 @@
-"""OMOP visits as stays, with death during the visit as the outcome."""
+"""OMOP visits, or their times in intensive care, as stays. The outcome is death during the visit."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.errors import InputError
+from tercet.sources import omop_visits
 from tercet.sources.columns import all_text, each_distinct, is_one_of, is_set, look_up
+from tercet.sources.deaths import Deaths, Span, as_times, reconcile_deaths
 from tercet.sources.distinct import describe
+from tercet.sources.icu_stays import join_transfers, within_admissions
 from tercet.sources.omop_tables import has_clock_time
+from tercet.sources.omop_visits import DIED, DISCHARGE_COLUMNS
 from tercet.sources.people import age_at, race_of, sex_of
 from tercet.sources.reader import Stays
 from tercet.sources.stay_rows import count_joined, settle_stays
+from tercet.study.source import OmopSource
 from tercet.tabular import TableFile
-from tercet.tabular.table import TablePiece
 from tercet.tabular.times import DAY, parse_times
 
-DISCHARGE_COLUMNS = ("discharged_to_concept_id", "discharge_to_concept_id")
-"""As 5.4 and 5.3 spell it."""
-_DIED = "4216643"
 _HISPANIC = "38003563"
-_SEXES = {"8507": "male", "8532": "female"}
-_RACES = {"8527": "white", "8516": "black", "8515": "asian", "8657": "other", "8557": "other"}
+SEXES = {"8507": "male", "8532": "female"}
+RACES = {"8527": "white", "8516": "black", "8515": "asian", "8657": "other", "8557": "other"}
 
 
 class _Moments(NamedTuple):
@@ -54,8 +55,8 @@ def _people(person: pa.Table, start: pa.Array) -> dict[str, pa.Array]:
     parts = [person[f"{part}_of_birth"] for part in ("year", "month", "day")]
     built = describe(parts, _birth, ["date"])["date"]
     birth = pc.coalesce(*(parse_times(column).timestamps() for column in (person["birth_datetime"], built)))
-    sex = each_distinct(person["gender_concept_id"], _SEXES.get, pa.string())
-    race = each_distinct(person["race_concept_id"], _RACES.get, pa.string())
+    sex = each_distinct(person["gender_concept_id"], SEXES.get, pa.string())
+    race = each_distinct(person["race_concept_id"], RACES.get, pa.string())
     hispanic = is_one_of(person["ethnicity_concept_id"], [_HISPANIC])
     return {
         "age": age_at(birth, start),
@@ -64,45 +65,85 @@ def _people(person: pa.Table, start: pa.Array) -> dict[str, pa.Array]:
     }
 
 
-def _outcome(visits: pa.Table, last_day: np.ndarray, death_day: np.ndarray, has_deaths: bool) -> pa.Array:
-    """A visit that has not ended, or whose discharge and death record disagree, has none."""
+def _period(rows: pa.Table, stem: str, zone: str | None) -> tuple[_Moments, _Moments]:
+    start = _moments(rows, f"{stem}_start", zone, day_end=False)
+    return start, _moments(rows, f"{stem}_end", zone, day_end=True, real=has_clock_time(rows[f"{stem}_start_datetime"]))
+
+
+def _deaths(visits: pa.Table, deaths: pa.Table | None, zone: str | None) -> Deaths:
+    """A visit that has not ended has no outcome, nor has any visit where nothing records deaths."""
+    start, end = _period(visits, "visit", zone)
     discharge = pc.coalesce(*(visits[name] for name in DISCHARGE_COLUMNS))
-    said_dead, stated = is_one_of(discharge, [_DIED]).to_numpy(), is_set(discharge).to_numpy()
-    died_by_end = death_day <= last_day
-    unknown = np.isnan(last_day) | np.where(stated, died_by_end, not has_deaths)
-    return pa.array((said_dead | died_by_end).astype(np.int32), mask=unknown & ~said_dead)
-
-
-def read_stays(
-    visits: TableFile, people: pa.Table, deaths: pa.Table | None, concepts: Iterable[int], zone: str | None
-) -> Stays:
-    """Most visits are no stays, so they are sifted a batch at a time."""
-    wanted, kept, others = list(map(str, concepts)), [all_text(visits.head().slice(0, 0))], 0
-    for batch in map(all_text, TablePiece(visits.files, visits.names).batches()):
-        kept.append(batch.filter(is_one_of(batch["visit_concept_id"], wanted)))
-        others += len(batch) - len(kept[-1])
-    rows = pa.concat_tables(kept, promote_options="permissive")
-    start = _moments(rows, "visit_start", zone, day_end=False).time
-    end = _moments(rows, "visit_end", zone, day_end=True, real=has_clock_time(rows["visit_start_datetime"]))
-    death_time, death_day = pa.nulls(len(rows), end.time.type), np.full(len(rows), np.nan)
+    said_dead, stated = np.asarray(is_one_of(discharge, [DIED])), np.asarray(is_set(discharge))
+    records, death_day = [], np.full(len(visits), np.nan)
     if deaths is not None:
-        death = _moments(deaths, "death", zone, day_end=True)
-        known = pa.table({"person_id": deaths["person_id"], "time": death.time, "day": death.day}).sort_by("time")
-        own = look_up(rows["person_id"], known["person_id"], known)
-        death_time, death_day = own["time"], own["day"].to_numpy()
-    table = {
-        "stay_id": rows["visit_occurrence_id"],
-        "patient_id": rows["person_id"],
-        "start": start,
+        first, last = (_moments(deaths, "death", zone, day_end=day_end) for day_end in (False, True))
+        known = pa.table({"person_id": deaths["person_id"], "first": first.time, "last": last.time, "day": last.day})
+        known = known.sort_by("last")
+        own = look_up(visits["person_id"], known["person_id"], known)
+        records, death_day = [Span(Span.exact(own["first"]).first, Span.exact(own["last"]).last)], own["day"].to_numpy()
+    died = said_dead | (death_day <= end.day)
+    unknown = (np.isnan(end.day) | (~stated & (deaths is None))) & ~said_dead
+    return reconcile_deaths(
+        "visit_occurrence",
+        pa.array(died.astype(np.int32), mask=unknown),
+        second_opinions=[pa.array(said_dead.astype(np.int32), mask=~stated)],
+        records=records,
+        admitted=Span.exact(start.time),
+        discharged=Span.exact(end.time),
+    )
+
+
+def _icu_stays(details: TableFile, visits: pa.Table, settings: OmopSource) -> Stays:
+    rows, left_out = omop_visits.intensive_care(details, settings.icu_concepts, visits["admission_id"])
+    if not len(rows):
+        raise InputError(
+            f"{details.location} has no row of an admission whose visit_detail_concept_id is one of "
+            f"{list(settings.icu_concepts)}. List the concepts of intensive care in source.icu_concepts."
+        )
+    start, end = _period(rows, "visit_detail", settings.timezone)
+    transfers = {
+        "stay_id": rows["visit_detail_id"],
+        "admission_id": rows["visit_occurrence_id"],
+        "start": start.time,
         "end": end.time,
-        "outcome": _outcome(rows, end.day, death_day, deaths is not None),
-        "death_time": death_time,
-        "site": rows["care_site_id"],
-        **_people(look_up(rows["person_id"], people["person_id"], people), start),
+        "ward": pc.coalesce(rows["care_site_id"], rows["visit_detail_concept_id"]),
     }
-    stays = settle_stays(pa.table(table), "visit_occurrence")
-    stays.rows.update(+Counter({("visit_occurrence", "not in source.visit_concepts"): others}))
-    for name, described in (("person", people), ("death", deaths)):
-        if described is not None:
-            stays.rows.update(count_joined(name, described["person_id"], stays.table["patient_id"]))
+    icu = join_transfers("visit_detail", pa.table(transfers))
+    stays = settle_stays(within_admissions(icu.table, visits), "visit_detail")
+    stays.rows.update(icu.rows + left_out)
+    stays.rows.update(count_joined("visit_occurrence", visits["admission_id"], stays.table["admission_id"]))
+    return stays
+
+
+def read_stays(tables: Mapping[str, TableFile], settings: OmopSource) -> Stays:
+    rows, left_out = omop_visits.admissions(tables["visit_occurrence"], settings.visit_concepts)
+    if not len(rows):
+        raise InputError(
+            f"{tables['visit_occurrence'].location} has no visit whose visit_concept_id is one of "
+            f"{list(settings.visit_concepts or omop_visits.INPATIENT)}. "
+            "List the kinds of visit that are stays in source.visit_concepts."
+        )
+    described = {name: all_text(tables[name].read()) for name in ("person", "death") if name in tables}
+    start, end = _period(rows, "visit", settings.timezone)
+    deaths = _deaths(rows, described.get("death"), settings.timezone)
+    visits = pa.table(
+        {
+            "stay_id": rows["visit_occurrence_id"],
+            "patient_id": rows["person_id"],
+            "admission_id": rows["visit_occurrence_id"],
+            "start": start.time,
+            "end": end.time,
+            "outcome": deaths.outcome,
+            "death_time": as_times(deaths.seconds, "UTC"),
+            "site": rows["care_site_id"],
+            **_people(look_up(rows["person_id"], described["person"]["person_id"], described["person"]), start.time),
+        }
+    )
+    in_icu = settings.stays == "icu"
+    stays = _icu_stays(tables["visit_detail"], visits, settings) if in_icu else settle_stays(visits, "visit_occurrence")
+    stays.rows.update(left_out)
+    stays.oddities.update(deaths.oddities)
+    for name, table in described.items():
+        stays.rows.update(count_joined(name, table["person_id"], stays.table["patient_id"]))
     return stays

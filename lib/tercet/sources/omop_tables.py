@@ -33,12 +33,18 @@ class Layout(NamedTuple):
         return [*own, "visit_occurrence_id", *self.others]
 
 
-_RESULT = ("value_as_number", "value_source_value", "operator_concept_id", "unit_concept_id", "unit_source_value")
+def _ends(stem: str) -> tuple[str, str]:
+    return f"{stem}_end_datetime", f"{stem}_end_date"
+
+
+_QUANTITY = ("value_as_number", "value_source_value", "unit_concept_id", "unit_source_value")
+_DOSE = ("route_concept_id", "route_source_value", "quantity", "dose_unit_source_value")
 LAYOUTS = {
-    "measurement": Layout("measurement", "measurement", (*_RESULT, "measurement_time")),
-    "drug_exposure": Layout("drug", "drug_exposure_start", ("route_concept_id", "route_source_value")),
-    "procedure_occurrence": Layout("procedure", "procedure"),
-    "condition_occurrence": Layout("condition", "condition_start"),
+    "measurement": Layout("measurement", "measurement", (*_QUANTITY, "operator_concept_id", "measurement_time")),
+    "observation": Layout("observation", "observation", (*_QUANTITY, "value_as_string")),
+    "drug_exposure": Layout("drug", "drug_exposure_start", (*_DOSE, *_ends("drug_exposure"))),
+    "procedure_occurrence": Layout("procedure", "procedure", _ends("procedure")),
+    "condition_occurrence": Layout("condition", "condition_start", _ends("condition")),
 }
 VOCABULARY_COLUMNS = ("concept_id", "concept_name", "vocabulary_id", "concept_code")
 

@@ -14,8 +14,18 @@ _OPTIONS = {
         "# train_sets: [a]",
         "# test_sets: [b]",
     ],
-    "omop": ["# visit_concepts: [9201, 262, 32037]   # the visits that are stays"],
-    "meds": ["# labels: labels.parquet   # a MEDS label file, in place of death in hospital"],
+    "omop": [
+        "# stays: icu   # time in intensive care, from visit_detail, in place of whole visits",
+        "# visit_concepts: [9201, 262, 32037]   # only these visits are admissions",
+    ],
+    "meds": [
+        "# stays: hospital   # or icu, or record; by default ICU stays where there are any",
+        "# labels: labels.parquet   # a MEDS label file, in place of death in hospital",
+    ],
+    "clif": [
+        "# stays: hospital   # whole admissions, in place of ICU stays",
+        "# timezone: America/Chicago   # the hospital's own, in which a death at midnight is only a date",
+    ],
 }
 
 

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, WrapValidator, field_validator, mode
 from tercet.location import Location
 from tercet.study.section import nearest
 from tercet.study.source_base import DatabaseSource, FolderSource, Source
-from tercet.study.source_databases import EicuSource, MedsSource, Mimic4Source, OmopSource
+from tercet.study.source_databases import ClifSource, EicuSource, MedsSource, Mimic4Source, OmopSource
 from tercet.study.source_tables import TablesSource
 
 
@@ -55,6 +55,7 @@ KINDS: dict[str, type[Source]] = {
     "eicu": EicuSource,
     "meds": MedsSource,
     "omop": OmopSource,
+    "clif": ClifSource,
     "physionet2012": Physionet2012Source,
     "physionet2019": Physionet2019Source,
     "tables": TablesSource,
@@ -79,6 +80,7 @@ SourceSettings = Annotated[
     | EicuSource
     | MedsSource
     | OmopSource
+    | ClifSource
     | Physionet2012Source
     | Physionet2019Source
     | TablesSource,

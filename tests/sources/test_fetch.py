@@ -21,9 +21,13 @@ TABLES = {"hosp/patients.csv.gz": gzip.compress(b"subject_id\n1\n"), "LICENSE.tx
 @pytest.fixture
 def publisher(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    asked = []
+    monkeypatch.setattr("tercet.sources.fetch._BACKOFF_SECONDS", 0)
+    asked, refusals = [], []
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(refusals.pop()) if refusals else super().do_GET()
+
         def log_message(self, *_):
             asked.append(self.path.rpartition("/")[2])
 
@@ -38,7 +42,9 @@ def publisher(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site")) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", publish=publish, asked=asked)
+        yield SimpleNamespace(
+            url=f"http://127.0.0.1:{server.server_port}", publish=publish, asked=asked, refusals=refusals
+        )
         server.shutdown()
 
 
@@ -64,6 +70,17 @@ def test_a_second_fetch_downloads_only_what_is_damaged(publisher, tmp_path):
     fetch_data("mimic4-demo", tmp_path / "data", publisher.url)
     assert publisher.asked == ["SHA256SUMS.txt", "LICENSE.txt"]
     assert content_of(tmp_path / "data") == TABLES
+
+
+def test_a_busy_server_is_asked_again_but_not_for_ever(publisher, tmp_path):
+    publisher.publish("mimic4-demo", TABLES, TABLES)
+    publisher.refusals.extend([429, 500, 503])
+    fetch_data("mimic4-demo", tmp_path / "data", publisher.url)
+    assert content_of(tmp_path / "data") == TABLES
+    publisher.refusals.extend([502] * 10)
+    with pytest.raises(InputError, match="status 502"):
+        fetch_data("mimic4-demo", tmp_path / "data", publisher.url)
+    assert len(publisher.refusals) == 4
 
 
 def test_a_file_that_fails_its_checksum_is_not_kept(publisher, tmp_path):

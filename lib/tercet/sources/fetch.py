@@ -20,6 +20,10 @@ _WANTED = (".csv", ".csv.gz", ".parquet", ".json", ".txt", ".tar.gz")
 _LISTED = re.compile(r"([0-9a-f]{64}) [ *]?(?:\./)?(.+)")
 _SAFE_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 _TIMEOUT_SECONDS = 60
+_RETRIES = 5
+_BUSY = (429, *range(500, 600))
+_BACKOFF_SECONDS = 1.0
+"""The waits double from this, unless the server's Retry-After says how long."""
 
 
 @dataclass(frozen=True)
@@ -72,15 +76,28 @@ def _quiet() -> Iterator[None]:
         logger.setLevel(level)
 
 
+def _stream(url: str, file: str, _: object) -> None:
+    """A downloader for pooch, whose own does not ask a busy server again."""
+    from requests import Session
+    from requests.adapters import HTTPAdapter, Retry
+
+    retry = Retry(_RETRIES, connect=0, status_forcelist=_BUSY, backoff_factor=_BACKOFF_SECONDS, raise_on_status=False)
+    with Session() as session, open(file, "wb") as target:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
+        response = session.get(url, stream=True, timeout=_TIMEOUT_SECONDS)
+        response.raise_for_status()
+        target.writelines(response.iter_content(1 << 20))
+
+
 def _download(url: str, target: Path, checksum: str | None) -> None:
     """A file that is already there and matches is kept. A download gets its name only once it is whole."""
     import pooch
     from requests import HTTPError, RequestException
 
-    downloader = pooch.HTTPDownloader(chunk_size=1 << 20, timeout=_TIMEOUT_SECONDS)
     try:
         with _quiet():
-            pooch.retrieve(url, checksum, target.name, target.parent, downloader=downloader)
+            pooch.retrieve(url, checksum, target.name, target.parent, downloader=_stream)
     except HTTPError as error:
         status = error.response.status_code if error.response is not None else None
         fault = _NotFound if status == 404 else InputError

@@ -5,8 +5,6 @@ patterns:
   # One row for each patient. Check the columns below, which were proposed from the headers.
   table:
 $columns
-    # Every other column is a variable. Leave out whatever is known only after the moment of prediction.
-    # ignore: [peak_creatinine, length_of_stay]
     # categorical: [ward_code]
   search:
     objective: ranking        # or gmean, the paper's

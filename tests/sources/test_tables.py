@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -9,6 +10,7 @@ from support.wards import START, at, counts, event, reading, rows, stay, study, 
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources import open_reader
+from tercet.sources.tables_oddities import AFTER_DEATH, DIED_ALIVE, OTHER_AGE, OTHER_SEX, OVERLAP
 from tercet.study.load import parse_study
 
 
@@ -133,3 +135,60 @@ def test_new_stays_need_no_outcome_end_or_diagnoses(tmp_path, inline):
     assert stays.select(["stay_id", "end", "outcome"]).to_pylist() == [{"stay_id": "7", "end": None, "outcome": None}]
     with pytest.raises(InputError, match="no column 'end'"):
         new.check(Dictionary.load())
+
+
+def test_a_percentage_is_read_as_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["stay_id", "time", "name", "value"])
+    for hour, (value, shown) in enumerate([(0.05, "0%"), (0.07, "0.0%"), (6, '0"%"'), (1, "0%")], 2):
+        book.active.append([1, at(hour), "share", value])
+        book.active.cell(hour, 4).number_format = shown
+    book.save(tmp_path / "more.xlsx")
+    source = tables(tmp_path, [reading(1, "share", "4 %")]) | {"measurements": ["measurements.csv", "more.xlsx"]}
+    assert [value for _, value in rows(study(tmp_path, source), "measurements", "time", "value")] == [4, 5, 7, 6, 100]
+
+
+def test_headers_that_differ_only_in_case_must_be_told_apart(tmp_path):
+    source = tables(tmp_path, [reading(1, "lactate", 2, Value=3)])
+    with pytest.raises(InputError, match=r"more than one column called 'value' \(also as 'Value'\)"):
+        study(tmp_path, source)
+    chosen = {"path": "measurements.csv", "columns": {"value": "Value"}}
+    assert rows(study(tmp_path, source | {"measurements": chosen}), "measurements", "value") == [3]
+    write_csv(tmp_path / "wide.csv", [{"stay_id": 1, "time": at(1), "K": 4, "k": 5}])
+    with pytest.raises(InputError, match="more than one column called 'K'"):
+        study(tmp_path, source | {"measurements": {"path": "wide.csv", "wide": True}})
+
+
+def test_a_result_time_that_is_not_read_is_pointed_out(tmp_path):
+    notes = reader(tmp_path, tables(tmp_path, [reading(1, "lactate", 2, Resulted=at(60))])).check(Dictionary.load())
+    assert any("'Resulted'" in note and "available_time" in note for note in notes)
+
+
+def test_stays_that_contradict_each_other_are_counted(tmp_path):
+    later = {"start": at(500), "end": at(600)}
+    stays = [
+        *(stay(1, sex="F", age=40), stay(3, patient_id=1, sex="M", age=70, **later)),
+        *(stay(4), stay(5, patient_id=4, start=at(10))),
+        *(stay(6, death_time=at(216), outcome=1), stay(7, patient_id=6, **later)),
+        *(stay(8, sex="F", age=40), stay(9, patient_id=8, sex="F", age=41, **later)),
+    ]
+    found = reader(tmp_path, tables(tmp_path, stays=stays)).stays(None).oddities
+    assert found == {("stays.csv", oddity): 1 for oddity in (OTHER_SEX, OTHER_AGE, OVERLAP, AFTER_DEATH)}
+
+
+@pytest.mark.parametrize(("word", "outcome", "counted"), [("alive", None, 1), ("0", 0, 0)])
+def test_a_death_inside_the_stay_contradicts_only_an_outcome_that_is_death(tmp_path, word, outcome, counted):
+    stays = reader(tmp_path, tables(tmp_path, stays=[stay(outcome=word, death_time=at(9))])).stays(None)
+    assert (stays.table["outcome"][0].as_py(), stays.oddities["stays.csv", DIED_ALIVE]) == (outcome, counted)
+
+
+def test_doses_specimens_and_codes_reach_the_feeds(tmp_path):
+    lab = reading(1, "", "1,5", specimen="Urine", loinc="2350-7")
+    order = event(1, "Heparin", amount="5.000 units", rate="2,5", rate_unit="mL/h", end_time=at(3))
+    source = reader(tmp_path, tables(tmp_path, [lab], [order]))
+    labs, orders = (
+        next(iter(feed.convert(next(feed.pieces[0].batches())).values())).to_pylist()[0]
+        for feed in source.feeds(source.stays(None).table)
+    )
+    assert (labs["name"], labs["loinc"], labs["specimen"]) == ("2350-7", "2350-7", "Urine")
+    assert (orders["amount"], orders["rate"], orders["end_time"]) == ("5000 units", "2.5", at(3))

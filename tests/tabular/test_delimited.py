@@ -142,3 +142,13 @@ def test_batches_are_bounded(opened, monkeypatch):
     (piece,) = opened(gzip.compress(content), "labs.csv.gz").pieces()
     sizes = [len(batch) for batch in piece.batches(2_000)]
     assert sum(sizes) == 3_000 and max(sizes) <= 300
+
+
+@pytest.mark.parametrize(("encoding", "bad"), [("utf-8", b"\xb5"), ("cp1252", b"\x81")])
+@pytest.mark.parametrize("sound_rows", [1, 300_000])
+def test_a_bad_byte_is_reported_with_its_line(tmp_path, encoding, bad, sound_rows):
+    (tmp_path / "labs.csv").write_bytes(
+        b"a,b\r\n" + "1,µg\r\n".encode(encoding) * sound_rows + b"2," + bad + b"\r\n3,4"
+    )
+    with pytest.raises(InputError, match=f"line {sound_rows + 2:,}\\."):
+        open_table(Location.of(tmp_path / "labs.csv"), ["a", "b"], dialect=Dialect(encoding)).read()

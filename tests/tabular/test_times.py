@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tercet.errors import InputError
-from tercet.tabular.date_spellings import evident_order
+from tercet.tabular.date_spellings import proven_orders
 from tercet.tabular.times import parse_times
 
 MOMENTS = st.datetimes(datetime(1800, 1, 1), datetime(2300, 12, 31)).map(lambda t: t.replace(microsecond=0, fold=0))
@@ -111,10 +111,10 @@ def test_a_date_that_contradicts_the_declared_order_is_refused(text):
 
 
 def test_a_column_can_prove_its_own_order():
-    assert evident_order(pa.array(["03/04/2020", "25/04/2020", None])) == "dmy"
-    assert evident_order(pa.array(["03/04/2020", "04/25/2020"])) == "mdy"
-    assert evident_order(pa.array(["25/04/2020", "04/25/2020"])) is None
-    assert evident_order(pa.array(["03/04/2020", "2020-04-25"])) is None
+    assert proven_orders(pa.array(["03/04/2020", "25/04/2020", None])) == {"dmy"}
+    assert proven_orders(pa.array(["03/04/2020", "04/25/2020"])) == {"mdy"}
+    assert proven_orders(pa.array(["25/04/2020", "04/25/2020"])) == {"dmy", "mdy"}
+    assert not proven_orders(pa.array(["03/04/2020", "2020-04-25"]))
 
 
 @pytest.mark.parametrize("other", ["2020-01-31 00:00:00", "31 Jan 2020 00:00"])

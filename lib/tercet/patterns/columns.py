@@ -12,7 +12,7 @@ from tercet.errors import InputError
 from tercet.knowledge.values import parse
 from tercet.patterns.candidates import MOST_CATEGORIES
 from tercet.patterns.variables import NO, YES, answer, as_categories
-from tercet.sources.extract_cells import Decimal, stated, values
+from tercet.sources.extract_cells import Decimal, stated, values, without_percent
 
 Kind = Literal["number", "yes/no", "category"]
 Kinds = Mapping[str, Kind]
@@ -42,7 +42,9 @@ def kinds_of(training: pa.Table, categorical: Collection[str] = ()) -> tuple[Kin
         distinct = column.drop_null().unique()
         numbers = len(distinct)
         if column.type == pa.string():
-            numbers = max(int(np.isfinite(parse(distinct, mark).value).sum()) for mark in (".", ","))
+            numbers = max(
+                int(np.isfinite(parse(without_percent(distinct)[0], mark).value).sum()) for mark in (".", ",")
+            )
         if not len(distinct):
             empty.append(name)
         elif not pa.types.is_floating(training[name].type) and _answers(distinct).notna().all():
@@ -65,7 +67,7 @@ def _numbers(name: str, cells: pa.ChunkedArray, decimal: Decimal | None) -> np.n
     if cells.type == pa.float64():
         return np.asarray(cells.to_numpy())
     try:
-        return parse(cells, decimal).value
+        return parse(without_percent(cells)[0], decimal).value
     except InputError:
         raise InputError(
             f"Column '{name}' has numbers with a comma, which may mark decimals or thousands. "

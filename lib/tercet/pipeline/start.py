@@ -6,6 +6,7 @@ from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.methods import part_of
 from tercet.sources.proposal import propose_source
+from tercet.sources.tables_proposal import CHECK
 from tercet.study.load import STUDY_FILE
 from tercet.study.study import FORMAT_VERSION
 
@@ -21,7 +22,7 @@ method: {method}
 
 
 def write_study(kind: str, data: Location, folder: Path, method: str) -> Path:
-    """A commented study file that runs as it is, with any files that its method needs beside it."""
+    """A commented study file, with any files that its method needs beside it."""
     start = part_of(method, "start")
     if (method, kind) == ("patterns", "tables") and data.exists() and not data.is_dir():
         source, files = "", start.ready_table_template(data)
@@ -34,3 +35,9 @@ def write_study(kind: str, data: Location, folder: Path, method: str) -> Path:
     for name, text in files.items():
         Location.of(folder / name).write_bytes(text.encode())
     return folder / STUDY_FILE
+
+
+def doubts_in(study_file: Path) -> list[str]:
+    """What a newly written study asks a person to check."""
+    lines = map(str.strip, study_file.read_text("utf-8").splitlines())
+    return [line.removeprefix(CHECK) for line in lines if line.startswith(CHECK)]

@@ -1,8 +1,8 @@
-"""Cells of a hospital's own extract: ids, words for "missing", and the decimal mark."""
+"""Cells of a hospital's own extract: ids, numbers, times and words for "missing"."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
@@ -15,8 +15,6 @@ from tercet.tabular.cells import Column, as_text, trimmed
 
 Decimal = Literal[".", ","]
 _MISSING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "NaT", "None", "<NA>", "\\N", ".", "-")
-_PLAINLY_COMMA = r"^[-+<>=≤≥ ]*(\d+,(\d\d?|\d{4,})|(0|\d{4,}),\d+)$"
-_PLAINLY_POINT = r"^[-+<>=≤≥ ]*(\d*\.(\d\d?|\d{4,})|(0|\d{4,})\.\d+)$"
 
 
 @contextmanager
@@ -43,8 +41,13 @@ def stated_times(column: Column) -> Column:
 
 def not_a_time(text: str) -> InputError:
     """The fault of a column whose times cannot be read."""
+    offsets = "If times are offsets from the start of the stay, set the table's time_unit, such as hours."
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-        return InputError(f"'{text}' is not a time, but may be a spreadsheet's count of days. Format it as a date.")
+        return InputError(
+            f"'{text}' is not a time, but may be a spreadsheet's count of days. Format it as a date. {offsets}"
+        )
+    if re.fullmatch(r"-?\d+([.,:]\d+)?", text):
+        return InputError(f"'{text}' is not a time. Write times like 2020-01-31 14:05. {offsets}")
     return InputError(f"'{text[:40]}' is not a time. Write times like 2020-01-31 14:05.")
 
 
@@ -68,6 +71,14 @@ def ids(column: Column) -> Column:
     return text if pc.all(is_plain, min_count=0).as_py() else each_distinct(text, _id, pa.string())
 
 
+def without_percent(column: Column) -> tuple[Column, Column | None]:
+    """Text such as `5%`, as a spreadsheet saves a percentage, without the sign; and which cells had one, if any did."""
+    if column.type != pa.string() or not pc.any(pc.ends_with(column, "%")).as_py():
+        return column, None
+    bare = pc.replace_substring_regex(column, r"^([-+<>=≤≥ ]*[\d.,]*\d)[\s\pZ]*%$", r"\1")
+    return bare, pc.not_equal(bare, column).fill_null(False)
+
+
 def values(column: Column) -> Column:
     """Text or float64. A float32 becomes the decimal that it prints as, so that 7.35 stays on an edge of 7.35."""
     if column.type == pa.float64():
@@ -76,13 +87,3 @@ def values(column: Column) -> Column:
         return column.cast(pa.float64(), safe=False)
     is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
     return as_text(column).cast(pa.float64()) if is_number else as_text(column)
-
-
-def evident_decimal(columns: Iterable[Column]) -> Decimal | None:
-    """The mark that values such as 7,4 or 7.35 prove, if none contradicts it. 1,200 proves nothing."""
-    texts = [column for column in columns if column.type == pa.string()]
-    comma, point = (
-        any(pc.any(pc.match_substring_regex(text, pattern)).as_py() for text in texts)
-        for pattern in (_PLAINLY_COMMA, _PLAINLY_POINT)
-    )
-    return "," if comma and not point else None

@@ -15,7 +15,7 @@ from tercet.store.workers import Workers
 from tercet.study.source_tables import Table, TablesSource
 from tercet.tabular import Dialect, TableFile, open_table
 from tercet.tabular.cells import refuse_long_fields
-from tercet.tabular.headers import Wanted
+from tercet.tabular.headers import Wanted, header_key
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -126,6 +126,16 @@ class Origin:
     file: TableFile | None = None
     frame: "Callable[[SparkSession], DataFrame] | None" = None
 
+    def has(self, name: str) -> bool:
+        """Whether a standard column is there, or may be."""
+        return self.headers is None or header_key(self.naming.headers[name]) in map(header_key, self.headers)
+
+    @property
+    def unread(self) -> list[str]:
+        """The headers that are no standard column, and were not asked for."""
+        read = {"", *map(header_key, self.naming.headers.values())}
+        return [header.strip() for header in self.headers or () if header_key(header) not in read]
+
     def head(self) -> pa.Table | None:
         return self.naming(self.file.head()) if self.file else None
 
@@ -137,16 +147,23 @@ class Origin:
 
 
 def open_origin(
-    source: TablesSource, table: Table, required: tuple[str, ...], extra: tuple[str, ...] = (), others: bool = False
+    source: TablesSource,
+    table: Table,
+    required: tuple[str, ...],
+    extra: tuple[str, ...] = (),
+    *,
+    others: bool = False,
+    decimal: str | None = None,
 ) -> Origin:
     """Open a table for its standard columns, some of them `required`, and for the `extra` headers."""
     headers = {name: table.columns.get(name, name) for name in table.COLUMNS}
     headers |= {f":{header}": header for header in extra}
     needed = [*required, *(name for name in table.columns if name not in LATER)]
-    wanted = Wanted((*(headers[name] for name in needed), *extra), tuple(headers.values()), others)
+    exact = (*table.columns.values(), *extra)
+    wanted = Wanted((*(headers[name] for name in needed), *extra), tuple(headers.values()), others, exact)
     location = Location.of(table.path) if table.path else None
     if location and not is_delta(location):
-        dialect = Dialect(source.encoding, source.separator, table.sheet)
+        dialect = Dialect(source.encoding, source.separator, table.sheet, decimal or ".", exact)
         file = open_table(location, wanted.required, wanted.optional, dialect, others=others)
         return Origin(Naming(str(location), headers, False), file.headers, file=file)
     known = tuple(delta_headers(location)) if location else None

@@ -1,52 +1,75 @@
 """A hospital's own extract: a table of stays, and tables of measurements, events and diagnoses."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import pyarrow as pa
 
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
-from tercet.sources.extract_cells import about, evident_decimal, not_a_time, stated, stated_times
+from tercet.sources import tables_feeds, tables_oddities, tables_stays
+from tercet.sources.conventions import Conventions, Evidence, settle_conventions, two_way_number, two_ways
+from tercet.sources.extract_cells import about, not_a_time, stated, stated_times
 from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint, table_name
 from tercet.sources.people import sex_of
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.stay_rows import settle_stays
-from tercet.sources.tables_feeds import Conversion
-from tercet.sources.tables_stays import order_of, read_stays, stays_order
+from tercet.sources.tables_feeds import NO_START, Conversion, number_columns
+from tercet.sources.tables_headers import looks_like, names_death
+from tercet.sources.tables_offsets import Starts
 from tercet.store.workers import Workers
-from tercet.study.source_tables import DiagnosesTable, EventsTable, MeasurementsTable, Table, TablesSource
+from tercet.study.source_tables import DiagnosesTable, MeasurementsTable, StaysTable, Table, TablesSource
 from tercet.tabular.date_spellings import DateOrder
-from tercet.tabular.headers import header_key, missing_column
+from tercet.tabular.headers import alike_columns, header_key, missing_column
 from tercet.tabular.times import carry_offsets, parse_times
 
-_TIMES = ("time", "available_time")
+_STAYS = "stays"
+_DEATH_WORDS = "(?i)died|dead|deceased|expired|alive|survived"
 
 
 @dataclass(frozen=True)
 class _Opened:
-    """A table of rows, with what its head shows of how it is written."""
+    """A table, with all rows of the stays or the head of any other, where they can be read without Spark."""
 
+    table: Table
     origin: Origin
-    head: pa.Table | None
-    conversion: Conversion
-    order: DateOrder | None
-    notes: list[str]
+    rows: pa.Table | None
+
+    @property
+    def time_unit(self) -> str | None:
+        return getattr(self.table, "time_unit", None)
+
+    @property
+    def times(self) -> dict[str, pa.ChunkedArray]:
+        """The columns of dates and times, which offsets are not."""
+        if self.rows is None:
+            return {}
+        names = ("start",) if self.time_unit else (*tables_stays.TIMES, *tables_feeds.TIMES)
+        return {name: self.rows[name] for name in names if name in self.rows.column_names}
+
+    @property
+    def numbers(self) -> list[pa.ChunkedArray]:
+        return [] if self.rows is None else number_columns(self.rows, self.table)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        typed = self.origin.file is not None and self.origin.file.is_workbook
+        return Evidence.of(self.numbers, self.times.values(), typed=typed)
 
 
-def _has(origin: Origin, name: str) -> bool:
-    """Whether a standard column is there, or may be."""
-    return origin.headers is None or header_key(origin.naming.headers[name]) in map(header_key, origin.headers)
-
-
-def _refuse_mixed_clocks(tables: list[tuple[Origin, pa.Table | None, DateOrder | None]]) -> None:
+def _refuse_mixed_clocks(tables: list[tuple[_Opened, DateOrder | None]]) -> None:
     """Local times taken for UTC would be hours away from those that state their offset."""
     examples: dict[bool, str] = {}
-    for origin, rows, order in tables:
-        for name in ("start", "end", *_TIMES):
-            if rows is not None and name in rows.column_names:
-                for zoned in carry_offsets(stated_times(rows[name]), order):
-                    examples.setdefault(zoned, f"{origin.naming.where} ('{origin.naming.headers[name]}')")
+    for opened, order in tables:
+        naming = opened.origin.naming
+        for name, column in opened.times.items():
+            with about(naming.where, naming.headers[name]):
+                for zoned in carry_offsets(stated_times(column), order):
+                    examples.setdefault(zoned, f"{naming.where} ('{naming.headers[name]}')")
     if len(examples) == 2:
         raise InputError(
             f"{examples[True]} has times with a zone or offset, and {examples[False]} has times without. "
@@ -55,45 +78,70 @@ def _refuse_mixed_clocks(tables: list[tuple[Origin, pa.Table | None, DateOrder |
 
 
 class TablesReader(Reader):
-    def __init__(self, settings: TablesSource) -> None:
-        self._source = settings
-        self.real_dates = not settings.shifted_dates
+    whole_hospital = False
+    remedies = tables_oddities.REMEDIES | {NO_START: "Give each row the stay_id of a stay in the table of stays."}
+
+    def __init__(self, settings: TablesSource, saved: Mapping[str, Conventions] | None = None) -> None:
+        self._source, self._saved = settings, saved or {}
+
+    @property
+    def real_dates(self) -> bool:  # type: ignore[override]
+        stays = self._opened[_STAYS].rows if self._source.stays.time_unit else None
+        return not self._source.shifted_dates and (stays is None or not tables_stays.is_undated(stays["start"]))
+
+    def conventions(self) -> dict[str, Any]:
+        return {role: asdict(conventions) for role, conventions in self._conventions().items()}
+
+    def following(self, conventions: Mapping[str, Any]) -> "TablesReader":
+        return TablesReader(self._source, {role: Conventions(**saved) for role, saved in conventions.items()})
 
     def fingerprint(self) -> object | None:
         prints = [table_fingerprint(table) for table in self._source.tables]
         return None if None in prints else prints
 
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
-        origin = self._open_stays(outcomes)
-        rows = origin.naming(origin.file.read()) if origin.file else None
-        notes = [] if rows is None else self._check_stays(origin, rows)
+        if outcomes:
+            self._origin(self._source.stays, outcomes=True)
         if not self._source.measurements:
             raise InputError("source.measurements names no table. Give at least one.")
-        opened = [self._open(table) for table in self._source.tables[1:]]
-        notes += [note for table in opened for note in self._check_rows(table)]
+        notes = []
+        settled = self._settled()
+        for role, (opened, conventions) in settled.items():
+            notes += self._check_conventions(opened, conventions)
+            if role != _STAYS:
+                notes += self._check_rows(opened, Conversion(opened.table, opened.origin.naming, conventions, role))
+            elif opened.rows is not None:
+                notes += self._check_stays(opened.origin, opened.rows, conventions)
         if self._source.timezone is None:
-            order = self._source.date_order or (None if rows is None else stays_order(rows))
-            _refuse_mixed_clocks([(origin, rows, order), *((one.origin, one.head, one.order) for one in opened)])
+            _refuse_mixed_clocks([(opened, conventions.date_order) for opened, conventions in settled.values()])
         return notes
 
     def stays(self, workers: Workers) -> Stays:
-        origin = self._open_stays(outcomes=False)
-        return settle_stays(read_stays(origin.read(workers), self._source, origin.naming.where), self._names()[0])
+        if (opened := self._opened[_STAYS]).rows is None:
+            self._opened[_STAYS] = replace(opened, rows=opened.origin.read(workers))
+        (opened, conventions), name = self._settled()[_STAYS], self._names()[0]
+        assert opened.rows is not None
+        stays = tables_stays.read_stays(opened.rows, self._source, conventions, opened.origin.naming.where)
+        words = " ".join(stated(opened.rows["outcome"]).drop_null().unique().to_pylist())
+        is_death = names_death(opened.origin.naming.headers["outcome"]) or bool(re.search(_DEATH_WORDS, words))
+        return tables_oddities.with_oddities(settle_stays(stays, name), name, outcome_is_death=is_death)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
-        opened = map(self._open, self._source.tables[1:])
-        return [
-            Feed(
+        feeds = []
+        for name, (role, (opened, conventions)) in list(zip(self._names(), self._settled().items(), strict=True))[1:]:
+            origin, starts = opened.origin, Starts.of(stays) if opened.time_unit else None
+            doubts = self._doubts_points(opened, conventions)
+            feed = Feed(
                 name,
-                table.conversion,
-                table.origin.file.pieces() if table.origin.file else (),
-                table.origin.frame,
+                Conversion(opened.table, origin.naming, conventions, role, doubts, starts),
+                origin.file.pieces() if origin.file else (),
+                origin.frame,
                 keep_unknown=True,
-                decimal=table.conversion.decimal,
-                date_order=table.order,
+                decimal=conventions.mark,
+                date_order=conventions.date_order,
             )
-            for name, table in zip(self._names()[1:], opened, strict=True)
-        ]
+            feeds.append(feed)
+        return feeds
 
     def _names(self) -> list[str]:
         """A distinct name for each table."""
@@ -104,51 +152,95 @@ class TablesReader(Reader):
             names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         return names
 
-    def _open_stays(self, outcomes: bool) -> Origin:
+    def _origin(self, table: Table, *, outcomes: bool = False, decimal: str | None = None) -> Origin:
         source = self._source
-        later = {header_key(source.stays.columns.get(name, name)) for name in LATER}
-        for name in source.covariates:
-            if header_key(name) in later:
-                raise InputError(f"source.covariates: '{name}' is not known at the start of a stay. Remove it.")
-        required = ("stay_id", "patient_id", "start", *(("end", "outcome", *source.stays.columns) if outcomes else ()))
-        return open_origin(source, source.stays, required, source.covariates)
-
-    def _open(self, table: Table) -> _Opened:
-        source = self._source
-        if isinstance(table, DiagnosesTable):
-            origin = open_origin(source, table, ("code",) if table.system else ("code", "system"))
+        required: tuple[str, ...] = ("time", "name")
+        extra: tuple[str, ...] = ()
+        others = False
+        if isinstance(table, StaysTable):
+            later = {header_key(table.columns.get(name, name)) for name in LATER}
+            for name in source.covariates:
+                if header_key(name) in later:
+                    raise InputError(f"source.covariates: '{name}' is not known at the start of a stay. Remove it.")
+            required = ("stay_id", "patient_id", *(() if table.time_unit else ("start",)))
+            required, extra = (*required, *(("end", "outcome", *table.columns) if outcomes else ())), source.covariates
+        elif isinstance(table, DiagnosesTable):
+            required = ("code",) if table.system else ("code", "system")
         elif isinstance(table, MeasurementsTable) and table.wide:
-            listed = () if table.wide is True else table.wide
-            origin = open_origin(source, table, ("time",), listed, others=not listed)
-        else:
-            value = ("value",) if isinstance(table, MeasurementsTable) else ()
-            origin = open_origin(source, table, ("time", "name", *value))
-        if not (_has(origin, "stay_id") or _has(origin, "patient_id")):
-            raise InputError(missing_column(origin.naming.where, "stay_id' or 'patient_id", origin.headers or ()))
-        decimal, order, head = source.decimal, source.date_order, origin.head()
-        shown = []
-        if head is not None:
-            names = head.column_names
-            numbers = [head[name] for name in names if name == "value" or name.startswith(":")]
-            if decimal is None and (decimal := evident_decimal(numbers)):
-                shown.append("commas mark decimals (source.decimal)")
-            if order is None and (order := order_of([head[name] for name in _TIMES if name in names])):
-                shown.append(f"dates are in the order {order} (source.date_order)")
-        notes = [f"{origin.naming.where}: going by its first rows, {' and '.join(shown)}."] if shown else []
-        role = "events" if isinstance(table, EventsTable) else "measurements"
-        alike = [other for other in source.tables if type(other) is type(table)]
-        clock = role if len(alike) == 1 else f"{role} table {alike.index(table) + 1}"
-        return _Opened(origin, head, Conversion(table, origin.naming, decimal, clock), order, notes)
+            required, extra, others = ("time",), () if table.wide is True else table.wide, table.wide is True
+        elif isinstance(table, MeasurementsTable):
+            required = ("time", "value")
+        origin = open_origin(source, table, required, extra, others=others, decimal=decimal or source.decimal)
+        where, headers = origin.naming.where, origin.headers or ()
+        if not (origin.has("stay_id") or origin.has("patient_id")):
+            raise InputError(missing_column(where, "stay_id' or 'patient_id", headers))
+        if "value" in required and not (origin.has("name") or origin.has("loinc")):
+            raise InputError(missing_column(where, "name", headers))
+        keys = Counter(map(header_key, origin.unread))
+        if others and (alike := [header for header in origin.unread if keys[header_key(header)] > 1]):
+            raise InputError(alike_columns(where, alike))
+        return origin
 
-    def _check_stays(self, origin: Origin, rows: pa.Table) -> list[str]:
+    def _open(self, table: Table, decimal: str | None = None) -> _Opened:
+        origin = self._origin(table, decimal=decimal)
+        is_whole = isinstance(table, StaysTable) and origin.file
+        return _Opened(table, origin, origin.naming(origin.file.read()) if origin.file and is_whole else origin.head())
+
+    @cached_property
+    def _opened(self) -> dict[str, _Opened]:
+        """Each table under the name that it has in a saved model, whatever its file is called in new data."""
+        opened = {_STAYS: self._open(self._source.stays)}
+        for role in ("measurements", "events", "diagnoses"):
+            tables = getattr(self._source, role)
+            for number, table in enumerate(tables, 1):
+                opened[role if len(tables) == 1 else f"{role} table {number}"] = self._open(table)
+        return opened
+
+    def _conventions(self) -> dict[str, Conventions]:
+        declared = Conventions.declared(self._source.decimal, self._source.date_order)
+        return settle_conventions({role: one.evidence for role, one in self._opened.items()}, declared, self._saved)
+
+    def _settled(self) -> dict[str, tuple[_Opened, Conventions]]:
+        """A workbook is opened again if its cells of numbers turn out to need decimal commas."""
+        settled = {}
+        for role, conventions in self._conventions().items():
+            opened = self._opened[role]
+            again = opened.evidence.typed and conventions.decimal == "," and not self._source.decimal
+            settled[role] = (self._open(opened.table, ",") if again else opened, conventions)
+        return settled
+
+    def _doubts_points(self, opened: _Opened, conventions: Conventions) -> bool:
+        """Whether there is cause to think that 11.224 is thousands, and nothing that settles it."""
+        file = opened.origin.file
+        commas_elsewhere = any("," in one.evidence.decimals for one in self._opened.values())
+        is_open = conventions.decimal is None and not opened.evidence.typed
+        return is_open and (commas_elsewhere or (file is not None and file.has_semicolons))
+
+    def _check_conventions(self, opened: _Opened, conventions: Conventions) -> list[str]:
+        where, own, either = opened.origin.naming.where, opened.evidence, two_way_number(opened.numbers)
+        if either and self._doubts_points(opened, conventions):
+            raise InputError(f"{where}: {two_ways(either)}")
+        shown = []
+        if not self._source.decimal and own.decimals == {","}:
+            shown.append("commas mark decimals (source.decimal)")
+        if not self._source.date_order and len(own.orders) == 1:
+            shown.append(f"dates are in the order {conventions.date_order} (source.date_order)")
+        notes = [f"{where}: going by its first rows, {' and '.join(shown)}."] if shown else []
+        if either and not (self._source.decimal or own.typed or conventions.decimal == "."):
+            marks = (
+                "thousands, as commas mark decimals" if conventions.decimal else "decimals, though nothing proves it"
+            )
+            notes.append(f"{where}: the point in '{either}' is taken to mark {marks}. Set source.decimal to settle it.")
+        return notes
+
+    def _check_stays(self, origin: Origin, rows: pa.Table, conventions: Conventions) -> list[str]:
         where = origin.naming.where
-        stays = settle_stays(read_stays(rows, self._source, where), where).table
+        stays = settle_stays(tables_stays.read_stays(rows, self._source, conventions, where), where).table
         if not len(stays):
             raise InputError(f"{where} holds no stay. Each needs a stay_id, a patient_id and a start before its end.")
-        absent = [header for name, header in self._source.stays.columns.items() if not _has(origin, name)]
+        absent = [header for name, header in self._source.stays.columns.items() if not origin.has(name)]
         notes = [f"{where}: mapped columns that are not there: {', '.join(absent)}."] if absent else []
-        read = {"", *map(header_key, origin.naming.headers.values())}
-        if unused := [header for header in origin.headers or () if header_key(header) not in read]:
+        if unused := origin.unread:
             notes.append(f"{where}: columns not used unless listed in source.covariates: {', '.join(unused)}.")
         if unread := sex_of(stated(rows["sex"]).drop_null()).null_count:
             notes.append(
@@ -156,21 +248,32 @@ class TablesReader(Reader):
             )
         return notes
 
-    def _check_rows(self, opened: _Opened) -> list[str]:
+    def _check_rows(self, opened: _Opened, conversion: Conversion) -> list[str]:
         from tercet.knowledge.values import parse  # It loads pandas, which taking a fingerprint must not.
 
-        naming, head = opened.origin.naming, opened.head
+        naming, head = opened.origin.naming, opened.rows
         if head is None:
             return [] if opened.origin.headers else [f"{naming.where} is checked only once Spark has started."]
         if not len(head):
             return [f"{naming.where} has no rows."]
-        ((kind, rows),) = opened.conversion.named(head).items()
-        for name in _TIMES:
-            if name in rows.column_names and rows[name].null_count < len(rows):
+        ((kind, rows),) = conversion.named(head).items()
+        for name in tables_feeds.TIMES:
+            if name in rows.column_names and len(given := stated(head[name]).drop_null()):
                 with about(naming.where, naming.headers[name]):
-                    if not parse_times(rows[name], opened.order).valid.any():
-                        raise not_a_time(str(rows[name].drop_null()[0]))
-        if kind == "measurements" and rows["value"].type == pa.string():
+                    if parse_times(rows[name], conversion.conventions.date_order).valid.any():
+                        continue
+                    if opened.time_unit:
+                        raise InputError(f"'{given[0]}' is not a number of {opened.time_unit}. Remove time_unit.")
+                    raise not_a_time(str(given[0]))
+        if kind != "measurements":
+            return []
+        if rows["value"].type == pa.string():
             with about(naming.where, naming.headers["value"]):
-                parse(rows["value"].combine_chunks(), opened.conversion.decimal)
-        return opened.notes
+                parse(rows["value"].combine_chunks(), conversion.conventions.mark)
+        known = [header for header in opened.origin.unread if looks_like("available_time", header)]
+        if known and not opened.origin.has("available_time"):
+            return [
+                f"{naming.where}: '{known[0]}' may say when each result was known, and is not read, so a result that "
+                "came after the cutoff can be an input. Name it as available_time under the table's `columns`."
+            ]
+        return []

@@ -9,14 +9,21 @@ import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.sources.columns import each_distinct, first_reason, plain_word
-from tercet.sources.extract_cells import Decimal, about, ids, stated, stated_times, values
+from tercet.sources.conventions import Conventions, two_way_number, two_ways
+from tercet.sources.extract_cells import about, ids, labels, stated, stated_times, values, without_percent
 from tercet.sources.origins import Naming
 from tercet.sources.people import OUTCOMES
 from tercet.sources.reader import Kind
+from tercet.sources.tables_offsets import Starts, offset_seconds, times_after
 from tercet.study.source_tables import DiagnosesTable, EventsTable, MeasurementsTable, Table, TimedTable
 from tercet.tabular.cells import Column, as_text, trimmed
 from tercet.tabular.headers import header_key
 
+TIMES = ("time", "available_time", "end_time")
+NO_START = "no stay to count its time from"
+_DOSES = ("amount", "rate", "weight")
+_UNIT_AFTER = r"(?: *[^\W\d].*)?"
+_SPECIMEN_NUMBER = r"\d{3}|^\d+$"
 _EVENT_KINDS = {
     "prescription": r"prescri|drug|medic|^meds?$|^rx$|order",
     "administration": r"administ|given|infusion",
@@ -32,6 +39,27 @@ def name_and_unit(header: str) -> tuple[str, str | None]:
     """`Potassium (mmol/L)` is a name and a unit, but `Glucose (urine)` is only a name."""
     found = _HEADER_UNIT.fullmatch(header)
     return (found[1], found[2].strip()) if found else (header, None)
+
+
+def number_columns(rows: pa.Table, table: Table) -> list[Column]:
+    """Those that hold numbers, of rows under the standard names."""
+    named = ("value", "age", *_DOSES, *((*TIMES, "end", "death_time") if getattr(table, "time_unit", None) else ()))
+    return [rows[name] for name in rows.column_names if name in named or name.startswith(":")]
+
+
+def _filled(rows: pa.Table, *names: str) -> list[str]:
+    return [name for name in names if name in rows.column_names and rows[name].null_count < len(rows)]
+
+
+def _specimens(column: Column) -> Column:
+    """A specimen's number says nothing of its kind."""
+    text = labels(column)
+    return pc.if_else(pc.match_substring_regex(text, _SPECIMEN_NUMBER), None, text)
+
+
+def _results(column: Column, unit: Column) -> dict[str, Column]:
+    value, is_percent = without_percent(values(column))
+    return {"value": value, "unit": unit if is_percent is None else pc.if_else(is_percent, "%", unit)}
 
 
 def _flag(word: str) -> bool:
@@ -58,43 +86,71 @@ class Conversion:
 
     table: Table
     naming: Naming
-    decimal: Decimal | None
+    conventions: Conventions
     clock: str
     """Names the table in a saved model, whatever its file is called in new data."""
+    doubts_points: bool = False
+    """The point in 11.224 may well mark thousands."""
+    starts: Starts | None = None
+    """For times that are offsets."""
 
     def __call__(self, batch: pa.Table) -> dict[Kind, pa.Table]:
         return self.named(self.naming(batch))
 
     def named(self, rows: pa.Table) -> dict[Kind, pa.Table]:
         """Convert rows that already have the standard names."""
-        common = {"time": stated_times(rows["time"])}
+        if self.doubts_points and (number := two_way_number(number_columns(rows, self.table))):
+            raise InputError(f"{self.naming.where}: {two_ways(number)}")
+        common = {}
         for name in ("stay_id", "patient_id", "admission_id"):
             if name in rows.column_names:
                 with about(self.naming.where, self.naming.headers[name]):
                     common[name] = ids(rows[name])
         if isinstance(self.table, DiagnosesTable):
-            return {"diagnoses": pa.table(common | self._diagnoses(rows, self.table))}
-        if rows["available_time"].null_count < len(rows):
-            common["available_time"] = stated_times(rows["available_time"])
-        if rows["date_only"].null_count < len(rows):
-            with about(self.naming.where, self.naming.headers["date_only"]):
-                common["date_only"] = each_distinct(stated(rows["date_only"]), _flag, pa.bool_()).fill_null(False)
-        elif isinstance(self.table, TimedTable) and self.table.midnight_is_date is not False:
-            if self.table.midnight_is_date:
-                common["date_only"] = at_midnight(rows["time"])
-            else:
-                common["clock"] = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [self.clock])
+            time = {"time": stated_times(rows["time"])}
+            return {"diagnoses": pa.table(common | time | self._diagnoses(rows, self.table))}
+        assert isinstance(self.table, TimedTable)
+        common |= self._offsets(rows, common, self.table) if self.table.time_unit else self._times(rows, self.table)
         if isinstance(self.table, EventsTable):
-            kind = each_distinct(stated(rows["kind"]), _event_kind, pa.string()).fill_null(self.table.kind or "other")
-            columns = {"name": trimmed(rows["name"]), "kind": kind, "route": stated(rows["route"])}
-            return {"events": pa.table(common | columns)}
+            return {"events": pa.table(common | self._events(rows, self.table))}
         assert isinstance(self.table, MeasurementsTable)
+        common |= {name: _specimens(rows[name]) for name in _filled(rows, "specimen")}
         if self.table.wide:
             return {"measurements": self._wide(rows, pa.table(common), self.table)}
-        columns = {name: stated(rows[name]) for name in ("unit", "comparator") if rows[name].null_count < len(rows)}
-        return {
-            "measurements": pa.table(common | columns | {"name": trimmed(rows["name"]), "value": values(rows["value"])})
-        }
+        columns = {name: stated(rows[name]) for name in _filled(rows, "comparator", "loinc")}
+        name = pc.coalesce(trimmed(rows["name"]), columns["loinc"]) if "loinc" in columns else trimmed(rows["name"])
+        columns |= {"name": name} | _results(rows["value"], stated(rows["unit"]))
+        return {"measurements": pa.table(common | columns)}
+
+    def _times(self, rows: pa.Table, table: TimedTable) -> dict[str, Column]:
+        times = {name: stated_times(rows[name]) for name in ("time", *_filled(rows, *TIMES))}
+        if _filled(rows, "date_only"):
+            with about(self.naming.where, self.naming.headers["date_only"]):
+                times["date_only"] = each_distinct(stated(rows["date_only"]), _flag, pa.bool_()).fill_null(False)
+        elif table.midnight_is_date:
+            times["date_only"] = at_midnight(rows["time"])
+        elif table.midnight_is_date is None:
+            times["clock"] = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [self.clock])
+        return times
+
+    def _offsets(self, rows: pa.Table, ids: dict[str, Column], table: TimedTable) -> dict[str, Column]:
+        assert table.time_unit
+        starts = self.starts.for_rows(ids["stay_id"], ids["patient_id"]) if self.starts else np.zeros(len(rows))
+        times = {"skip": first_reason({NO_START: pa.array(np.isnan(starts))})}
+        for name in dict.fromkeys(("time", *_filled(rows, *TIMES))):
+            with about(self.naming.where, self.naming.headers[name]):
+                times[name] = times_after(starts, offset_seconds(rows[name], table.time_unit, self.conventions))
+        return times
+
+    def _events(self, rows: pa.Table, table: EventsTable) -> dict[str, Column]:
+        kind = each_distinct(stated(rows["kind"]), _event_kind, pa.string()).fill_null(table.kind or "other")
+        columns = {"name": trimmed(rows["name"]), "kind": kind, "route": stated(rows["route"])}
+        columns |= {name: stated(rows[name]) for name in _filled(rows, "amount_unit", "rate_unit", *_DOSES)}
+        for name in _filled(rows, *_DOSES):
+            if rows[name].type == pa.string():
+                with about(self.naming.where, self.naming.headers[name]):
+                    columns[name] = self.conventions.plain(columns[name], _UNIT_AFTER)
+        return columns
 
     def _diagnoses(self, rows: pa.Table, table: DiagnosesTable) -> dict[str, Column]:
         with about(self.naming.where, self.naming.headers["system"]):
@@ -115,15 +171,15 @@ class Conversion:
             if column.type == pa.string():
                 column = stated(column)
             elif not as_numbers:
-                column = pc.replace_substring(as_text(column), ".", self.decimal or ".")
+                column = pc.replace_substring(as_text(column), ".", self.conventions.decimal or ".")
             filled = ~np.asarray(column.is_null(nan_is_null=True))
             filled_rows |= filled
             name, unit = name_and_unit(header)
-            part = common.filter(filled).append_column("value", column.filter(filled))
-            for label, text in (("name", name), ("unit", units.get(header_key(header), unit))):
-                part = part.append_column(label, pa.repeat(pa.scalar(text, pa.string()), len(part)))
-            parts.append(part)
-        empty = common.filter(~filled_rows)
+            unit = pa.scalar(units.get(header_key(header), unit), pa.string())
+            part = common.filter(filled)
+            own = {"name": pa.repeat(name, len(part))} | _results(column.filter(filled), pa.repeat(unit, len(part)))
+            parts.append(pa.table(dict(zip(part.column_names, part.columns, strict=True)) | own))
+        empty = common.filter(~filled_rows).select([name for name in common.column_names if name != "skip"])
         empty = empty.append_column("name", pa.repeat(name_and_unit(next(iter(cells)))[0], len(empty)))
         parts.append(empty.append_column("skip", pa.repeat("no value in the row", len(empty))))
         return pa.concat_tables(parts, promote_options="default")

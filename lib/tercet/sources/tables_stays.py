@@ -6,18 +6,22 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from tercet.days import day_end
 from tercet.errors import InputError
 from tercet.sources.columns import each_distinct, plain_word
-from tercet.sources.extract_cells import Decimal, about, evident_decimal, ids, labels, not_a_time, stated, stated_times
+from tercet.sources.conventions import Conventions
+from tercet.sources.extract_cells import about, ids, labels, not_a_time, stated, stated_times, without_percent
 from tercet.sources.people import OUTCOMES, age_of, race_of, read_age, sex_of
 from tercet.sources.stay_rows import covariate_map
-from tercet.study.source_tables import TablesSource
+from tercet.sources.tables_offsets import INVENTED_START, offset_seconds, seconds_of, times_after
+from tercet.study.source_tables import TablesSource, TimeUnit
 from tercet.tabular.cells import Column
-from tercet.tabular.date_spellings import DateOrder, evident_order
-from tercet.tabular.times import DAY, parse_times
+from tercet.tabular.date_spellings import DateOrder
+from tercet.tabular.times import parse_times
 
-_TIMES = ("start", "end", "death_time")
+TIMES = ("start", "end", "death_time")
 _UNKNOWN = dict.fromkeys(("unknown", "unk", "?", "missing"))
 _SPLITS = {
     **dict.fromkeys(("train", "training", "tuning", "validation", "valid", "val"), "train"),
@@ -27,25 +31,15 @@ _NO_TIME = r"(9999|0000|0001)\b.*|.*\b9999\b.*"
 """What databases hold in place of a time that has not come."""
 
 
-def order_of(columns: list[Column]) -> DateOrder | None:
-    """The date order that a table's columns of times prove."""
-    texts = [chunk for column in columns if column.type == pa.string() for chunk in pa.chunked_array(column).chunks]
-    return evident_order(pa.chunked_array(texts, pa.string()))
-
-
-def stays_order(rows: pa.Table) -> DateOrder | None:
-    return order_of([rows[name] for name in _TIMES])
-
-
-def _times(column: Column, order: DateOrder | None, zone: str | None, day_end: bool) -> pa.Array:
+def _times(column: Column, order: DateOrder | None, zone: str | None, at_day_end: bool) -> pa.Array:
     column = stated_times(column)
     times = parse_times(column, order, zone)
     if column.type == pa.string():
         for text in column.filter(~times.valid).drop_null().unique().to_pylist():
             if not re.fullmatch(_NO_TIME, text):
                 raise not_a_time(text)
-    if day_end:
-        times = times._replace(seconds=np.where(times.date_only, times.seconds + DAY - 1, times.seconds))
+    if at_day_end:
+        times = times._replace(seconds=np.where(times.date_only, day_end(times.seconds, zone), times.seconds))
     return times.timestamps("UTC")
 
 
@@ -65,34 +59,57 @@ def _ages(column: Column) -> pa.Array:
     return age_of(column)
 
 
-def _covariate(column: Column, decimal: Decimal | None) -> Column:
+def _covariate(column: Column, conventions: Conventions) -> Column:
     """As text, with numbers spelled plainly."""
-
-    def plain(text: str) -> str:
-        if decimal is None and re.fullmatch(r"[-+]?[\d., '’]*\d,\d+(\.\d+)?", text):
-            raise InputError(f"'{text}' can be read in more than one way. Set source.decimal to '.' or ','.")
-        group, mark = ("[. '’]", ",") if decimal == "," else ("[, '’]", r"\.")
-        if re.fullmatch(rf"[-+]?(\d+|[1-9]\d?\d?({group}\d\d\d)+)({mark}\d+)?", text):
-            return re.sub(group, "", text).replace(",", ".")
-        return text
-
     if pa.types.is_boolean(column.type):
         column = column.cast(pa.int8())
-    return each_distinct(labels(column), plain, pa.string()) if column.type == pa.string() else stated(column)
+    return conventions.plain(without_percent(labels(column))[0]) if column.type == pa.string() else stated(column)
 
 
-def read_stays(rows: pa.Table, source: TablesSource, where: str) -> pa.Table:
+def is_undated(starts: Column) -> bool:
+    """Whether the stays give no start, or all start at 0."""
+    return all(re.fullmatch(r"0+([.,:]0+)*", text) for text in stated(starts).drop_null().unique().to_pylist())
+
+
+def _invented_starts(patients: Column) -> pa.Array:
+    if pc.count_distinct(patients).as_py() < pc.count(patients).as_py():
+        raise InputError(
+            "a patient has several stays, and without dates their order is unknown. "
+            "Give each stay's start as a date, or keep one stay for each patient."
+        )
+    return pa.repeat(pa.scalar(INVENTED_START, pa.timestamp("s", "UTC")), len(patients))
+
+
+def _after_start(column: Column, starts: Column, unit: TimeUnit, conventions: Conventions) -> pa.Array:
+    offsets = offset_seconds(column, unit, conventions)
+    if len(unread := stated(column).filter(np.isnan(offsets)).drop_null()):
+        raise InputError(f"'{str(unread[0])[:40]}' is not a number of {unit}. Correct it, or remove time_unit.")
+    return times_after(seconds_of(starts), offsets)
+
+
+def read_stays(rows: pa.Table, source: TablesSource, conventions: Conventions, where: str) -> pa.Table:
     """The columns of `Stays.table`, from rows under the standard names. An end given as a date is that day's end."""
-    order = source.date_order or stays_order(rows)
-    decimal = source.decimal or evident_decimal(rows[f":{name}"] for name in source.covariates)
+    unit = source.stays.time_unit
+    columns: dict[str, Column] = {}
+
+    def start(column: Column) -> pa.Array:
+        if unit and is_undated(column):
+            return _invented_starts(columns["patient_id"])
+        return _times(column, conventions.date_order, source.timezone, at_day_end=False)
+
+    def later(column: Column) -> pa.Array:
+        if unit:
+            return _after_start(column, columns["start"], unit, conventions)
+        return _times(column, conventions.date_order, source.timezone, at_day_end=True)
+
     outcomes = _UNKNOWN | OUTCOMES | {plain_word(word): value for word, value in source.outcome_values.items()}
     readers = {
         "stay_id": ids,
         "patient_id": ids,
         "admission_id": ids,
-        "start": lambda column: _times(column, order, source.timezone, day_end=False),
-        "end": lambda column: _times(column, order, source.timezone, day_end=True),
-        "death_time": lambda column: _times(column, order, source.timezone, day_end=True),
+        "start": start,
+        "end": later,
+        "death_time": later,
         "outcome": lambda column: _words(
             column, outcomes, pa.int32(), "Use 1 and 0, or say what each word means in source.outcome_values."
         ),
@@ -103,12 +120,12 @@ def read_stays(rows: pa.Table, source: TablesSource, where: str) -> pa.Table:
         "site": labels,
         "ward": labels,
     }
-    columns, covariates = {}, {}
+    covariates = {}
     for name, read in readers.items():
         with about(where, source.stays.columns.get(name, name)):
             columns[name] = read(rows[name])
     for name in source.covariates:
         with about(where, name):
-            covariates[name] = _covariate(rows[f":{name}"], decimal)
+            covariates[name] = _covariate(rows[f":{name}"], conventions)
     given = {name: column for name, column in columns.items() if name != "split" or column.null_count < len(column)}
     return pa.table({**given, "covariates": covariate_map(covariates, len(rows))})

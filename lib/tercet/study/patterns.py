@@ -15,7 +15,11 @@ class ReadyTable(Section):
     """A table with one row per patient, in which every other column is a variable."""
 
     file: StudyPath = Field(description="A CSV, TSV, Excel or Parquet file.")
-    id: str = Field("patient_id", description="The column that identifies the patient.")
+    id: str | None = Field(
+        None,
+        description="The column that identifies the patient. By default one named like `patient_id` or `MRN`; "
+        "with none, the rows are numbered.",
+    )
     outcome: str = Field("outcome", description="The column with the outcome: 1 or 0, or yes or no.")
     date: str | None = Field(None, description="The column to order patients by, for a split by date.")
     split: str | None = Field(

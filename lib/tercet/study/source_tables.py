@@ -14,6 +14,7 @@ from tercet.study.source_base import Source
 
 _PASSWORD = re.compile(r"(password|pwd|secret|token)\s*=|//[^/?;]*:[^/?;]*@|:\w+/[^/@]+@", re.IGNORECASE)
 _NO_PASSWORD = "holds a password. Remove it, and set TERCET_JDBC_USER and TERCET_JDBC_PASSWORD."
+TimeUnit = Literal["seconds", "minutes", "hours", "days"]
 
 
 class Table(Section):
@@ -58,6 +59,10 @@ class StaysTable(Table):
         *("age", "sex", "race", "death_time", "site", "ward", "split"),
     )
 
+    time_unit: TimeUnit | None = Field(
+        None, description="`end` and `death_time` are offsets from the start, in this unit. `start` may then be absent."
+    )
+
 
 class TimedTable(Table):
     """A table whose rows have a time."""
@@ -67,12 +72,16 @@ class TimedTable(Table):
         description="Whether a time of 00:00 stands for a date alone, as in exports that pad dates. "
         "By default it does where all of the training patients' rows are at midnight.",
     )
+    time_unit: TimeUnit | None = Field(None, description="Times are offsets from the start of the stay, in this unit.")
 
 
 class MeasurementsTable(TimedTable):
     """One row for each reading or, if wide, one column for each measurement."""
 
-    COLUMNS = ("stay_id", "patient_id", "time", "name", "value", "unit", "comparator", "available_time", "date_only")
+    COLUMNS = (
+        *("stay_id", "patient_id", "time", "name", "value", "unit", "comparator", "available_time", "date_only"),
+        *("specimen", "loinc"),
+    )
 
     wide: bool | tuple[str, ...] = Field(
         False, description="The columns that each hold one measurement; true for all but ids and times."
@@ -83,7 +92,10 @@ class MeasurementsTable(TimedTable):
 class EventsTable(TimedTable):
     """One row for each drug, procedure or other event."""
 
-    COLUMNS = ("stay_id", "patient_id", "time", "name", "kind", "route", "available_time", "date_only")
+    COLUMNS = (
+        *("stay_id", "patient_id", "time", "name", "kind", "route", "available_time", "date_only"),
+        *("end_time", "amount", "amount_unit", "rate", "rate_unit", "weight"),
+    )
 
     kind: Literal["prescription", "administration", "procedure", "other"] | None = Field(
         None, description="The kind of the events that have none of their own."

@@ -62,12 +62,11 @@ class _Parts:
         return np.array(numbers, np.int64)[np.asarray(coded.indices)]
 
 
-def evident_order(texts: pa.Array | pa.ChunkedArray) -> DateOrder | None:
-    """The order that a column proves by holding a date such as 31/01/2020, and none that contradicts it."""
+def proven_orders(texts: pa.Array | pa.ChunkedArray) -> frozenset[DateOrder]:
+    """The orders that dates such as 31/01/2020 prove. Years of two digits leave all three open."""
     parts = _Parts(pc.unique(texts))
-    if parts.short_year.any() or parts.only_dmy.any() == parts.only_mdy.any():
-        return None
-    return "dmy" if parts.only_dmy.any() else "mdy"
+    found: dict[DateOrder, np.ndarray] = {"dmy": parts.only_dmy, "mdy": parts.only_mdy, "ymd": parts.short_year}
+    return frozenset(order for order, dates in found.items() if dates.any() or parts.short_year.any())
 
 
 def _refuse_unsettled(texts: pa.Array, parts: _Parts, order: DateOrder | None) -> None:

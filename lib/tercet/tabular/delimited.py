@@ -36,10 +36,29 @@ def _is_utf8(encoding: str) -> bool:
     return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
 
 
+def _first_bad_line(location: Location, encoding: str) -> int | None:
+    """The line of the first byte that is not text in this encoding."""
+    decoder, feeds, returns = codecs.getincrementaldecoder(encoding)(), 0, 0
+    with open_bytes(location) as read:
+        while True:
+            block, state, is_bad = read(BLOCK_BYTES), decoder.getstate(), False
+            try:
+                text = decoder.decode(block, final=not block)
+            except UnicodeError as error:
+                decoder.setstate(state)
+                sound = max(getattr(error, "start", 0) - len(state[0]), 0)
+                text, is_bad = decoder.decode(block[:sound]), True
+            feeds, returns = feeds + text.count("\n"), returns + text.count("\r")
+            if is_bad or not block:
+                return max(feeds, returns) + 1 if is_bad else None
+
+
 def _wrong_encoding(location: Location, encoding: str) -> InputError:
+    line = _first_bad_line(location, encoding) or 1
     return InputError(
-        f"{location} is not text in the encoding {encoding}. Save it as 'CSV UTF-8' or, for a source table, "
-        "set source.encoding (Excel on Windows writes cp1252, and utf-16 for 'Unicode Text')."
+        f"{location} is not text in the encoding {encoding}, first at line {line:,}. Correct that line, save the file "
+        "as 'CSV UTF-8' or, for a source table, set source.encoding (Excel on Windows writes cp1252, and utf-16 for "
+        "'Unicode Text')."
     )
 
 

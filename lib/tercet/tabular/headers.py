@@ -19,6 +19,10 @@ class Dialect:
     encoding: str = "utf-8"
     separator: str | None = None
     sheet: str | None = None
+    decimal: str = "."
+    """The mark with which a workbook's cells of numbers are given as text, so that they read like its other cells."""
+    exact: tuple[str, ...] = ()
+    """Headers that the user chose, which are taken as spelled even where another differs only in case."""
 
 
 def header_key(name: str) -> str:
@@ -51,6 +55,7 @@ class Wanted:
     optional: tuple[str, ...] = ()
     others: bool = False
     """Read the remaining columns too, under their own headers."""
+    exact: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -69,15 +74,23 @@ class Wanted:
         for name in names:
             alike = places.get(header_key(name), [])
             if len(alike) > 1:
-                alike = [position for position in alike if headers[position].strip() == name]
-                if len(alike) != 1:
-                    raise InputError(f"{where} has more than one column called '{name}'. Rename or remove one.")
+                spelled = [position for position in alike if headers[position].strip() == name]
+                if len(spelled) != 1 or (name in self.names and name not in self.exact):
+                    raise InputError(alike_columns(where, [headers[position] for position in alike]))
+                alike = spelled
             if alike:
                 found[name] = alike[0]
         for name in self.required:
             if name not in found:
                 raise InputError(missing_column(where, name, headers))
         return found
+
+
+def alike_columns(where: object, headers: Sequence[str]) -> str:
+    """The message for columns that cannot be told apart."""
+    first, *others = dict.fromkeys(f"'{header.strip()}'" for header in headers)
+    also = f" (also as {', '.join(others)})" if others else ""
+    return f"{where} has more than one column called {first}{also}. Rename or remove one."
 
 
 def missing_column(where: object, name: str, headers: Sequence[str]) -> str:

@@ -63,6 +63,15 @@ class TableFile:
         """All columns, as the first file spells them."""
         return self.files[0].headers
 
+    @property
+    def is_workbook(self) -> bool:
+        return any(isinstance(file, SheetPiece) for file in self.files)
+
+    @property
+    def has_semicolons(self) -> bool:
+        """Spreadsheets separate with these where a comma marks decimals."""
+        return any(isinstance(file, CsvPiece) and file.layout.separator == ";" for file in self.files)
+
     def has(self, name: str) -> bool:
         """Whether a wanted column is really there."""
         return any(name in file.present for file in self.files)
@@ -121,7 +130,8 @@ def open_table(
     CSV and xlsx columns are text, with null for empty; Parquet's keep their types. `others` keeps the remaining
     columns too.
     """
-    wanted, dialect = Wanted(tuple(required), tuple(optional), others), dialect or Dialect()
+    dialect = dialect or Dialect()
+    wanted = Wanted(tuple(required), tuple(optional), others, dialect.exact)
     if not location.exists():
         raise InputError(f"{location} does not exist. Check the path.")
     try:

@@ -40,23 +40,30 @@ def _open(location: Location) -> Iterator[Any]:
             raise InputError(f"{location} is not a workbook that can be read. Save it again as .xlsx.") from None
 
 
-def _text(cell: Any) -> str:
+def _is_percentage(number_format: str) -> bool:
+    """A percent sign that is quoted or escaped is only a label, and does not scale the cell."""
+    return "%" in number_format and "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
+
+
+def _text(cell: Any, decimal: str) -> str:
     value = cell.value
     if isinstance(value, datetime):
         shows_clock = "h" in re.sub(r'"[^"]*"|\[\$[^]]*]', "", cell.number_format.lower())
         return value.isoformat(" ") if shows_clock or value.time() != time() else value.date().isoformat()
-    if isinstance(value, float):
-        return f"{value:.15g}"  # Excel's own precision.
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, int | float) and _is_percentage(cell.number_format):
+        value = 100.0 * value
+    if isinstance(value, float):
+        return f"{value:.15g}".replace(".", decimal)  # Excel's own precision.
     if isinstance(value, int) and re.fullmatch("00+", cell.number_format):  # A code shown with its leading zeros.
         return str(value).zfill(len(cell.number_format))
     return "" if value is None else str(value)
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
+def _rows(sheet: Any, decimal: str = ".") -> Iterator[list[str]]:
     sheet.reset_dimensions()  # Some programs record the wrong extent.
-    return ([_text(cell) for cell in row] for row in sheet.iter_rows())
+    return ([_text(cell, decimal) for cell in row] for row in sheet.iter_rows())
 
 
 def sheet_names(location: Location) -> list[str]:
@@ -83,7 +90,9 @@ def open_workbook(location: Location, wanted: Wanted, dialect: Dialect) -> "Shee
             f"{location} has the wanted columns in several sheets ({', '.join(alike)}). "
             "Keep one or, for a source table, name it with `sheet`."
         )
-    return SheetPiece(location, name, headers, tuple(positions.items()), index + 1, location.size() * 8)
+    return SheetPiece(
+        location, name, headers, tuple(positions.items()), index + 1, location.size() * 8, dialect.decimal
+    )
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,7 @@ class SheetPiece:
     positions: tuple[tuple[str, int], ...]
     first_row: int
     size: int
+    decimal: str
 
     @property
     def present(self) -> tuple[str, ...]:
@@ -109,7 +119,7 @@ class SheetPiece:
 
     def batches(self, batch_bytes: int = BATCH_BYTES) -> Iterator[pa.Table]:
         with _open(self.location) as book:
-            rows = filter(any, islice(_rows(book[self.sheet]), self.first_row, None))
+            rows = filter(any, islice(_rows(book[self.sheet], self.decimal), self.first_row, None))
             count = max(batch_bytes // (_CELL_BYTES * max(len(self.headers), 1)), 1_000)
             while batch := list(islice(rows, count)):
                 table = pa.table(

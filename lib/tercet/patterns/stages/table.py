@@ -1,6 +1,9 @@
 """Rows from a ready table, one for each patient."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -15,9 +18,10 @@ from tercet.patterns.stages.rows import Columns, Recipe
 from tercet.pipeline.cohort import write_selection
 from tercet.pipeline.context import Context
 from tercet.sources.columns import each_distinct
-from tercet.sources.extract_cells import about, evident_decimal, ids, stated, stated_times
+from tercet.sources.conventions import Conventions, Evidence, settle_conventions, two_way_number, two_ways
+from tercet.sources.extract_cells import about, ids, stated, stated_times
 from tercet.sources.people import OUTCOMES
-from tercet.sources.tables_stays import order_of
+from tercet.sources.tables_headers import patient_id_among
 from tercet.study.patterns import ReadyTable
 from tercet.study.study import Study
 from tercet.tabular import Dialect, TableFile, open_table
@@ -26,31 +30,53 @@ from tercet.tabular.times import parse_times
 from tercet.tasks.cohort import Rule, select
 
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+_SOURCE_SETTING = re.compile(r"(?<= )source\.(?=encoding|decimal|date_order)")
+_NUMBERED = "The table has no id, so its rows are numbered from 1, and each is taken for another patient."
 _NEVER_VARIABLES = ("id", "patient_id", "stay_id", "admission_id", "split", "Unnamed: 0")
 
 
+@contextmanager
+def _own_settings() -> Iterator[None]:
+    """What reads files names the settings of a source, and a ready table has its own."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(_SOURCE_SETTING.sub("patterns.table.", str(error))) from None
+
+
 def _settings(study: Study) -> ReadyTable:
-    assert study.patterns.table
-    return study.patterns.table
+    """With the id column, if the study names none and the file has one."""
+    settings = study.patterns.table
+    assert settings
+    if settings.id:
+        return settings
+    taken = set(map(header_key, [*_roles(settings), *settings.ignore, *settings.categorical]))
+    headers = [header.strip() for header in _open(settings, ()).headers if header_key(header) not in taken]
+    return settings.model_copy(update={"id": patient_id_among(headers)})
 
 
 def _open(
     settings: ReadyTable, required: Collection[str], optional: Collection[str] = (), *, others: bool = False
 ) -> TableFile:
-    dialect = Dialect(settings.encoding, None, settings.sheet)
+    dialect = Dialect(settings.encoding, None, settings.sheet, settings.decimal or ".", tuple(required))
     return open_table(Location.of(settings.file), required, optional, dialect, others=others)
+
+
+def _id_column(settings: ReadyTable) -> list[str]:
+    return [settings.id] if settings.id else []
 
 
 def _roles(settings: ReadyTable) -> list[str]:
     return [name for name in (settings.id, settings.outcome, settings.date, settings.split) if name]
 
 
+@_own_settings()
 def check_table(study: Study) -> list[str]:
     settings = _settings(study)
     _open(settings, [*_roles(settings), *settings.ignore, *settings.categorical])
     if study.split.by == "date" and not settings.date:
         raise InputError("`split.by: date` needs `patterns.table.date`, the column to order patients by.")
-    return []
+    return [] if settings.id else [_NUMBERED]
 
 
 def _words(rows: pa.Table, name: str, meanings: Mapping[str, Any], kind: pa.DataType, where: str) -> pa.Array:
@@ -66,10 +92,12 @@ def _words(rows: pa.Table, name: str, meanings: Mapping[str, Any], kind: pa.Data
 
 
 def _ids(rows: pa.Table, settings: ReadyTable) -> pa.Array:
+    if not len(rows):
+        raise InputError(f"{settings.file}: the table has no rows.")
+    if not settings.id:
+        return pa.array(np.arange(1, len(rows) + 1)).cast(pa.string())
     with about(settings.file, settings.id):
         found = ids(rows[settings.id])
-        if not len(found):
-            raise InputError("the table has no rows.")
         if found.null_count:
             raise InputError(f"{found.null_count:,} rows have no id. Fill them in, or delete those rows.")
         if repeated := len(found) - pc.count_distinct(found).as_py():
@@ -77,16 +105,22 @@ def _ids(rows: pa.Table, settings: ReadyTable) -> pa.Array:
     return found
 
 
+def _conventions(settings: ReadyTable, evidence: Evidence, saved: Mapping[str, Any]) -> Conventions:
+    declared = Conventions.declared(settings.decimal, settings.date_order)
+    return settle_conventions({"table": evidence}, declared, {"table": Conventions(**saved)})["table"]
+
+
 def _dates(rows: pa.Table, settings: ReadyTable) -> pa.Array:
     assert settings.date
     with about(settings.file, settings.date):
         column = stated_times(rows[settings.date])
-        times = parse_times(column, settings.date_order or order_of([column]))
+        times = parse_times(column, _conventions(settings, Evidence.of((), [column]), {}).date_order)
         if unread := int((~times.valid).sum()) - column.null_count:
             raise InputError(f"{unread:,} rows hold no date. Write dates like 2020-01-31.")
     return times.timestamps("UTC")
 
 
+@_own_settings()
 def choose(context: Context) -> None:
     """With a date column and no `split` column, the latest patients are the test patients."""
     study, settings = context.study, _settings(context.study)
@@ -120,22 +154,50 @@ def choose(context: Context) -> None:
     )
 
 
+@_own_settings()
 def choose_for_scoring(context: Context) -> None:
     settings = _settings(context.study)
-    patient = _ids(_open(settings, [settings.id]).read(), settings)
+    patient = _ids(_open(settings, _id_column(settings), others=not settings.id).read(), settings)
     outcome, split = pa.nulls(len(patient), pa.int32()), pa.repeat("test", len(patient))
     rows = pa.table({"stay_id": patient, "patient_id": patient, "outcome": outcome, "split": split})
     write_selection(context, select(rows, iter(())))
 
 
+def _variables(settings: ReadyTable, rows: pa.Table) -> pa.Table:
+    left_out = set(map(header_key, [*_roles(settings), *settings.ignore, *_NEVER_VARIABLES]))
+    return rows.select([name for name in rows.column_names if header_key(name) not in left_out])
+
+
+def _numbers_in(settings: ReadyTable, rows: pa.Table) -> list[pa.ChunkedArray]:
+    """The columns that can show how numbers are written."""
+    variables, categorical = _variables(settings, rows), set(map(header_key, settings.categorical))
+    return [variables[name] for name in variables.column_names if header_key(name) not in categorical]
+
+
+@_own_settings()
 def recipe_of(context: Context) -> Recipe:
-    return {"table": _settings(context.study).model_dump(mode="json", exclude={"file"})}
+    settings = _settings(context.study)
+    file = _open(settings, _id_column(settings), others=True)
+    numbers = _numbers_in(settings, file.read())
+    conventions = _conventions(settings, Evidence.of(numbers, ()), {})
+    if conventions.decimal is None and not file.is_workbook and (either := two_way_number(numbers)):
+        if file.has_semicolons:
+            raise InputError(f"{settings.file}: {two_ways(either)}")
+        context.note(f"The point in '{either}' is taken to mark decimals. Set patterns.table.decimal to settle it.")
+    return {"table": settings.model_dump(mode="json", exclude={"file"}), "conventions": asdict(conventions)}
 
 
+@_own_settings()
 def gather(context: Context, recipe: Recipe, wanted: Collection[str] | None) -> Columns:
     settings = _settings(context.study)
-    rows = _open(settings, [settings.id, *(wanted or settings.categorical)], others=wanted is None).read()
-    left_out = set(map(header_key, [*_roles(settings), *settings.ignore, *_NEVER_VARIABLES]))
-    columns = rows.select([name for name in rows.column_names if header_key(name) not in left_out])
-    decimal = settings.decimal or evident_decimal(columns.columns)
-    return Columns(_ids(rows, settings), columns, categorical=settings.categorical, decimal=decimal)
+    required = [*_id_column(settings), *(wanted or settings.categorical)]
+    file = _open(settings, required, others=True)
+    rows = file.read()
+    saved = recipe.get("conventions", {})
+    # Where a model saved no decimal mark, the columns that it does not use must help to show it.
+    telling = rows.select(list(wanted)) if wanted and saved.get("decimal") else rows
+    conventions = _conventions(settings, Evidence.of(_numbers_in(settings, telling), ()), saved)
+    if file.is_workbook and conventions.decimal == "," != settings.decimal:
+        rows = _open(settings.model_copy(update={"decimal": ","}), required, others=True).read()
+    columns = _variables(settings, rows) if wanted is None else rows.select(list(wanted))
+    return Columns(_ids(rows, settings), columns, categorical=settings.categorical, decimal=conventions.mark)

@@ -1,0 +1,70 @@
+"""Times that are given as offsets from the start of a stay."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.sources.columns import numbers
+from tercet.sources.conventions import Conventions
+from tercet.sources.extract_cells import stated
+from tercet.study.source_tables import TimeUnit
+from tercet.tabular.cells import Column
+from tercet.tabular.times import parse_times
+
+INVENTED_START = 4_102_488_000
+"""Of stays that have no date: noon on 1 January 2100, since a start at midnight would pass for a date alone."""
+_SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400}
+_LONGEST = 200 * 365 * 86_400
+_DURATION = (
+    r"^(?:(?P<days>-?\d+) days?,? \+?)?(?P<sign>-?)(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?$"
+)
+
+
+def _spelled_seconds(text: Column) -> np.ndarray:
+    """From `36:30`, or `1 days 12:30:00` as pandas writes it."""
+    found = pc.extract_regex(text, _DURATION)
+    part = {unit: np.asarray(numbers(pc.struct_field(found, unit)).fill_null(0)) * by for unit, by in _SECONDS.items()}
+    sign = np.where(pc.equal(pc.struct_field(found, "sign"), "-").fill_null(False), -1, 1)
+    return np.where(found.is_valid(), part["days"] + sign * (part["hours"] + part["minutes"] + part["seconds"]), np.nan)
+
+
+def offset_seconds(column: Column, unit: TimeUnit, conventions: Conventions) -> np.ndarray:
+    """NaN where a cell is no offset. A duration, typed or spelled, carries its own unit."""
+    if pa.types.is_duration(column.type):
+        return np.asarray(column.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s"))
+    text = conventions.plain(stated(column)) if column.type == pa.string() else stated(column)
+    seconds = np.asarray(numbers(text).fill_null(np.nan)) * _SECONDS[unit]
+    return np.where(np.isnan(seconds), _spelled_seconds(text), seconds)
+
+
+def times_after(starts: np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """Null where either is NaN."""
+    known = np.isfinite(starts) & (np.abs(offsets) < _LONGEST)
+    return pa.array(np.where(known, np.round(starts + offsets), 0).astype(np.int64), pa.timestamp("s", "UTC"), ~known)
+
+
+def seconds_of(times: Column) -> np.ndarray:
+    """NaN where there is no time."""
+    parsed = parse_times(times)
+    return np.where(parsed.valid, parsed.seconds, np.nan)
+
+
+@dataclass(frozen=True)
+class Starts:
+    """When each stay began."""
+
+    stays: pa.Table
+
+    @classmethod
+    def of(cls, stays: pa.Table) -> "Starts":
+        return cls(stays.select(["stay_id", "patient_id", "start"]))
+
+    def for_rows(self, stay_ids: Column, patient_ids: Column) -> np.ndarray:
+        """Of the stay that a row names or, where it names none, of its patient's only stay. NaN where there is none."""
+        patients = self.stays.group_by("patient_id").aggregate([("start", "min"), ("start", "count")])
+        patients = patients.filter(pc.equal(patients["start_count"], 1))
+        by_stay = self.stays["start"].take(pc.index_in(stay_ids, self.stays["stay_id"]))
+        by_patient = patients["start_min"].take(pc.index_in(patient_ids, patients["patient_id"]))
+        return seconds_of(pc.if_else(stay_ids.is_valid(), by_stay, by_patient))

@@ -1,4 +1,4 @@
-"""Stays from a MEDS event stream: between admission and discharge codes, or before the times of a label file."""
+"""Stays from a MEDS event stream: between admission and discharge codes, whole records, or windows before labels."""
 
 import re
 from collections import defaultdict
@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet.sources.columns import each_distinct, is_one_of
+from tercet.sources.deaths import destination_says
 from tercet.sources.distinct import survey_batches
 from tercet.sources.meds_codes import family, parts
+from tercet.sources.omop_visits import INPATIENT, WAYS_IN
 from tercet.sources.people import outcome_of
 from tercet.store.workers import Outputs
 from tercet.tabular.cells import as_text
@@ -19,7 +22,19 @@ from tercet.tabular.times import DAY, parse_times
 ICU, HOSPITAL = ("ICU_ADMISSION", "ICU_DISCHARGE"), ("HOSPITAL_ADMISSION", "HOSPITAL_DISCHARGE")
 BIRTH, DEATH, SEX, RACE = "MEDS_BIRTH", "MEDS_DEATH", ("GENDER", "SEX"), "RACE"
 EXTRA_COLUMNS = ("icustay_id", "hadm_id", "race")
-"""Not in the standard, but used where an ETL has kept them."""
+"""Not in the standard, but used where a converter has kept them."""
+_OMOP_ADMISSION = re.compile(rf"[^/]+//(IP|ERIP|{'|'.join(map(str, (*INPATIENT, *WAYS_IN)))})//(start|end)")
+
+
+def marker_family(code: str) -> str:
+    """The code's family, with the inpatient visits of OMOP's converter as hospital admissions and discharges."""
+    visit = _OMOP_ADMISSION.fullmatch(code)
+    return HOSPITAL[visit[2] == "end"] if visit else family(code)
+
+
+def _detail(code: str) -> str | None:
+    """What follows the family: a unit, a destination, a sex or a race."""
+    return None if _OMOP_ADMISSION.fullmatch(code) else "//".join(parts(code)[1:]) or None
 
 
 class Marker(NamedTuple):
@@ -34,16 +49,25 @@ class Marker(NamedTuple):
 
 
 def find_markers(families: Sequence[str], piece: TablePiece) -> Outputs:
-    """Yields the `markers`."""
+    """Yields the `markers`, and each subject's `extent`: the first and last time of a row other than the birth."""
     for rows in survey_batches(piece):
-        own, times = each_distinct(rows["code"], family, pa.string()), parse_times(rows["time"])
+        own, times = each_distinct(rows["code"], marker_family, pa.string()), parse_times(rows["time"])
+        seconds = pa.chunked_array([pa.array(times.seconds, mask=~times.valid)])
+        timed = pa.table({"subject_id": rows["subject_id"], "time": seconds}).filter(pc.not_equal(own, BIRTH))
+        extent = timed.group_by("subject_id").aggregate([("time", "min"), ("time", "max")])
+        yield (
+            "extent",
+            pa.table(
+                {"subject_id": as_text(extent["subject_id"]), "first": extent["time_min"], "last": extent["time_max"]}
+            ),
+        )
         keep = is_one_of(own, map(str.lower, families))
         found = rows.filter(keep)
         columns = {
             "subject_id": as_text(found["subject_id"]),
             "family": own.filter(keep),
-            "time": pa.chunked_array([pa.array(times.seconds, mask=~times.valid)]).filter(keep),
-            "detail": each_distinct(found["code"], lambda code: [*parts(code), None][1], pa.string()),
+            "time": seconds.filter(keep),
+            "detail": each_distinct(found["code"], _detail, pa.string()),
         }
         yield "markers", pa.table(columns | {name: as_text(found[name]) for name in EXTRA_COLUMNS})
 
@@ -68,10 +92,14 @@ class Patient:
     def facts(self, start: int, admission_id: str | None = None) -> dict[str, Any]:
         admitted = [marker for time, marker in self.timed(HOSPITAL[0]) if time <= start]
         admitted += [marker for marker in self.markers[HOSPITAL[0]] if admission_id and marker.hadm_id == admission_id]
-        races = [*(marker.detail for marker in self.markers[RACE]), *(marker.race for marker in reversed(admitted))]
+        # The race stated at this admission goes before that of any other.
+        stated = [marker for time, marker in reversed(self.timed(RACE)) if time <= start]
+        stated = [marker for marker in self.markers[RACE] if admission_id and marker.hadm_id == admission_id] + stated
+        races = [marker.detail for marker in (*stated, *self.markers[RACE])]
+        races += [marker.race for marker in reversed(admitted)]
         return {
             "birth": self.first_time(BIRTH),
-            "death_time": self.death(),
+            "death_time": self.first_time(DEATH),
             "sex": next((marker.detail for name in SEX for marker in self.markers[name]), None),
             "race": next(filter(None, races), None),
         }
@@ -88,17 +116,27 @@ class Patient:
         """Death by the hospital discharge. One dated that same day counts unless the patient went somewhere."""
         if discharge is None or discharge.time is None:
             return None
-        destination, stated, latest = (discharge.detail or "UNK").upper(), self.first_time(DEATH), self.death()
-        if re.search("DIED|DEAD|DEATH|EXPIRED|DECEASED", destination):
+        if destination_says(discharge.detail) == 1:
             return 1
-        death = stated if destination == "UNK" else latest
+        if (discharge.detail or "").startswith("UNK//"):  # eICU's converter puts the status first, and it is empty.
+            return None
+        death = self.first_time(DEATH) if discharge.detail in (None, "UNK") else self.death()
         return int(death is not None and death <= discharge.time + (DAY - 1) * (discharge.time % DAY == 0))
+
+
+def _without_shared_ids(markers: pa.Table) -> pa.Table:
+    """A column in which several subjects have one id holds something else: in eICU's converter, the hospital."""
+    for name in ("icustay_id", "hadm_id"):
+        pairs = markers.select([name, "subject_id"]).drop_null().group_by([name, "subject_id"]).aggregate([])
+        if len(pairs) > len(pc.unique(pairs[name])):
+            markers = markers.set_column(markers.column_names.index(name), name, pa.nulls(len(markers), pa.string()))
+    return markers
 
 
 def patients(markers: pa.Table) -> dict[str, Patient]:
     found: dict[str, Patient] = defaultdict(Patient)
     order = [(name, "ascending") for name in ("time", "detail", *EXTRA_COLUMNS)]
-    for row in markers.sort_by(order).to_pylist():
+    for row in _without_shared_ids(markers).sort_by(order).to_pylist():
         found[row.pop("subject_id")].markers[row["family"]].append(Marker(**row))
     return found
 
@@ -121,8 +159,10 @@ def admissions(people: dict[str, Patient], codes: tuple[str, str]) -> Iterator[d
             closing = patient.closing(codes[1], opening.time, id_column, opening)
             in_hospital = patient.markers[HOSPITAL[0]] or patient.markers[HOSPITAL[1]]
             discharge = patient.closing(HOSPITAL[1], opening.time, "hadm_id", opening) if in_hospital else closing
-            if discharge and not in_hospital:  # What follows the code of a unit's discharge is no destination.
-                discharge = discharge._replace(detail=None)
+            if discharge and not in_hospital and destination_says(discharge.detail) != 1:
+                discharge = discharge._replace(detail=None)  # What follows a unit's discharge is no destination.
+            # Only a code of two parts names the unit. Longer ones tell where the patient came from.
+            ward = opening.detail if codes == ICU and "//" not in (opening.detail or "") else None
             yield {
                 "stay_id": getattr(opening, id_column) or _made_id(subject, opening.time),
                 "patient_id": subject,
@@ -130,34 +170,42 @@ def admissions(people: dict[str, Patient], codes: tuple[str, str]) -> Iterator[d
                 "start": opening.time,
                 "end": _end(opening.time, closing),
                 "outcome": patient.outcome(discharge),
-                "ward": opening.detail if codes == ICU else None,
-                "moved": closing.detail != opening.detail if closing and closing.detail and codes == ICU else None,
+                "discharged": discharge and discharge.time,
+                "destination": discharge and destination_says(discharge.detail),
+                "ward": ward,
+                "moved": closing.detail != ward if ward and closing and closing.detail else None,
                 **patient.facts(opening.time, opening.hadm_id),
             }
+
+
+def records(people: dict[str, Patient], extent: pa.Table) -> Iterator[dict[str, Any]]:
+    """One stay for each subject, from the first row to the last. The outcome is death at any time."""
+    whole = extent.drop_null().group_by("subject_id").aggregate([("first", "min"), ("last", "max")])
+    for row in whole.sort_by("subject_id").to_pylist():
+        subject, start, last = row["subject_id"], row["first_min"], row["last_max"]
+        end = last + (DAY - 1) * (last % DAY == 0)
+        stay = {"stay_id": subject, "patient_id": subject, "start": start, "end": end}
+        yield stay | {"outcome": int(people[subject].death() is not None)} | people[subject].facts(start)
 
 
 def windows(people: dict[str, Patient], labels: pa.Table, seconds: int) -> Iterator[dict[str, Any]]:
     """One stay for each label, ending at its prediction time, so that nothing later can be an input.
 
-    A row is in one stay only. So a window that overlaps an earlier one is marked to be left out: otherwise it
-    would take the earlier one's readings, and their absence would give away that the patient lived on.
+    Windows may overlap. Labels of one subject and time that disagree give a stay whose outcome is unknown.
     """
     times = parse_times(labels["prediction_time"])
-    ends = pa.array(times.seconds, mask=~times.valid)
-    rows = pa.table(
-        {"subject": as_text(labels["subject_id"]), "end": ends, "outcome": outcome_of(labels["boolean_value"])}
-    )
-    taken: dict[str, int] = {}
-    for row in rows.sort_by([("end", "ascending"), ("outcome", "ascending")]).to_pylist():
-        subject, end = row["subject"], row["end"]
+    ends = pa.array(times.seconds, mask=~times.valid).to_pylist()
+    keys = list(zip(as_text(labels["subject_id"]).to_pylist(), ends, strict=True))
+    said = defaultdict(set)
+    for key, outcome in zip(keys, outcome_of(labels["boolean_value"]).to_pylist(), strict=True):
+        said[key].add(outcome)
+    for subject, end in keys:
         if end is None:
             yield {"stay_id": subject, "patient_id": subject}
-        elif end - seconds < taken.get(subject, end - seconds):
-            yield {"overlaps": True}
-        else:
-            taken[subject] = end
-            stay = {"stay_id": _made_id(subject, end), "patient_id": subject, "start": end - seconds, "end": end}
-            yield stay | {"outcome": row["outcome"]} | people[subject].facts(end)
+            continue
+        outcome, *others = said[subject, end]
+        stay = {"stay_id": _made_id(subject, end), "patient_id": subject, "start": end - seconds, "end": end}
+        yield stay | {"outcome": None if others else outcome, "disputed": bool(others)} | people[subject].facts(end)
 
 
 def _made_id(subject: str, time: int) -> str:

@@ -108,20 +108,23 @@ procedures:
   intubation: [endotracheal intubation]
   invasive ventilation: [mechanical ventilation]
 
-# An event is in such a class if its name has one of these phrases, and none of the class's exceptions.
+# An event is in such a class if its name has one of these phrases, and none of the class's exceptions. The
+# headings under which eICU lists its treatments do not count.
 procedure_classes:
   dialysis: [dialysis, hemodialysis, haemodialysis, hemofiltration, haemofiltration, hemodiafiltration,
     haemodiafiltration, renal replacement, crrt, rrt, cvvh, cvvhd, cvvhdf, sled, ihd]
   invasive ventilation: [invasive ventilation, mechanical ventilation, ventilator, ventilated, imv]
-  noninvasive ventilation: [non invasive, noninvasive, niv, nippv, bipap, cpap]
+  noninvasive ventilation: [non invasive ventilation, noninvasive ventilation, non invasive mechanical ventilation,
+    noninvasive mechanical ventilation, non invasive positive pressure, noninvasive positive pressure, niv, nippv, bipap, cpap]
   ventilation: [ventilation, ventilator, ventilated, imv, niv, nippv, bipap, cpap]
   culture: [culture, cultures, cultured]
   blood culture: [blood culture, blood cultures, blood cultured, culture blood]
   urine culture: [urine culture, culture urine]
+procedure_headings: [ventilation and oxygenation, cultures / immuno-assays]
 procedure_exceptions:
-  dialysis: [access, catheter, line, fistula, consult, filter, called, call, activation, stopped, discontinued]
+  dialysis: [access, catheter, line, fistula, shunt, consult, filter, called, call, activation, stopped, discontinued]
   invasive ventilation: [non invasive, noninvasive, pneumonia, stopped, discontinued]
-  noninvasive ventilation: [pressure monitoring, blood pressure, cardiac, imaging, vascular, stopped, discontinued]
+  noninvasive ventilation: [peep, stopped, discontinued]
   ventilation: [perfusion, scan, pneumonia, stopped, discontinued]
 
 # Words, in a drug's name or its route, for uses that change what the drug does. They stay in the event's name, and the
@@ -195,7 +198,7 @@ asides: [a, added, additive, adult, and, at, bacteriostatic, base, by, challenge
   cath, central, peripheral, line, dry, new, blood]
 
 # What follows one of these is a reason or a condition, not a part of the order.
-reasons: [after, before, except, for, hold, if, instead, unless, until, when, while, without]
+reasons: [after, before, check, except, for, hold, if, instead, prn, then, unless, until, when, while, without]
 
 # An order with one of these is not the drug that it names.
 not_drugs: [allergy, assay, level, levels, lvl, placebo, trough]
@@ -212,6 +215,21 @@ carriers: [amp, bag, carrier, dextrose 5%, diluent, gastric meds, iso-osmotic de
   isotonic sodium chloride, iv fluid, piggyback, intake, pre-admission intake, sodium chloride 0.9%, soln, soln.,
   solution, sterile water, syringe, tf residual, vial]
 line_care: [flush, flushes, lock, dwell, clearance, kvo, tko]
+
+# Beside any other drug such a word is a direction: `furosemide, then flush`; `enoxaparin by creatinine clearance`.
+line_care_drugs:
+  flush: [heparin, alteplase]
+  flushes: [heparin, alteplase]
+  lock: &locks [heparin, alteplase, ethanol, antibiotic, sodium citrate, citrate anticoagulant]
+  dwell: *locks
+  clearance: [alteplase, urokinase]
+  kvo: [heparin]
+  tko: [heparin]
+
+# Fluids that RxNorm names by their salts.
+mixtures:
+  lactated ringers: [calcium chloride, potassium chloride, sodium lactate]
+  balanced electrolytes: [magnesium chloride, potassium chloride, sodium acetate, sodium gluconate]
 
 # These fluids are an event of their own when one of these words is in the order or its route.
 bolus_fluids: [crystalloid, colloid, sodium chloride]

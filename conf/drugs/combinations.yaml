@@ -46,7 +46,7 @@ combination:
   lidocaine-prilocaine: EMLA
   lidocaine-epinephrine:
   bupivacaine-epinephrine:
-  albuterol-ipratropium: DuoNeb, DuoNebs, Combivent
+  albuterol-ipratropium: DuoNeb, Duo-Neb, DuoNebs, Combivent
   budesonide-formoterol: Symbicort
   fluticasone-salmeterol: Advair, Seretide, Wixela
   fluticasone-vilanterol: Breo, Relvar
@@ -59,6 +59,10 @@ combination:
   guaifenesin-dextromethorphan: Robitussin DM, Mucinex DM, guaifenesin dm
   guaifenesin-codeine: Robitussin AC, Cheratussin, guaifenesin ac
   chlorpheniramine-hydrocodone: Tussionex
+  cetirizine-pseudoephedrine: Zyrtec-D
+  fexofenadine-pseudoephedrine: Allegra-D
+  acetaminophen-diphenhydramine: Tylenol PM
+  diphenhydramine-ibuprofen: Advil PM
   loratadine-pseudoephedrine: Claritin-D
   sacubitril-valsartan: Entresto
   hydrochlorothiazide-lisinopril: Zestoretic, Prinzide

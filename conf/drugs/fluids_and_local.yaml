@@ -8,7 +8,7 @@ crystalloid:
   sodium chloride 0.225%: 1/4 ns, quarter normal saline
   lactated ringers: lr, rl, lactated ringer, ringers lactate, ringer lactate, lact ringers, ringers, hartmanns, hartmann,
     compound sodium lactate
-  balanced electrolytes: Plasma-Lyte, Plasmalyte, Normosol, Isolyte, electrolyte-a, electrolyte-r
+  balanced electrolytes: Plasma-Lyte, Plasmalyte, Normosol, Isolyte, electrolyte-a, electrolyte-r, ringers acetate
   dextrose 5%: d5w, d5
   iv fluid: fluid, fluids, ivf, mivf, diluent
   crystalloid:

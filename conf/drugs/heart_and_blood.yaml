@@ -3,10 +3,10 @@
 format_version: 1
 
 vasopressor:
-  norepinephrine: Levophed, noradrenaline, norepi, norad, noradr, levo gtt, levo drip, levarterenol
+  norepinephrine: Levophed, noradrenaline, norepi, norad, noradr, levo gtt, levo drip, levo infusion, levarterenol
   epinephrine: Adrenalin, EpiPen, adrenaline, epi
   dopamine: Intropin, dopa gtt, dopa drip
-  phenylephrine: Neo-Synephrine, Neosynephrine, Vazculep, Biorphen, neo gtt, neo drip
+  phenylephrine: Neo-Synephrine, Neosynephrine, Vazculep, Biorphen, neo gtt, neo drip, neo infusion
   vasopressin: Vasostrict, Pitressin, argipressin, vaso
   angiotensin ii: Giapreza, angiotensin
   metaraminol: Aramine

@@ -88,7 +88,7 @@ antibiotic:
   colistin: Coly-Mycin, colistimethate
   polymyxin b: polymyxin
   sulfamethoxazole: smx, smz, sulfameth
-  trimethoprim: tmp
+  trimethoprim: tmp, trimeth
   sulfadiazine:
   nitrofurantoin: Macrobid, Macrodantin
   fosfomycin: Monurol

@@ -36,11 +36,14 @@ _WRITTEN_UNIT = rf"(?:million ?units|{_any_of([*_QUANTITY])})\b(?:{_PER} ?kg\b)?
 NUMBER = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|\d+\.?\d*|\.\d+"
 """With a decimal point, and commas between thousands only."""
 
-_STATED = re.compile(rf"(?P<range>[\d.,] ?(?:-|/|to|x) ?)?(?<![\d.,])(?P<number>{NUMBER}) ?(?P<unit>{_WRITTEN_UNIT})")
+_STATED = re.compile(
+    rf"(?=[\d.,])(?P<range>[\d.,] ?(?:-|/|to|x) ?)?(?<![\d.,])(?P<number>{NUMBER}) ?(?P<unit>{_WRITTEN_UNIT})"
+)
 _CONCENTRATION = re.compile(
-    rf"(?<![\d.,-])({NUMBER}) ?([a-zμ]+) ?(?:/|in\b|per\b)(?:[a-z ]|d5w?\b|[\d.]+ ?%)*?(?: ?({NUMBER}))? ?(ml|l)\b"
+    rf"(?=[\d.])(?<![\d.,-])({NUMBER}) ?([a-zμ]+) ?(?:/|in\b|per\b)(?:[a-z ]|d5w?\b|[\d.]+ ?%)*?(?: ?({NUMBER}))? ?(ml|l)\b"
 )
 _UNIT_IN_BRACKETS = re.compile(rf"\( ?({_WRITTEN_UNIT}) ?\)")
+_VOLUME_WORD = re.compile(r"(?:ml|[\d /]l)\b")
 _PRODUCT = re.compile(r"\b(?:tab|tabs|tablet|tbec|tbdp|cap|caps|capsule|supp|suppository)\b")
 _CONTAINER = re.compile(r"\b(?:vial|sdv|mdv|amp|syringe|soln|solr|solution|injection|patch|pca|pack|actuat)\b")
 _CONTINUOUS = re.compile(r"\b(?:gtt|drip|infusion|titrate|continuous)\b")
@@ -103,6 +106,7 @@ def _concentration(text: str) -> Dose | None:
     return _only(stated)
 
 
+@lru_cache(maxsize=2**17)
 def written_dose(text: str, is_fluid: bool, is_titrated: bool) -> WrittenDose:
     """A product's strength, the content of a drip's bag and a range are not doses."""
     text = _tidy(text)
@@ -118,7 +122,7 @@ def written_dose(text: str, is_fluid: bool, is_titrated: bool) -> WrittenDose:
             doses.append(Dose(_number(found["number"]), unit))
 
     amount, rate = (None, None) if has_range else (_only(amounts), _only(rates))
-    concentration = _concentration(text) if amounts or "/" in text else None
+    concentration = _concentration(text) if _VOLUME_WORD.search(text) else None
     in_each = {VOLUME: concentration} if concentration else {}
     is_drip = rates or _CONTINUOUS.search(text) or (is_titrated and concentration)
     if amount and _PRODUCT.search(text):

@@ -57,10 +57,10 @@ class _Order:
     def __init__(self, names: EventNames, event: str | None, text: str | None) -> None:
         self.units = names.event_units(event) if event else (None, None)
         self._targets = amount_unit, rate_unit = parse_unit(self.units[0]), parse_unit(self.units[1])
-        self._is_monovalent = bool(event) and names.is_monovalent(event or "")
+        self._names, self._event = names, event or ""
         self.written = WrittenDose()
         if text and amount_unit and rate_unit:
-            is_titrated = rate_unit != amount_unit._replace(is_rate=True)
+            is_titrated = rate_unit.by_weight or rate_unit.scale != amount_unit.scale
             self.written = written_dose(text, is_fluid=amount_unit.base == VOLUME, is_titrated=is_titrated)
 
     def conversion(self, unit: DoseUnit | None, to_rate: bool) -> Conversion:
@@ -70,7 +70,9 @@ class _Order:
         base, scale = unit.base, unit.scale
         if base != target.base and (content := self.written.in_each.get(base)):
             base, scale = content.unit.base, scale * content.value * content.unit.scale
-        if base != target.base and not (self._is_monovalent and {base, target.base} == {"mEq", "mmol"}):
+        if base != target.base and not (
+            {base, target.base} == {"mEq", "mmol"} and self._names.is_monovalent(self._event)
+        ):
             return _UNKNOWN
         return scale / target.scale, unit.by_weight - target.by_weight
 
@@ -100,6 +102,8 @@ def convert_doses(rows: pa.Table, events: pa.Array, names: EventNames) -> dict[s
     weight = _kilograms(rows)
 
     def from_column(cells: _Cells, to_rate: bool, unit_in_name: bool = True) -> np.ndarray:
+        if cells.is_empty.all():
+            return cells.numbers
         codes, pairs = encode_rows(pa.array(order_codes), cells.units)
         conversions = []
         for order, unit_text in pairs:

@@ -49,6 +49,8 @@ class EventClasses:
         return {*ingredients, *(found for name in active for found in self.above(name))}
 
     def of_procedure(self, name: str) -> set[str]:
+        for heading in self._vocabulary.procedure_headings:
+            name = name.removeprefix(heading)
         padded = f" {' '.join(re.findall(r'[a-z0-9]+', name))} "
 
         def has_any(phrases: list[str]) -> bool:

@@ -33,6 +33,7 @@ class Vocabulary(BaseModel):
     procedures: Groups = {}
     procedure_classes: Groups = {}
     procedure_exceptions: Groups = {}
+    procedure_headings: list[str] = []
     routes: Groups = {}
     usually_topical_forms: list[str] = []
     route_codes: Groups = {}
@@ -49,6 +50,8 @@ class Vocabulary(BaseModel):
     strength_matters: list[str] = []
     carriers: list[str] = []
     line_care: list[str] = []
+    line_care_drugs: Groups = {}
+    mixtures: Groups = {}
     bolus_fluids: list[str] = []
     bolus_words: list[str] = []
     amount_units: Groups = {}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tercet.errors import InputError
@@ -37,10 +37,11 @@ class EventNames:
         self._uses = (*vocabulary.routes, *(use for use in vocabulary.route_codes if use != _SYSTEMIC), _BOLUS)
         self._names: dict[tuple[str | None, ...], str | None] = {}
         self._units: dict[str, Units] = {}
+        self._event_units: dict[str, Units] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker is sent the lists, not the indexes and the answers so far."""
-        return type(self), (self.vocabulary, self._format_version)
+        """A worker is sent the lists, and keeps its indexes and answers from one task to the next."""
+        return _restored, (self.vocabulary.model_dump_json(), self._format_version)
 
     @classmethod
     def load(cls, overrides: Mapping[str, Any] | None = None) -> "EventNames":
@@ -151,7 +152,9 @@ class EventNames:
 
     def event_units(self, event_name: str) -> Units:
         """The units in which an event's own amount and rate are stored."""
-        return self._classes.units(self._split(event_name)[0])
+        if event_name not in self._event_units:
+            self._event_units[event_name] = self._classes.units(self._split(event_name)[0])
+        return self._event_units[event_name]
 
     def is_monovalent(self, event_name: str) -> bool:
         """Whether a millimole of the drug is a milliequivalent."""
@@ -203,15 +206,13 @@ class EventNames:
             return None
         if kind == "procedure" or (kind not in DRUG_KINDS and text in self._procedures):
             return self._procedures.get(text, text)
-        order, lists = self._reader.read(text), self.vocabulary
-        is_listed = text in self._reader.spellings
-        if not is_listed and not order.words.isdisjoint(lists.not_drugs):
+        order = self._reader.read(text)
+        if not order.is_order:
             return text
-        is_line_care = route in lists.line_care or not (is_listed or order.words.isdisjoint(lists.line_care))
         if kind not in DRUG_KINDS and not (order.ingredients and order.is_plain):
             # It may be no drug at all, and then its numbers and brackets carry meaning.
             return text
-        if is_line_care:
+        if route in self.vocabulary.line_care or (text not in self._reader.spellings and self._is_line_care(order)):
             return None
 
         product = (
@@ -221,6 +222,14 @@ class EventNames:
         if use is None and self._is_carrier(text, product, order.ingredients):
             return None
         return f"{product} ({use})" if use and use not in product else product
+
+    def _is_line_care(self, order: Order) -> bool:
+        lists = self.vocabulary
+        for word in order.words.intersection(lists.line_care):
+            used_so = [*lists.line_care_drugs.get(word, order.ingredients), *lists.diluents, *lists.strength_matters]
+            if all(self._classes.is_among(name, used_so) for name in order.ingredients):
+                return True
+        return False
 
     def _is_carrier(self, text: str, product: str, ingredients: tuple[str, ...]) -> bool:
         carriers = self.vocabulary.carriers
@@ -255,3 +264,8 @@ class EventNames:
         ):
             return _BOLUS
         return None
+
+
+@lru_cache(maxsize=2)
+def _restored(vocabulary: str, format_version: int) -> EventNames:
+    return EventNames(Vocabulary.model_validate_json(vocabulary), format_version)

@@ -10,9 +10,11 @@ DOSE = "#"
 _AMOUNT = r"(?:\d[\d,]*\.?\d*|\.\d+)"
 _MEASURE = r"(?:mcg|ug|μg|mg|gm|grams?|g|meq|mmole?|ml|cc|l|units?|unt|u|iu|hr|actuat)\b"
 _STRENGTH = re.compile(
-    rf"(?<![a-z_\d])(?:{_AMOUNT}[-/])*{_AMOUNT} ?{_MEASURE}(?: ?/ ?{_AMOUNT}? ?(?:{_MEASURE}|kg|min|h|day)\b)*"
+    rf"(?=[\d.])(?<![a-z_\d])(?:{_AMOUNT}[-/])*{_AMOUNT} ?{_MEASURE}(?: ?/ ?{_AMOUNT}? ?(?:{_MEASURE}|kg|min|h|day)\b)*"
 )
-_GLUED_NUMBER = re.compile(r"(?<=[a-z]{5})(?=\d)|(?<=\bd5)(?=1/[24]|0?\.\d)")
+_GLUED_NUMBER = re.compile(r"(?=[\d.])(?:(?<=[a-z]{5})(?=\d)|(?<=\bd5)(?=1/[24]|0?\.\d))")
+_SOLUTION = re.compile(r"(?<=sodium chloride )(\d*\.?\d+) ?mg/ml|(?<=glucose )(\d+) ?mg/ml|(?<=dextrose )(\d+) ?mg/ml")
+_MG_PER_ML_IN_PERCENT = 10
 _TWO_PERCENTS = re.compile(r"(\d)-(?=[\d.]+ ?%)")
 _SCHEDULE = re.compile(r"\b(?:q ?\d+(?:-\d+)? ?(?:h|hr|hrs|hours?|d|min)?|x ?\d+)\b")
 _TOKEN = re.compile(r"[^\W\d_]+(?:\d[^\W_]*)?|\d*[.,]?\d+ ?%|\d+/\d+|\d*\.?\d+|[#()\[\]/+&-]")
@@ -34,6 +36,8 @@ class Words(NamedTuple):
 
 def without_doses(text: str) -> str:
     """Tidy text with `DOSE` for each strength, and no schedule. Orders that differ only in these become equal."""
+    if "mg/ml" in text:
+        text = _SOLUTION.sub(lambda found: f"{float(found[found.lastindex or 0]) / _MG_PER_ML_IN_PERCENT:g}%", text)
     text = _GLUED_NUMBER.sub(" ", text.replace(DOSE, " ").replace("'", "").replace("’", ""))
     return _SCHEDULE.sub(" ", _STRENGTH.sub(f" {DOSE} ", text))
 

@@ -20,6 +20,8 @@ class Order(NamedTuple):
     ingredients: tuple[str, ...]
     """Empty where the drug is not recognised."""
     words: frozenset[str]
+    is_order: bool
+    """False for a drug's level, an allergy to it, or its placebo."""
     is_plain: bool
     """Nothing in it suggests that it could be something other than an order."""
 
@@ -36,6 +38,8 @@ class _Scan:
     unknown: list[int] = field(default_factory=list)
     """The positions of the words that are in no list."""
     is_doubtful: bool = False
+    end: int | None = None
+    """Where the order ends and its reason begins."""
 
 
 class OrderReader:
@@ -46,7 +50,8 @@ class OrderReader:
         self.spellings = by_spelling(vocabulary.drugs)
         self.speller = Speller(self.spellings, vocabulary.stems)
         self._abbreviations = by_spelling(vocabulary.abbreviations)
-        self._phrases = {self._split(text).words: drug for text, drug in self.spellings.items()}
+        acids = {text.removesuffix(" acid"): drug for text, drug in self.spellings.items() if text.endswith("ic acid")}
+        self._phrases = {self._split(text).words: drug for text, drug in (acids | self.spellings).items()}
         self._phrases = {words: drug for words, drug in self._phrases.items() if words and DOSE not in words}
         self._longest: dict[str, int] = {}
         for words in self._phrases:
@@ -76,6 +81,12 @@ class OrderReader:
             for drug in vocabulary.drugs
             if drug.partition(" ")[0] in self._minerals and "-" not in drug and "%" not in drug
         ]
+        self._combinations_with: dict[str, list[frozenset[str]]] = {}
+        for combination in self._customary_names:
+            for part in combination:
+                self._combinations_with.setdefault(part, []).append(combination)
+        self._not_drugs = set(vocabulary.not_drugs)
+        self._mixtures = {frozenset(parts): name for name, parts in vocabulary.mixtures.items()}
         self._orders: dict[str, Order] = {}
         self._guesses: dict[str, str | None] = {}
 
@@ -83,7 +94,7 @@ class OrderReader:
         """`text` is tidy."""
         if text in self.spellings:
             words = frozenset(self._split(text).words)
-            return Order(self.parts(self.spellings[text]), words, text not in self._ambiguous)
+            return Order(self.parts(self.spellings[text]), words, is_order=True, is_plain=text not in self._ambiguous)
         doseless = without_doses(text)
         if doseless not in self._orders:
             self._orders[doseless] = self._read(split_words(doseless, self._abbreviations))
@@ -116,10 +127,12 @@ class OrderReader:
         return (product,) if self.is_drug(product) else ()
 
     def is_drug(self, name: str) -> bool:
+        if name in self.vocabulary.drugs:
+            return True
         first, _, rest = name.partition(" ")
         is_mineral_salt = first in self._minerals and bool(_ANION.fullmatch(rest))
         is_solution = name.endswith("%") and name.rpartition(" ")[0] in self.vocabulary.strength_matters
-        return name in self.vocabulary.drugs or is_mineral_salt or is_solution or bool(self.speller.stem_class(name))
+        return is_mineral_salt or is_solution or bool(self.speller.stem_class(name))
 
     def _split(self, text: str) -> Words:
         return split_words(without_doses(text), self._abbreviations)
@@ -143,7 +156,7 @@ class OrderReader:
         drugs = [mention for mention in mentions if not self._is_diluent(mention.drug)]
         if drugs:
             ingredients = self._ingredients(drugs, order)
-            if scan.unknown:
+            if ingredients and scan.unknown:
                 shortened = self._shortened_partners(ingredients, [order.words[at] for at in scan.unknown])
                 ingredients += shortened or self._unlisted_partners(scan.unknown, drugs, order)
         elif mentions and not self._carries_unknown_drug(scan.unknown, mentions[0], order):
@@ -151,7 +164,11 @@ class OrderReader:
         else:
             ingredients = []
         is_plain = DOSE in words or not (scan.unknown or scan.is_doubtful)
-        return Order(tuple(dict.fromkeys(ingredients)), words, is_plain)
+        if len(ingredients) > 1:
+            mixture = self._mixtures.get(frozenset(ingredients))
+            ingredients = [mixture] if mixture else ingredients
+        is_order = self._not_drugs.isdisjoint(order.words[: scan.end])
+        return Order(tuple(dict.fromkeys(ingredients)), words, is_order, is_plain)
 
     def _listed_at(self, words: tuple[str, ...], start: int) -> _Mention | None:
         for end in range(min(start + self._longest.get(words[start], 0), len(words)), start, -1):
@@ -189,7 +206,7 @@ class OrderReader:
         while at < len(words):
             word = words[at]
             if word in self._reasons and scan.mentions and at not in order.bracketed:
-                scan.is_doubtful = True
+                scan.is_doubtful, scan.end = True, at
                 break
             mention = self._listed_at(words, at)
             if word in self._minerals and (mention is None or mention.end == at + 1):
@@ -208,7 +225,8 @@ class OrderReader:
                 self._is_salt(phrase, mention.drug) and (has_drug or bool(scan.unknown)) and at not in order.joined
             )
             is_everyday_word = phrase in self._ambiguous and bool(scan.unknown)
-            if not (is_salt or is_everyday_word):
+            is_absent = words[mention.end : mention.end + 1] == ("free",) and not self._is_diluent(mention.drug)
+            if not (is_salt or is_everyday_word or is_absent):
                 scan.is_doubtful |= phrase in self._ambiguous and not scan.mentions
                 scan.mentions.append(mention)
                 has_drug |= not self._is_diluent(mention.drug)
@@ -240,6 +258,8 @@ class OrderReader:
 
     def _ingredients(self, mentions: list[_Mention], order: Words) -> list[str]:
         """A drug in brackets counts where it says more of the one outside: `Insulin (Humalog)`."""
+        if len(mentions) == 1:
+            return list(self.parts(mentions[0].drug))
         outside = {mention.drug for mention in mentions if mention.start not in order.bracketed}
         named = {part for drug in outside for part in self.parts(drug)}
         drugs = [
@@ -247,7 +267,11 @@ class OrderReader:
             for mention in mentions
             if mention.drug in outside or named <= set(self.parts(mention.drug)) or self._refines(mention.drug, outside)
         ]
-        most_exact = [drug for drug in drugs if not any(self._refines(other, {drug}) for other in drugs)]
+        # `Insulin` beside `insulin nph` only repeats it, but `insulin regular` is a second ingredient.
+        spelled_out = {drug for drug, start, end in mentions if end - start > len(drug.split())}
+        most_exact = [
+            drug for drug in drugs if drug in spelled_out or not any(self._refines(other, {drug}) for other in drugs)
+        ]
         return [part for drug in most_exact for part in self.parts(drug)]
 
     def _refines(self, drug: str, others: set[str]) -> bool:
@@ -255,7 +279,7 @@ class OrderReader:
 
     def _shortened_partners(self, ingredients: list[str], unknown: list[str]) -> list[str]:
         """The rest of a listed combination, where unknown words begin its names: `oxycodone-acet`."""
-        for parts in self._customary_names:
+        for parts in self._combinations_with.get(ingredients[0], ()):
             missing = sorted(parts.difference(ingredients)) if parts.issuperset(ingredients) else []
             if missing and all(name.startswith(tuple(unknown)) for name in missing):
                 return missing

@@ -84,7 +84,8 @@ additives: [atropine, ephedrine, epinephrine, naloxone, phenylephrine]
 # alone in a list of mixed events.
 ambiguous: [asa, boost, cryo, ensure, epi, epo, fluid, fluids, gent, glucose, haemophilus, hct, impact, influenza,
   lipids, meningococcal, mom, nac, ns, pcc, pertussis, pivot, plasma, platelet, pneumococcal, ppd, promote, rbc, refresh,
-  rl, roc, soma, sps, ssi, sw, tetanus, diphtheria, thera, tmp, urea, vec, water]
+  rl, roc, soma, sps, ssi, sw, tetanus, diphtheria, thera, tmp, urea, vec, water, measles, mumps, rubella, mmr, cocaine, ethanol,
+  vitamins]
 
 # Whole words, wherever they stand.
 abbreviations:

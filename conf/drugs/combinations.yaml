@@ -96,7 +96,7 @@ combination:
   citric acid-sodium citrate: Bicitra
   dextrose 5%-sodium chloride 0.9%: d5ns, d5nss
   dextrose 5%-sodium chloride 0.45%: d5 half ns
-  dextrose 5%-lactated ringers: d5lr
+  dextrose 5%-lactated ringers: d5lr, d5rl
   dorzolamide-timolol: Cosopt
   brimonidine-timolol: Combigan
   dexamethasone-tobramycin: TobraDex
@@ -106,7 +106,27 @@ combination:
   hydrocortisone-neomycin-polymyxin b: Cortisporin
   polymyxin b-trimethoprim: Polytrim
   betamethasone-clotrimazole: Lotrisone
-  benzocaine-menthol: Cepacol
+  benzocaine-menthol: Cepacol Sore Throat
   camphor-menthol: Sarna
   menthol-zinc oxide: Calmoseptine
   papain-urea: Accuzyme
+  menthol-methyl salicylate: Bengay, Icy Hot
+  elexacaftor-ivacaftor-tezacaftor: Trikafta
+  glecaprevir-pibrentasvir: Mavyret
+  dextromethorphan-quinidine: Nuedexta
+  donepezil-memantine: Namzaric
+  fluoxetine-olanzapine: Symbyax
+  dolutegravir-rilpivirine: Juluca
+  cabotegravir-rilpivirine: Cabenuva
+  dapagliflozin-metformin: Xigduo
+  linagliptin-metformin: Jentadueto
+  diclofenac-misoprostol: Arthrotec
+  hydrocodone-ibuprofen: Vicoprofen
+  homatropine-hydrocodone: Hycodan
+  aspirin-oxycodone: Percodan
+  acetaminophen-dihydrocodeine: co-dydramol
+  dutasteride-tamsulosin: Jalyn
+  dexamethasone-neomycin-polymyxin b: Maxitrol
+  sodium benzoate-sodium phenylacetate: Ammonul
+  doxylamine-pyridoxine: Diclegis
+  naphazoline-pheniramine: Naphcon-A

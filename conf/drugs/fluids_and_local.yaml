@@ -62,6 +62,8 @@ phosphate binder:
   sevelamer: Renagel, Renvela
   calcium acetate: PhosLo
   lanthanum: Fosrenol
+  ferric citrate: Auryxia
+  sucroferric oxyhydroxide: Velphoro
 iron:
   ferrous sulfate: Feosol, feso4, iron sulfate
   ferrous gluconate: Fergon
@@ -92,7 +94,7 @@ vitamin:
   vitamin b complex: b complex
   biotin:
   multivitamin: Centrum, Theragran, Nephrocaps, Nephro-Vite, Infuvite, Pabrinex, Thera, multivitamins, multi-vitamin,
-    multiple vitamin, multiple vitamins, multivit, prenatal vitamin, prenatal vitamins, mvi, banana bag
+    multiple vitamin, multiple vitamins, multivit, prenatal vitamin, prenatal vitamins, vitamins, mvi, banana bag
 supplement:
   zinc sulfate:
   zinc:
@@ -108,6 +110,16 @@ supplement:
   citric acid:
   potassium iodide: SSKI
   sodium fluoride:
+  chromium:
+  manganese:
+  lutein:
+  cranberry:
+  ginkgo:
+  turmeric:
+  cysteine:
+  pantothenic acid:
+  niacinamide: nicotinamide
+  methylfolate: Deplin
 parenteral nutrition:
   parenteral nutrition: Clinimix, Kabiven, tpn, ppn
   amino acids: Aminosyn, Travasol, TrophAmine, amino acid
@@ -164,6 +176,17 @@ eye preparation:
   fluorometholone:
   naphazoline:
   sulfacetamide:
+  netarsudil: Rhopressa
+  tafluprost:
+  difluprednate: Durezol
+  nepafenac: Nevanac
+  bromfenac:
+  lifitegrast: Xiidra
+  carbachol:
+  acetylcholine: Miochol
+  tetrahydrozoline: Visine
+  ranibizumab: Lucentis
+  aflibercept: Eylea
 skin or mouth preparation:
   chlorhexidine: Peridex, Hibiclens, PerioGard, chg
   povidone iodine: Betadine
@@ -202,3 +225,18 @@ skin or mouth preparation:
   phenol: Chloraseptic
   cetylpyridinium:
   saliva substitute: Biotene, Caphosol, artificial saliva
+  benzoyl peroxide:
+  calcipotriene: Dovonex
+  pimecrolimus: Elidel
+  imiquimod: Aldara
+  halobetasol:
+  desoximetasone:
+  tolnaftate: Tinactin
+  selenium sulfide: Selsun
+  coal tar:
+  dimethicone:
+  docosanol: Abreva
+  trolamine: Aspercreme
+  benzydamine: Difflam
+  octenidine:
+  becaplermin: Regranex

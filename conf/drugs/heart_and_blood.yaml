@@ -12,6 +12,7 @@ vasopressor:
   metaraminol: Aramine
   terlipressin: Terlivaz, Glypressin
   ephedrine: Akovaz, Emerphed
+  methoxamine:
 inotrope:
   dobutamine: Dobutrex, dobut
   milrinone: Primacor
@@ -37,6 +38,7 @@ beta blocker:
   pindolol:
   landiolol:
   betaxolol: Betoptic, Kerlone
+  carteolol:
 calcium channel blocker:
   amlodipine: Norvasc, Istin
   clevidipine: Cleviprex
@@ -49,6 +51,7 @@ calcium channel blocker:
   nimodipine: Nimotop, Nymalize
   nisoldipine: Sular
   verapamil: Calan, Isoptin, Verelan
+  lacidipine:
 ace inhibitor:
   benazepril: Lotensin
   captopril: Capoten
@@ -106,6 +109,7 @@ antihypertensive:
   aliskiren: Tekturna
   moxonidine:
   urapidil:
+  reserpine:
 antiarrhythmic:
   amiodarone: Cordarone, Pacerone, Nexterone, amio
   adenosine: Adenocard, Adenoscan
@@ -131,6 +135,11 @@ other heart drug:
   sacubitril:
   tafamidis: Vyndamax, Vyndaqel
   vericiguat: Verquvo
+  mavacamten: Camzyos
+  vernakalant:
+  trimetazidine:
+  metyrosine:
+  digitoxin:
 loop diuretic:
   furosemide: Lasix, frusemide
   bumetanide: Bumex, Burinex
@@ -175,6 +184,9 @@ lipid lowering:
   icosapent: Vascepa
   evolocumab: Repatha
   alirocumab: Praluent
+  bempedoic acid: Nexletol
+  inclisiran: Leqvio
+  bezafibrate:
 low molecular weight heparin:
   enoxaparin: Lovenox, Clexane
   dalteparin: Fragmin
@@ -197,6 +209,8 @@ anticoagulant:
   danaparoid:
   antithrombin: Thrombate
   drotrecogin: Xigris
+  desirudin:
+  defibrotide: Defitelio
 antiplatelet:
   aspirin: Ecotrin, Bufferin, Bayer, acetylsalicylic acid, asa
   clopidogrel: Plavix
@@ -208,6 +222,8 @@ antiplatelet:
   abciximab: ReoPro
   eptifibatide: Integrilin
   tirofiban: Aggrastat
+  vorapaxar:
+  anagrelide: Agrylin
 thrombolytic:
   alteplase: Activase, Cathflo, Actilyse, tpa, rtpa, t-pa
   tenecteplase: TNKase, Metalyse, tnk
@@ -228,6 +244,8 @@ hemostatic:
   thrombin: Recothrom
   idarucizumab: Praxbind
   andexanet: Andexxa
+  emicizumab: Hemlibra
+  von willebrand factor: Humate-P, Wilate
 blood product:
   packed red blood cells: prbc, prbcs, rbc, rbcs, packed rbc, packed rbcs, packed cells, red blood cells, red cells,
     packed red cells
@@ -244,3 +262,6 @@ growth factor:
   sargramostim: Leukine
   eltrombopag: Promacta
   romiplostim: Nplate
+  avatrombopag: Doptelet
+  luspatercept: Reblozyl
+  plerixafor: Mozobil

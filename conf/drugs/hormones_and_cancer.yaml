@@ -16,10 +16,13 @@ sulfonylurea:
   glyburide: DiaBeta, Micronase, Glynase, glibenclamide
   glimepiride: Amaryl
   gliclazide: Diamicron
+  chlorpropamide:
+  tolbutamide:
 sglt2 inhibitor:
   empagliflozin: Jardiance
   dapagliflozin: Farxiga, Forxiga
   canagliflozin: Invokana
+  ertugliflozin: Steglatro
 antidiabetic:
   metformin: Glucophage, Glumetza
   pioglitazone: Actos
@@ -36,6 +39,10 @@ antidiabetic:
   dulaglutide: Trulicity
   semaglutide: Ozempic, Rybelsus, Wegovy
   tirzepatide: Mounjaro, Zepbound
+  pramlintide: Symlin
+  miglitol:
+  lixisenatide:
+  vildagliptin:
 corticosteroid:
   hydrocortisone: Solu-Cortef, Solucortef, Cortef, Anusol-HC
   methylprednisolone: Solu-Medrol, Solumedrol, Medrol, Depo-Medrol, methylpred
@@ -46,6 +53,7 @@ corticosteroid:
   triamcinolone: Kenalog, Nasacort
   cortisone:
   fludrocortisone: Florinef
+  deflazacort:
 hormone:
   levothyroxine: Synthroid, Levoxyl, Levothroid, Unithroid, Euthyrox, thyroxine
   liothyronine: Cytomel, Triostat
@@ -74,6 +82,17 @@ hormone:
   testosterone: AndroGel
   oxandrolone: Oxandrin
   leuprolide: Lupron, leuprorelin
+  danazol:
+  goserelin: Zoladex
+  degarelix: Firmagon
+  corticotropin: Acthar
+  carbetocin:
+  chorionic gonadotropin:
+  clomiphene: Clomid
+  norgestrel:
+  mestranol:
+  estriol:
+  tibolone:
 other metabolic drug:
   methimazole: Tapazole, thiamazole
   carbimazole:
@@ -94,6 +113,16 @@ other metabolic drug:
   raloxifene: Evista
   cinacalcet: Sensipar
   hyaluronidase: Hylenex, Vitrase
+  pegloticase: Krystexxa
+  etelcalcetide: Parsabiv
+  etidronate:
+  metyrapone:
+  mitotane:
+  hemin: Panhematin
+  sodium benzoate:
+  sodium phenylacetate:
+  sodium phenylbutyrate: Buphenyl
+  carglumic acid: Carbaglu
 obstetric drug:
   methylergonovine: Methergine
   carboprost: Hemabate
@@ -113,6 +142,11 @@ bladder drug:
   mirabegron: Myrbetriq
   bethanechol: Urecholine
   methenamine: Hiprex
+  fesoterodine: Toviaz
+  vibegron: Gemtesa
+  flavoxate:
+  pentosan: Elmiron
+  vardenafil: Levitra
 immunosuppressant:
   tacrolimus: Prograf, Envarsus, Astagraf, fk506, tacro
   cyclosporine: Neoral, Sandimmune, Gengraf, Restasis
@@ -132,6 +166,23 @@ immunosuppressant:
   eculizumab: Soliris
   baricitinib: Olumiant
   tofacitinib: Xeljanz
+  abatacept: Orencia
+  alemtuzumab: Campath
+  belimumab: Benlysta
+  certolizumab: Cimzia
+  golimumab: Simponi
+  ustekinumab: Stelara
+  secukinumab: Cosentyx
+  vedolizumab: Entyvio
+  natalizumab: Tysabri
+  ocrelizumab: Ocrevus
+  sarilumab: Kevzara
+  ravulizumab: Ultomiris
+  upadacitinib: Rinvoq
+  fingolimod: Gilenya
+  teriflunomide: Aubagio
+  dimethyl fumarate: Tecfidera
+  apremilast: Otezla
 other immune drug:
   hydroxychloroquine: Plaquenil
   immune globulin: Gammagard, Gamunex, Privigen, Octagam, immunoglobulin, ivig
@@ -143,6 +194,14 @@ other immune drug:
   tuberculin: Tubersol, Aplisol, ppd
   leucovorin: folinic acid, calcium folinate
   mesna: Mesnex
+  icatibant: Firazyr
+  c1 esterase inhibitor: Berinert, Cinryze
+  caplacizumab: Cablivi
+  peginterferon: Pegasys
+  rabies immune globulin:
+  cevimeline: Evoxac
+  isotretinoin: Accutane
+  acitretin: Soriatane
 antineoplastic:
   abiraterone: Zytiga
   anastrozole: Arimidex
@@ -213,3 +272,40 @@ antineoplastic:
   vinblastine:
   vincristine: Oncovin
   vinorelbine: Navelbine
+  acalabrutinib: Calquence
+  aldesleukin: Proleukin
+  apalutamide: Erleada
+  atezolizumab: Tecentriq
+  blinatumomab: Blincyto
+  brentuximab: Adcetris
+  cabazitaxel: Jevtana
+  chlorambucil: Leukeran
+  clofarabine:
+  dactinomycin:
+  durvalumab: Imfinzi
+  eribulin: Halaven
+  flutamide:
+  gefitinib: Iressa
+  gemtuzumab: Mylotarg
+  ixazomib: Ninlaro
+  lapatinib: Tykerb
+  lenvatinib: Lenvima
+  lomustine:
+  midostaurin: Rydapt
+  nelarabine:
+  nilotinib: Tasigna
+  obinutuzumab: Gazyva
+  olaparib: Lynparza
+  osimertinib: Tagrisso
+  palbociclib: Ibrance
+  panitumumab: Vectibix
+  pazopanib: Votrient
+  pentostatin:
+  pertuzumab: Perjeta
+  pomalidomide: Pomalyst
+  ponatinib: Iclusig
+  procarbazine:
+  sorafenib: Nexavar
+  sunitinib: Sutent
+  temsirolimus:
+  thioguanine:

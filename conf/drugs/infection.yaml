@@ -104,6 +104,14 @@ antibiotic:
   pyrazinamide:
   bedaquiline: Sirturo
   dapsone:
+  lefamulin: Xenleta
+  rifapentine: Priftin
+  clofazimine:
+  cycloserine:
+  ethionamide:
+  paromomycin:
+  lincomycin:
+  spiramycin:
 antibiotic partner:
   tazobactam: tazo
   clavulanate: clavulanic acid, clav, potassium clavulanate
@@ -128,6 +136,8 @@ antifungal:
   nystatin: Mycostatin, Nystop
   clotrimazole: Lotrimin, Mycelex, Canesten
   miconazole: Monistat, Micatin
+  rezafungin: Rezzayo
+  griseofulvin:
 antiviral:
   acyclovir: Zovirax
   valacyclovir: Valtrex
@@ -149,6 +159,15 @@ antiviral:
   sofosbuvir: Sovaldi
   ledipasvir:
   velpatasvir:
+  maribavir: Livtencity
+  rimantadine: Flumadine
+  tecovirimat:
+  glecaprevir:
+  pibrentasvir:
+  adefovir: Hepsera
+  palivizumab: Synagis
+  nirsevimab: Beyfortus
+  trifluridine: Viroptic
 antiretroviral:
   abacavir: Ziagen
   atazanavir: Reyataz
@@ -171,6 +190,13 @@ antiretroviral:
   stavudine: Zerit
   tenofovir: Viread, Vemlidy
   zidovudine: Retrovir, azt
+  doravirine: Pifeltro
+  cabotegravir:
+  fosamprenavir: Lexiva
+  indinavir: Crixivan
+  nelfinavir: Viracept
+  saquinavir:
+  enfuvirtide: Fuzeon
 antiparasitic:
   albendazole: Albenza
   artemether:
@@ -187,6 +213,8 @@ antiparasitic:
   proguanil:
   pyrimethamine: Daraprim
   quinine:
+  mefloquine: Lariam
+  pyrantel:
 vaccine:
   influenza vaccine: Fluzone, Fluarix, Flulaval, Afluria, influenza virus vaccine, flu vaccine, influenza vac, flu vacc,
     influenza
@@ -198,3 +226,7 @@ vaccine:
   haemophilus vaccine: ActHIB, haemophilus
   zoster vaccine: Shingrix
   covid vaccine: Comirnaty, Spikevax, covid 19 vaccine
+  rabies vaccine: RabAvert, Imovax
+  measles mumps rubella vaccine: mmr, measles, mumps, rubella
+  varicella vaccine: Varivax
+  papillomavirus vaccine: Gardasil, hpv vaccine

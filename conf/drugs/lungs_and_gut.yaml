@@ -46,6 +46,14 @@ other lung drug:
   benzonatate: Tessalon
   pseudoephedrine: Sudafed
   oxymetazoline: Afrin
+  benralizumab: Fasenra
+  dupilumab: Dupixent
+  ivacaftor: Kalydeco
+  elexacaftor:
+  tezacaftor:
+  calfactant: Infasurf
+  xylometazoline:
+  ambroxol:
 antihistamine:
   diphenhydramine: Benadryl
   azelastine: Astelin
@@ -57,6 +65,9 @@ antihistamine:
   hydroxyzine: Atarax, Vistaril
   levocetirizine: Xyzal
   loratadine: Claritin
+  brompheniramine:
+  clemastine:
+  pheniramine:
 proton pump inhibitor:
   pantoprazole: Protonix
   omeprazole: Prilosec, Losec
@@ -92,6 +103,8 @@ antiemetic:
   dimenhydrinate: Dramamine
   dronabinol: Marinol
   trimethobenzamide: Tigan
+  netupitant:
+  nabilone: Cesamet
 laxative:
   docusate: Colace, Surfak
   senna: Senokot, sennosides, sennoside
@@ -112,6 +125,11 @@ laxative:
   methylnaltrexone: Relistor
   naloxegol: Movantik
   alvimopan: Entereg
+  prucalopride: Motegrity
+  plecanatide: Trulance
+  naldemedine: Symproic
+  castor oil:
+  casanthranol:
 other gut drug:
   loperamide: Imodium
   diphenoxylate:
@@ -131,3 +149,16 @@ other gut drug:
   saccharomyces: Florastor
   lactase: Lactaid
   sincalide: Kinevac
+  mebeverine:
+  alosetron: Lotronex
+  eluxadoline: Viberzi
+  orlistat: Xenical
+  teduglutide: Gattex
+  lanreotide: Somatuline
+  somatostatin:
+  secretin:
+  olsalazine:
+  tegaserod: Zelnorm
+  obeticholic acid: Ocaliva
+  peppermint oil:
+  alginate: Gaviscon

@@ -25,6 +25,9 @@ opioid:
   piritramide:
   propoxyphene: Darvon
   opium:
+  levorphanol:
+  pentazocine: Talwin
+  oliceridine: Olinvyk
 nsaid:
   ibuprofen: Motrin, Advil, Caldolor, Brufen, Nurofen
   ketorolac: Toradol, Acular
@@ -42,6 +45,11 @@ nsaid:
   rofecoxib: Vioxx
   salsalate:
   sulindac: Clinoril
+  diflunisal:
+  flurbiprofen: Ocufen
+  mefenamic acid: Ponstel
+  oxaprozin: Daypro
+  dexketoprofen:
 analgesic:
   acetaminophen: Tylenol, Ofirmev, Panadol, Perfalgan, Mapap, paracetamol, apap, acetamin
   metamizole: Novalgin, dipyrone
@@ -60,6 +68,10 @@ benzodiazepine:
   remimazolam: Byfavo
   temazepam: Restoril
   triazolam: Halcion
+  estazolam:
+  flurazepam: Dalmane
+  nitrazepam:
+  bromazepam:
 sedative:
   propofol: Diprivan
   dexmedetomidine: Precedex, Dexdor, dexmed
@@ -71,6 +83,9 @@ sedative:
   thiopental: Pentothal, thiopentone
   butalbital:
   chloral hydrate:
+  amobarbital:
+  clomethiazole:
+  meprobamate:
 hypnotic:
   zolpidem: Ambien
   zopiclone: Imovane
@@ -80,6 +95,8 @@ hypnotic:
   suvorexant: Belsomra
   melatonin: Circadin
   doxylamine: Unisom
+  lemborexant: Dayvigo
+  sodium oxybate: Xyrem
 inhaled anesthetic:
   isoflurane: Forane
   sevoflurane: Ultane
@@ -96,6 +113,10 @@ local anesthetic:
   benzocaine: Hurricaine, Orajel
   tetracaine:
   proparacaine: Alcaine
+  articaine:
+  procaine: Novocain
+  dibucaine:
+  cocaine:
 neuromuscular blocker:
   cisatracurium: Nimbex, cisat
   atracurium: Tracrium
@@ -122,6 +143,15 @@ antidote:
   deferasirox: Exjade, Jadenu
   sodium thiosulfate:
   antivenom: CroFab, Anavip, antivenin
+  edrophonium: Enlon, Tensilon
+  nalmefene:
+  glucarpidase: Voraxaze
+  dimercaprol:
+  succimer: Chemet
+  penicillamine: Cuprimine
+  trientine:
+  dexrazoxane: Zinecard
+  sodium nitrite:
 anticonvulsant:
   levetiracetam: Keppra
   phenytoin: Dilantin, Epanutin
@@ -146,6 +176,8 @@ anticonvulsant:
   tiagabine: Gabitril
   vigabatrin: Sabril
   cannabidiol: Epidiolex
+  cenobamate: Xcopri
+  stiripentol:
 antipsychotic:
   haloperidol: Haldol
   quetiapine: Seroquel
@@ -169,6 +201,12 @@ antipsychotic:
   thioridazine:
   thiothixene: Navane
   trifluoperazine:
+  iloperidone: Fanapt
+  lumateperone: Caplyta
+  pimozide: Orap
+  flupentixol:
+  zuclopenthixol: Clopixol
+  sulpiride:
 ssri:
   citalopram: Celexa
   escitalopram: Lexapro, Cipralex
@@ -194,6 +232,14 @@ antidepressant:
   venlafaxine: Effexor
   vilazodone: Viibryd
   vortioxetine: Trintellix
+  milnacipran: Savella
+  levomilnacipran: Fetzima
+  protriptyline:
+  trimipramine:
+  amoxapine:
+  dosulepin:
+  moclobemide:
+  agomelatine:
 stimulant:
   amphetamine:
   dextroamphetamine: Dexedrine
@@ -202,6 +248,9 @@ stimulant:
   modafinil: Provigil
   armodafinil: Nuvigil
   caffeine: Cafcit
+  dexmethylphenidate: Focalin
+  phentermine: Adipex
+  doxapram: Dopram
 antiparkinsonian:
   carbidopa: Lodosyn
   levodopa: l-dopa
@@ -216,6 +265,13 @@ antiparkinsonian:
   rotigotine: Neupro
   selegiline: Eldepryl
   trihexyphenidyl: Artane
+  apomorphine: Apokyn
+  procyclidine:
+  safinamide: Xadago
+  opicapone:
+  tolcapone:
+  pergolide:
+  biperiden:
 muscle relaxant:
   baclofen: Lioresal
   carisoprodol: Soma
@@ -247,3 +303,16 @@ other nervous system drug:
   ethanol: ethyl alcohol
   botulinum toxin: Botox, onabotulinumtoxina
   glycopyrrolate: Robinul, glycopyrronium
+  tetrabenazine: Xenazine
+  deutetrabenazine: Austedo
+  valbenazine: Ingrezza
+  dalfampridine: Ampyra
+  edaravone: Radicava
+  eletriptan: Relpax
+  naratriptan:
+  ergotamine:
+  rimegepant: Nurtec
+  ubrogepant: Ubrelvy
+  lofexidine: Lucemyra
+  betahistine: Serc
+  tacrine:

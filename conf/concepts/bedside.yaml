@@ -16,7 +16,7 @@ heart_rate:
     mimic: {220045: Heart Rate}
     mimic3: {211: Heart Rate}
     eicu: [heartrate, Heart Rate]
-    loinc: [8867-4]
+    loinc: [8867-4, 8889-8]
     physionet2012: [HR]
     physionet2019: [HR]
     omop: [3027018]
@@ -74,7 +74,7 @@ temperature:
     mimic: {223762: Temperature Celsius, 223761: {label: Temperature Fahrenheit, unit: °F}}
     mimic3: {676: Temperature C, 678: {label: Temperature F, unit: °F}}
     eicu: [temperature, "Temperature: Temperature (C)"]
-    loinc: [8310-5, 8331-1]
+    loinc: [8310-5, 8331-1, 8332-9, 8328-7, 8333-7, 8329-5]
     physionet2012: [Temp]
     physionet2019: [Temp]
     omop: [3020891, 3006322]

@@ -17,9 +17,9 @@ hemoglobin:
     mimic: {51222: Hemoglobin, 50811: Hemoglobin}
     mimic4: {51640: Hemoglobin, 51645: "Hemoglobin, Calculated"}
     eicu: [Hgb]
-    loinc: [718-7, 20509-6]
+    loinc: [718-7, 20509-6, 59260-0, 30313-1, 30350-3]
     physionet2019: [Hgb]
-    omop: [3000963, 3027484]
+    omop: [3000963, 3027484, 40762351]
     clif: [hemoglobin]
 
 hematocrit:
@@ -37,7 +37,7 @@ hematocrit:
     mimic: {51221: Hematocrit, 50810: "Hematocrit, Calculated"}
     mimic4: {51638: Hematocrit, 51639: Hematocrit, 52028: Hematocrit}
     eicu: [Hct]
-    loinc: [4544-3, 20570-8, 48703-3, 32354-3]
+    loinc: [4544-3, 20570-8, 48703-3, 32354-3, 4545-0, 31100-1]
     physionet2012: [HCT]
     physionet2019: [Hct]
     omop: [3023314, 3009542, 3050746, 3023230]
@@ -63,7 +63,7 @@ mcv:
   plausible: [40, 160]
   typical: [70, 115]
   normal: [82, 98]
-  aliases: [mean corpuscular volume, mean red cell volume]
+  aliases: [mean corpuscular volume, mean red cell volume, RBC MCV]
   items:
     mimic: {51250: MCV}
     eicu: [MCV]
@@ -77,11 +77,11 @@ mch:
   plausible: [10, 60]
   typical: [22, 38]
   normal: [26, 32]
-  aliases: [mean corpuscular hemoglobin, mean red cell hemoglobin]
+  aliases: [mean corpuscular hemoglobin, mean red cell hemoglobin, RBC MCH]
   items:
     mimic: {51248: MCH}
     eicu: [MCH]
-    loinc: [785-6]
+    loinc: [785-6, 28539-5]
     omop: [3012030]
 
 mchc:
@@ -92,11 +92,11 @@ mchc:
   plausible: [18, 50]
   typical: [29, 37]
   normal: [32, 37]
-  aliases: [mean corpuscular hemoglobin concentration, mean red cell hemoglobin concentration]
+  aliases: [mean corpuscular hemoglobin concentration, mean red cell hemoglobin concentration, RBC MCHC]
   items:
     mimic: {51249: MCHC}
     eicu: [MCHC]
-    loinc: [786-4]
+    loinc: [786-4, 28540-3]
     omop: [3009744]
 
 rdw:
@@ -106,7 +106,7 @@ rdw:
   plausible: [8, 45]
   typical: [11, 22]
   normal: [10.5, 15.5]
-  aliases: [RDW-CV, RDW coefficient of variation]
+  aliases: [RDW-CV, RDW coefficient of variation, RBC RDW, RDW ratio]
   items:
     mimic: {51277: RDW}
     eicu: [RDW]
@@ -152,11 +152,11 @@ mpv:
   unit: fL
   plausible: [3, 25]
   typical: [6, 13]
-  aliases: [platelet mean volume]
+  aliases: [platelet mean volume, PMV]
   items:
     mimic4: {52142: Mean Platelet Volume}
     eicu: [MPV]
-    loinc: [32623-1]
+    loinc: [32623-1, 28542-9]
     omop: [3043111]
 
 white_cells:
@@ -185,13 +185,13 @@ neutrophils_percent:
   plausible: [0, 100]
   typical: [21, 92]
   normal: [34, 71]
-  aliases: ["% neutrophils", segmented neutrophils %, segs %]
+  aliases: ["% neutrophils", segmented neutrophils %, segs %, NE %]
   ambiguous: [neutrophils, segmented, segmented neutrophils]
   items:
     mimic: {51256: Neutrophils}
     eicu: [-polys]
-    loinc: [761-7, 770-8]
-    omop: [3008342]
+    loinc: [761-7, 770-8, 26511-6, 23761-0, 769-0]
+    omop: [3008342, 3017354]
     clif: [neutrophils_percent]
 
 lymphocytes_percent:
@@ -201,12 +201,12 @@ lymphocytes_percent:
   plausible: [0, 100]
   typical: [3, 60]
   normal: [19, 53]
-  aliases: ["% lymphocytes"]
+  aliases: ["% lymphocytes", LY %]
   ambiguous: [lymphocytes]
   items:
     mimic: {51244: Lymphocytes}
     eicu: [-lymphs]
-    loinc: [736-9]
+    loinc: [736-9, 26478-8, 737-7]
     omop: [3037511]
     clif: [lymphocytes_percent]
 
@@ -217,12 +217,12 @@ monocytes_percent:
   plausible: [0, 100]
   typical: [1.5, 15]
   normal: [5, 13]
-  aliases: ["% monocytes"]
+  aliases: ["% monocytes", MO %]
   ambiguous: [monocytes]
   items:
     mimic: {51254: Monocytes}
     eicu: [-monos]
-    loinc: [5905-5]
+    loinc: [5905-5, 26485-3, 744-3]
     omop: [3011948]
     clif: [monocytes_percent]
 
@@ -238,7 +238,7 @@ eosinophils_percent:
   items:
     mimic: {51200: Eosinophils}
     eicu: [-eos]
-    loinc: [713-8]
+    loinc: [713-8, 26450-7, 714-6]
     omop: [3010457]
     clif: [eosinophils_percent]
 
@@ -249,12 +249,12 @@ basophils_percent:
   plausible: [0, 100]
   typical: [0, 2]
   normal: [0, 1]
-  aliases: ["% basophils"]
+  aliases: ["% basophils", BA %]
   ambiguous: [basophils]
   items:
     mimic: {51146: Basophils}
     eicu: [-basos]
-    loinc: [706-2]
+    loinc: [706-2, 30180-4, 707-0]
     omop: [3013869]
     clif: [basophils_percent]
 
@@ -323,7 +323,7 @@ immature_granulocytes_percent:
   ambiguous: [immature granulocytes, IG]
   items:
     mimic4: {52135: Immature Granulocytes}
-    loinc: [38518-7]
+    loinc: [38518-7, 71695-1]
     omop: [3050479]
 
 neutrophil_count:
@@ -334,12 +334,12 @@ neutrophil_count:
   plausible: [0, 500]
   typical: [1, 20]
   normal: [1.6, 6.1]
-  aliases: [ANC, absolute neutrophil count, "neutrophils #", "segmented neutrophils #", "segs #"]
+  aliases: [ANC, absolute neutrophil count, "neutrophils #", "segmented neutrophils #", "segs #", "NE #"]
   ambiguous: [neutrophils, segmented, segmented neutrophils]
   items:
     mimic4: {52075: Absolute Neutrophil Count, 53133: Absolute Neutrophil}
-    loinc: [751-8]
-    omop: [3013650]
+    loinc: [751-8, 26499-4, 753-4]
+    omop: [3013650, 3015586]
     clif: [neutrophils_absolute]
 
 lymphocyte_count:
@@ -350,11 +350,11 @@ lymphocyte_count:
   plausible: [0, 1000]
   typical: [0.3, 4]
   normal: [1.2, 3.7]
-  aliases: [absolute lymphocyte count, "lymphocytes #", ALC]
+  aliases: [absolute lymphocyte count, "lymphocytes #", ALC, "LY #"]
   ambiguous: [lymphocytes]
   items:
     mimic: {51133: Absolute Lymphocyte Count}
-    loinc: [731-0, 26474-7]
+    loinc: [731-0, 26474-7, 732-8]
     omop: [3004327]
     clif: [lymphocytes_absolute]
     mimic4: {52769: Absolute Lymphocyte Count, 53132: Absolute Lymphocyte Count}
@@ -367,11 +367,11 @@ monocyte_count:
   plausible: [0, 300]
   typical: [0.1, 1.6]
   normal: [0.2, 0.8]
-  aliases: [absolute monocyte count, "monocytes #"]
+  aliases: [absolute monocyte count, "monocytes #", "MO #"]
   ambiguous: [monocytes]
   items:
     mimic4: {52074: Absolute Monocyte Count}
-    loinc: [742-7]
+    loinc: [742-7, 26484-6, 743-5]
     omop: [3033575]
     clif: [monocytes_absolute]
 
@@ -387,8 +387,8 @@ eosinophil_count:
   ambiguous: [eosinophils]
   items:
     mimic4: {52073: Absolute Eosinophil Count}
-    loinc: [711-2]
-    omop: [3028615]
+    loinc: [711-2, 26449-9, 712-0]
+    omop: [3028615, 3013115]
     clif: [eosinophils_absolute]
 
 basophil_count:
@@ -399,11 +399,11 @@ basophil_count:
   plausible: [0, 100]
   typical: [0, 0.15]
   normal: [0.01, 0.08]
-  aliases: [absolute basophil count, "basophils #"]
+  aliases: [absolute basophil count, "basophils #", "BA #"]
   ambiguous: [basophils]
   items:
     mimic4: {52069: Absolute Basophil Count}
-    loinc: [704-7]
+    loinc: [704-7, 26444-0, 705-4]
     omop: [3013429]
     clif: [basophils_absolute]
 
@@ -455,7 +455,7 @@ other_cells_percent:
   ambiguous: [other cells]
   items:
     mimic: {51259: Other Cells}
-    loinc: [44096-6, 26471-3]
+    loinc: [26471-3]
     omop: [3013727]
 
 immature_granulocyte_count:

@@ -112,7 +112,7 @@ gas_total_co2:
   items:
     mimic: {50804: Calculated Total CO2}
     eicu: [Total CO2]
-    loinc: [34728-6, 41647-9]
+    loinc: [34728-6, 41647-9, 2026-3]
     omop: [3031147, 3037663]
 
 gas_bicarbonate:
@@ -128,7 +128,7 @@ gas_bicarbonate:
   items:
     mimic: {50803: "Calculated Bicarbonate, Whole Blood"}
     eicu: [HCO3]
-    loinc: [1959-6, 1960-4]
+    loinc: [1959-6, 1960-4, 14627-4]
     omop: [3008152, 3006576]
 
 carboxyhemoglobin:
@@ -166,6 +166,7 @@ venous_ph:
   items:
     loinc: [2746-6]
     clif: [ph_venous]
+    omop: [3012544]
 
 venous_po2:
   label: Venous pO2
@@ -224,6 +225,8 @@ venous_total_co2:
   units: {mEq/L: 1}
   plausible: [1, 90]
   typical: [15, 36]
+  items:
+    loinc: [2027-1]
 
 po2:
   label: pO2, vessel not stated
@@ -261,7 +264,7 @@ so2:
   ambiguous: [oxygen saturation]
   items:
     loinc: [20564-1]
-    omop: [3013502]
+    omop: [3013502, 42869608]
 
 # Reserved: these rows are no readings, but say what the gas drawn at the same time was measured in.
 specimen:

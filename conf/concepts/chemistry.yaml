@@ -17,7 +17,7 @@ sodium:
     mimic: {50983: Sodium, 50824: "Sodium, Whole Blood"}
     mimic4: {52623: Sodium, 52455: "Sodium, Whole Blood"}
     eicu: [sodium]
-    loinc: [2951-2, 2947-0]
+    loinc: [2951-2, 2947-0, 32717-1, 39791-9]
     physionet2012: [Na]
     omop: [3019550, 3000285]
     clif: [sodium]
@@ -31,11 +31,12 @@ potassium:
   typical: [3, 5.8]
   normal: [3.3, 5.1]
   aliases: [K, serum potassium, potasium]
+  ambiguous: [cK (mmol/L)]
   items:
     mimic: {50971: Potassium, 50822: "Potassium, Whole Blood"}
     mimic4: {52610: Potassium, 52452: "Potassium, Whole Blood", 51677: K (GREEN)}
     eicu: [potassium]
-    loinc: [2823-3, 6298-4]
+    loinc: [2823-3, 6298-4, 32713-0, 39789-3]
     physionet2012: [K]
     physionet2019: [Potassium]
     omop: [3023103, 3005456]
@@ -54,7 +55,7 @@ chloride:
     mimic: {50902: Chloride, 50806: "Chloride, Whole Blood"}
     mimic4: {52535: Chloride, 52434: "Chloride, Whole Blood"}
     eicu: [chloride]
-    loinc: [2075-0, 2069-3]
+    loinc: [2075-0, 2069-3, 41650-3, 41649-5]
     physionet2019: [Chloride]
     omop: [3014576, 3018572]
     clif: [chloride]
@@ -93,7 +94,7 @@ anion_gap:
     mimic: {50868: Anion Gap}
     mimic4: {52500: Anion Gap}
     eicu: [anion gap]
-    loinc: [1863-0, 33037-3, 41276-7]
+    loinc: [1863-0, 33037-3, 41276-7, 10466-1]
     omop: [3045716, 3037278, 3039000]
 
 urea_nitrogen:
@@ -110,10 +111,10 @@ urea_nitrogen:
     mimic: {51006: Urea Nitrogen}
     mimic4: {52647: Urea Nitrogen}
     eicu: [BUN]
-    loinc: [3094-0, 6299-2]
+    loinc: [3094-0, 6299-2, 22664-7, 14937-7, 12966-8]
     physionet2012: [BUN]
     physionet2019: [BUN]
-    omop: [3013682, 3004295]
+    omop: [3013682, 3004295, 43534077]
     clif: [bun]
 
 creatinine:
@@ -129,7 +130,7 @@ creatinine:
     mimic: {50912: Creatinine}
     mimic4: {52546: Creatinine, 52024: "Creatinine, Whole Blood"}
     eicu: [creatinine]
-    loinc: [2160-0, 38483-4, 14682-9]
+    loinc: [2160-0, 38483-4, 14682-9, 59826-8]
     physionet2012: [Creatinine]
     physionet2019: [Creatinine]
     omop: [3016723, 3051825, 3020564]
@@ -143,10 +144,10 @@ egfr:
   plausible: [0, 250]
   typical: [5, 130]
   aliases: [estimated glomerular filtration rate, GFR, GFR MDRD, GFR MDRD equation, GFR CKD-EPI, GFR 2021,
-    GFR creatinine, eGFRcr, GFR non-African American, GFR non-Afr Amer, GFR non-AA, GFR non-black,
-    GFR/1.73 sq M predicted, GFR creatinine-based formula]
+    GFR creatinine, eGFRcr, GFR non-African American, GFR non-AA, GFR non-black, GFR/1.73 sq M predicted,
+    GFR creatinine-based formula]
   items:
-    loinc: [33914-3, 62238-1, 98979-8, 77147-7]
+    loinc: [33914-3, 62238-1, 98979-8, 77147-7, 48642-3, 69405-9]
     omop: [3030354, 46236952]
 
 glucose:
@@ -163,10 +164,10 @@ glucose:
     mimic: {50931: Glucose, 50809: Glucose}
     mimic4: {52569: Glucose, 52027: "Glucose, Whole Blood"}
     eicu: [glucose]
-    loinc: [2345-7, 2339-0, 14749-6]
+    loinc: [2345-7, 2339-0, 14749-6, 15074-8, 1558-6, 14771-0, 41651-1, 41652-9]
     physionet2012: [Glucose]
     physionet2019: [Glucose]
-    omop: [3004501, 3000483]
+    omop: [3004501, 3000483, 3020491]
     clif: [glucose_serum]
 
 bedside_glucose:
@@ -182,8 +183,9 @@ bedside_glucose:
     mimic: {225664: Glucose finger stick}
     mimic3: {807: Fingerstick Glucose}
     eicu: [bedside glucose]
-    loinc: [41653-7]
+    loinc: [41653-7, 14743-9, 32016-8]
     clif: [glucose_fingerstick]
+    omop: [3034962]
 
 hba1c:
   label: Haemoglobin A1c
@@ -196,7 +198,7 @@ hba1c:
   aliases: [hemoglobin A1c, A1c, "% hemoglobin A1c", glycated hemoglobin, glycohemoglobin]
   items:
     mimic: {50852: "% Hemoglobin A1c"}
-    loinc: [4548-4]
+    loinc: [4548-4, 59261-8, 17856-6]
     omop: [3004410]
 
 calcium:
@@ -229,7 +231,7 @@ ionized_calcium:
   items:
     mimic: {50808: Free Calcium}
     eicu: [ionized calcium]
-    loinc: [1994-3, 1995-0]
+    loinc: [1994-3, 1995-0, 17864-0, 34581-9]
     clif: [calcium_ionized]
     omop: [3021119]
 
@@ -248,7 +250,7 @@ magnesium:
     loinc: [2601-3, 19123-9]
     physionet2012: [Mg]
     physionet2019: [Magnesium]
-    omop: [3001420]
+    omop: [3001420, 3012095]
     clif: [magnesium]
 
 phosphate:
@@ -264,7 +266,7 @@ phosphate:
   items:
     mimic: {50970: Phosphate}
     eicu: [phosphate]
-    loinc: [2777-1]
+    loinc: [2777-1, 14879-1]
     physionet2019: [Phosphate]
     clif: [phosphate]
     omop: [3011904]
@@ -283,7 +285,7 @@ lactate:
     mimic: {50813: Lactate}
     mimic4: {52442: Lactate, 53154: Lactate}
     eicu: [lactate]
-    loinc: [32693-4, 2524-7, 2518-9, 59032-3]
+    loinc: [32693-4, 2524-7, 2518-9, 59032-3, 2519-7, 14118-4]
     physionet2012: [Lactate]
     physionet2019: [Lactate]
     omop: [3047181, 3018405, 40762125]
@@ -316,8 +318,8 @@ uric_acid:
   items:
     mimic: {51007: Uric Acid}
     eicu: [uric acid]
-    loinc: [3084-1]
-    omop: [3037556]
+    loinc: [3084-1, 14933-6]
+    omop: [3037556, 3026493]
 
 cholesterol:
   label: Cholesterol, total
@@ -332,9 +334,9 @@ cholesterol:
   items:
     mimic: {50907: "Cholesterol, Total"}
     eicu: [total cholesterol]
-    loinc: [2093-3]
+    loinc: [2093-3, 14647-2]
     physionet2012: [Cholesterol]
-    omop: [3027114]
+    omop: [3027114, 3019900]
 
 hdl:
   label: HDL cholesterol
@@ -347,7 +349,7 @@ hdl:
   items:
     mimic: {50904: "Cholesterol, HDL"}
     eicu: [HDL]
-    loinc: [2085-9]
+    loinc: [2085-9, 14646-4]
     omop: [3007070]
 
 ldl:
@@ -362,7 +364,7 @@ ldl:
   items:
     mimic: {50905: "Cholesterol, LDL, Calculated", 50906: "Cholesterol, LDL, Measured"}
     eicu: [LDL]
-    loinc: [2090-9, 18262-6, 13457-7, 2089-1]
+    loinc: [2090-9, 18262-6, 13457-7, 2089-1, 22748-8, 39469-2]
     omop: [3009966, 3028288, 3028437]
 
 triglycerides:
@@ -378,8 +380,8 @@ triglycerides:
   items:
     mimic: {51000: Triglycerides}
     eicu: [triglycerides]
-    loinc: [1644-4, 2571-8]
-    omop: [3022192]
+    loinc: [1644-4, 2571-8, 14927-8]
+    omop: [3022192, 42868692]
 
 crp:
   label: C-reactive protein
@@ -409,7 +411,7 @@ iron:
   items:
     mimic: {50952: Iron}
     eicu: [Fe]
-    loinc: [2498-4]
+    loinc: [2498-4, 14798-3]
     omop: [3002400]
 
 ferritin:
@@ -422,7 +424,7 @@ ferritin:
     mimic: {50924: Ferritin}
     eicu: [Ferritin]
     loinc: [2276-4]
-    omop: [3001122]
+    omop: [3001122, 3011961]
     clif: [ferritin]
 
 corrected_calcium:
@@ -432,9 +434,10 @@ corrected_calcium:
   units: {mmol/L: 4.008}
   plausible: [2, 25]
   typical: [7, 11.5]
-  aliases: [corrected calcium]
+  aliases: [corrected calcium, albumin-corrected calcium]
   items:
     loinc: [29265-6, 46099-8]
+    omop: [3020059]
 
 calculated_osmolality:
   label: Osmolality, calculated
@@ -524,6 +527,7 @@ procalcitonin:
   items:
     loinc: [33959-8, 75241-0]
     clif: [procalcitonin]
+    omop: [3046279]
 
 transferrin:
   label: Transferrin

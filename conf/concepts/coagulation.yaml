@@ -28,13 +28,14 @@ inr:
   plausible: [0.4, 30]
   typical: [0.9, 3.5]
   normal: [0.9, 1.1]
-  aliases: [INR(PT), PT-INR, international normalized ratio, prothrombin time INR, protime INR, INR ratio]
+  aliases: [INR(PT), PT-INR, international normalized ratio, prothrombin time INR, protime INR, INR ratio, INR warfarin,
+    INR Coumadin]
   items:
     mimic: {51237: INR(PT)}
     mimic4: {51675: INR(PT)}
     eicu: [PT - INR]
-    loinc: [5895-7, 6301-6, 34714-6]
-    omop: [3022217]
+    loinc: [5895-7, 6301-6, 34714-6]  # 5895-7 fails its check digit, but MIMIC-III uses it.
+    omop: [3022217, 3032080]
     clif: [inr]
 
 ptt:
@@ -44,7 +45,7 @@ ptt:
   plausible: [10, 300]
   typical: [22, 90]
   normal: [25, 36.5]
-  aliases: [aPTT, activated partial thromboplastin time, activated PTT, PTT patient]
+  aliases: [aPTT, activated partial thromboplastin time, activated PTT, PTT patient, heparin PTT]
   items:
     mimic: {51275: PTT}
     mimic4: {52923: PTT}

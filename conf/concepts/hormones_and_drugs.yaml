@@ -14,7 +14,7 @@ tsh:
   items:
     mimic: {50993: Thyroid Stimulating Hormone}
     eicu: [TSH]
-    loinc: [3016-3]
+    loinc: [3016-3, 11580-8, 11579-0]
     omop: [3009201]
 
 cortisol:
@@ -29,7 +29,7 @@ cortisol:
   items:
     mimic: {50909: Cortisol}
     eicu: [cortisol]
-    loinc: [2143-6]
+    loinc: [2143-6, 14675-3]
     omop: [3009682]
 
 vancomycin_level:
@@ -44,7 +44,7 @@ vancomycin_level:
   items:
     mimic: {51009: Vancomycin}
     eicu: [Vancomycin - trough, Vancomycin - random, Vancomycin - peak]
-    loinc: [20578-1]
+    loinc: [20578-1, 4092-3, 4091-5, 4090-7]
     omop: [3005715]
 
 free_t4:
@@ -55,11 +55,11 @@ free_t4:
   plausible: [0, 15]
   typical: [0.6, 2]
   normal: [0.93, 1.7]
-  aliases: [FT4]
+  aliases: [FT4, free T4 direct]
   items:
     mimic: {50995: "Thyroxine (T4), Free"}
     eicu: [free T4]
-    loinc: [3024-7]
+    loinc: [3024-7, 14920-3]
     omop: [3008598]
 
 t4:
@@ -84,6 +84,7 @@ free_t3:
   aliases: [FT3]
   items:
     loinc: [3051-0]
+    omop: [3026989]
 
 t3:
   label: Triiodothyronine, total
@@ -121,7 +122,7 @@ vitamin_b12:
   items:
     mimic: {51010: Vitamin B12}
     eicu: [Vitamin B12]
-    loinc: [2132-9]
+    loinc: [2132-9, 14685-2]
     omop: [3000593]
 
 folate:
@@ -135,8 +136,8 @@ folate:
   items:
     mimic: {50925: Folate}
     eicu: [folate]
-    loinc: [2284-8]
-    omop: [3036987]
+    loinc: [2284-8, 14732-2]
+    omop: [3036987, 3021960]
     mimic4: {52562: Folate}
 
 vitamin_d:
@@ -208,7 +209,7 @@ gentamicin_level:
   items:
     eicu: [Gentamicin - random, Gentamicin - trough, Gentamicin - peak]
     loinc: [35668-3]
-    omop: [3035510]
+    omop: [3035510, 3016254]
     mimic: {50929: Gentamicin}
 
 lithium_level:

@@ -17,7 +17,7 @@ alt:
   items:
     mimic: {50861: Alanine Aminotransferase (ALT)}
     eicu: [ALT (SGPT)]
-    loinc: [1742-6]
+    loinc: [1742-6, 1743-4, 1744-2]
     physionet2012: [ALT]
     omop: [3006923]
     clif: [alt]
@@ -36,7 +36,7 @@ ast:
   items:
     mimic: {50878: Asparate Aminotransferase (AST)}
     eicu: [AST (SGOT)]
-    loinc: [1920-8]
+    loinc: [1920-8, 30239-8]
     physionet2012: [AST]
     physionet2019: [AST]
     omop: [3013721]
@@ -89,10 +89,10 @@ bilirubin:
   items:
     mimic: {50885: "Bilirubin, Total"}
     eicu: [total bilirubin]
-    loinc: [1975-2, 33898-8, 42719-5]
+    loinc: [1975-2, 33898-8, 42719-5, 14631-6, 54363-7]
     physionet2012: [Bilirubin]
     physionet2019: [Bilirubin_total]
-    omop: [3024128, 3043744, 3028833]
+    omop: [3024128, 3043744, 3028833, 3006140]
     clif: [bilirubin_total]
     mimic4: {53089: "Bilirubin, Total"}
 
@@ -108,7 +108,7 @@ direct_bilirubin:
   items:
     mimic: {50883: "Bilirubin, Direct"}
     eicu: [direct bilirubin]
-    loinc: [1968-7, 15152-2]
+    loinc: [1968-7, 15152-2, 14629-0]
     physionet2019: [Bilirubin_direct]
     clif: [bilirubin_conjugated]
     omop: [3027597, 3019676]
@@ -126,7 +126,7 @@ albumin:
     mimic: {50862: Albumin}
     mimic4: {53085: Albumin}
     eicu: [albumin]
-    loinc: [1751-7]
+    loinc: [1751-7, 61151-7, 61152-5]
     physionet2012: [Albumin]
     omop: [3024561]
     clif: [albumin]
@@ -174,7 +174,7 @@ ammonia:
   items:
     mimic: {50866: Ammonia}
     eicu: [ammonia]
-    loinc: [16362-6]
+    loinc: [16362-6, 32664-5]
     omop: [3011958]
 
 ldh:
@@ -189,8 +189,8 @@ ldh:
   items:
     mimic: {50954: Lactate Dehydrogenase (LD)}
     eicu: [LDH]
-    loinc: [2532-0]
-    omop: [3016436]
+    loinc: [2532-0, 14804-9, 14805-6]
+    omop: [3016436, 3022250]
     clif: [ldh]
 
 lipase:
@@ -254,6 +254,7 @@ troponin_t:
   unit: ng/mL
   units: {ng/L: 0.001}
   plausible: [0, 100]
+  typical: [0.005, 3]
   normal: [0, 0.01]
   aliases: [cTnT, TnT, troponin T cardiac]
   items:
@@ -270,12 +271,13 @@ troponin_i:
   unit: ng/mL
   units: {ng/L: 0.001}
   plausible: [0, 1000]
+  typical: [0.005, 10]
   aliases: [cTnI, TnI, troponin I cardiac]
   items:
     mimic: {51002: Troponin I}
     mimic4: {52642: Troponin I}
     eicu: [troponin - I]
-    loinc: [10839-9, 89579-7]
+    loinc: [10839-9, 89579-7, 42757-5, 49563-0]
     physionet2012: [TroponinI]
     physionet2019: [TroponinI]
     omop: [36306105, 3021337]
@@ -303,7 +305,7 @@ bnp:
   aliases: [brain natriuretic peptide, natriuretic peptide B]
   items:
     eicu: [BNP]
-    loinc: [30934-4]
+    loinc: [30934-4, 42637-9]
 
 indirect_bilirubin:
   label: Bilirubin, indirect
@@ -314,7 +316,7 @@ indirect_bilirubin:
   typical: [0.1, 4]
   items:
     mimic: {50884: "Bilirubin, Indirect"}
-    loinc: [1971-1]
+    loinc: [1971-1, 14630-8]
     clif: [bilirubin_unconjugated]
     omop: [3007359]
 

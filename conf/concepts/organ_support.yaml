@@ -79,6 +79,7 @@ etco2:
     mimic3: {1817: ETCO2}
     eicu: [etco2]
     physionet2019: [EtCO2]
+    loinc: [19891-1]
 
 mechanical_ventilation:
   label: Mechanical ventilation (1 = yes)
@@ -111,10 +112,10 @@ oxygen_device:
   items:
     mimic: {226732: O2 Delivery Device(s)}
     mimic3: {467: O2 Delivery Device}
-    loinc: [107117-4]
     omop: [4036936]
+    clif: [device_category]
 
-# 0 standby, 1 non-invasive, 2 invasive. CPAP alone may be by mask or by tube.
+# 0 standby, 1 non-invasive, 2 invasive. A mode that may be by mask or by tube is not testable.
 ventilator_mode:
   label: Ventilator mode
   plausible: [0, 2]
@@ -124,8 +125,9 @@ ventilator_mode:
     SIMV/PRES: 2, SIMV/VOL: 2, SIMV/PSV: 2, SIMV/PSV/AutoFlow: 2, MMV: 2, MMV/AutoFlow: 2, MMV/PSV: 2,
     MMV/PSV/AutoFlow: 2, APV (cmv): 2, APV (simv): 2, ASV: 2, VS: 2, SPONT: 2, APRV: 2, APRV/Biphasic+ApnPress: 2,
     APRV/Biphasic+ApnVol: 2, Pressure Support: 2, PSV/SBT: 2, CPAP+PS: 2, CPAP/PPS: 2, CPAP/PSV: 2, CPAP/PSV+ApnPres: 2,
-    CPAP/PSV+ApnVol: 2, CPAP/PSV+Apn TCPL: 2, Apnea Ventilation: 2, SYNCHRON MASTER: 2, SYNCHRON SLAVE: 2, CPAP: null,
-    Ambient: null, Other/Remarks: null}
+    CPAP/PSV+ApnVol: 2, CPAP/PSV+Apn TCPL: 2, Apnea Ventilation: 2, SYNCHRON MASTER: 2, SYNCHRON SLAVE: 2,
+    Assist Control-Volume Control: 2, ACVC: 2, Pressure-Regulated Volume Control: 2, PRVC: 2, Volume Support: 2,
+    CPAP: null, Ambient: null, Other/Remarks: null, Pressure Support/CPAP: null, PS or CPAP: null, Other: null}
   aliases: [vent mode, ventilation mode]
   items:
     mimic: {223849: Ventilator Mode}
@@ -133,6 +135,7 @@ ventilator_mode:
     mimic4: {229314: Ventilator Mode (Hamilton)}
     loinc: [20124-4]
     omop: [3004921]
+    clif: [mode_category]
 
 set_respiratory_rate:
   label: Respiratory rate, set
@@ -156,6 +159,7 @@ ventilator_respiratory_rate:
     mimic: {224690: Respiratory Rate (Total)}
     mimic3: {615: Resp Rate (Total)}
     loinc: [19840-8]
+    clif: [resp_rate_obs]
 
 set_tidal_volume:
   label: Tidal volume, set
@@ -180,7 +184,7 @@ minute_volume:
   items:
     mimic: {224687: Minute Volume}
     mimic3: {450: Minute Volume(Obser)}
-    loinc: [20139-2, 75959-7]
+    loinc: [75959-7]
     clif: [minute_vent_obs]
     omop: [21490753]
 

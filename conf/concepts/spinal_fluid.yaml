@@ -11,7 +11,7 @@ csf_glucose:
   items:
     eicu: [glucose - CSF]
     loinc: [2342-4]
-    omop: [3022548]
+    omop: [3022548, 3020044]
     mimic4: {51790: "Glucose, CSF"}
     mimic3: {51014: "Glucose, CSF"}
 
@@ -26,6 +26,7 @@ csf_protein:
     loinc: [2880-3]
     mimic4: {51802: "Total Protein, CSF"}
     mimic3: {51018: "Total Protein, CSF"}
+    omop: [3019473]
 
 csf_white_cells:
   label: CSF white cells

@@ -26,6 +26,7 @@ urine_output:
       Urine Output-Foley, Foley cath, Voided Amount]
     loinc: [9187-6]
     physionet2012: [Urine]
+    omop: [3014315]
 
 urine_ph:
   label: Urine pH
@@ -68,8 +69,8 @@ urine_creatinine:
   items:
     mimic: {51082: "Creatinine, Urine"}
     eicu: [urinary creatinine]
-    loinc: [2161-8]
-    omop: [3017250]
+    loinc: [2161-8, 14683-7]
+    omop: [3017250, 3009508]
 
 urine_sodium:
   label: Urine sodium
@@ -135,7 +136,7 @@ urine_urea_nitrogen:
   items:
     mimic: {51104: "Urea Nitrogen, Urine"}
     loinc: [3095-7]
-    omop: [3011965]
+    omop: [3011965, 3012898]
 
 urine_protein:
   label: Urine protein
@@ -174,6 +175,7 @@ urine_albumin_creatinine_ratio:
   items:
     mimic: {51070: "Albumin/Creatinine, Urine"}
     loinc: [9318-7, 14959-1]
+    omop: [3034485, 3001802]
 
 urine_glucose:
   label: Urine glucose
@@ -185,7 +187,7 @@ urine_glucose:
   items:
     mimic: {51478: Glucose, 51084: "Glucose, Urine"}
     loinc: [5792-7, 2350-7]
-    omop: [3020399, 3024629]
+    omop: [3020399, 3024629, 3005570]
     mimic4: {51981: Glucose}
 
 urine_ketones:

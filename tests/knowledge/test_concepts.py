@@ -1,4 +1,5 @@
 import json
+import zipfile
 from collections import Counter
 
 import numpy as np
@@ -162,3 +163,33 @@ def test_normal_ranges_are_those_of_their_named_source(shared):
     for name, rows in compared:
         low, high = BUILT_IN.concepts[name].normal
         assert low in set(rows.ref_range_lower) and high in set(rows.ref_range_upper), name
+
+
+def test_every_loinc_code_has_the_right_check_digit():
+    def is_valid(code):
+        digits = [int(digit) for digit in reversed(code.replace("-", ""))]
+        return sum(sum(divmod(digit * (1 + place % 2), 10)) for place, digit in enumerate(digits)) % 10 == 0
+
+    codes = [code for concept in BUILT_IN.concepts.values() for code in concept.items.get("loinc", ())]
+    assert len(codes) > 300
+    assert [code for code in codes if not is_valid(code)] == ["5895-7"]  # As MIMIC-III writes it.
+
+
+def test_omop_ids_agree_with_the_vocabulary_in_ohdsis_sample(shared):
+    with zipfile.ZipFile(shared / "data/synthea27nj-omop-5.4/Synthea27Nj_5.4.zip") as archive:
+        member = next(name for name in archive.namelist() if name.split("/")[-1] == "CONCEPT.csv")
+        terms = pd.read_csv(archive.open(member), dtype=str).rename(columns=str.lower)
+    terms = terms[terms.vocabulary_id == "LOINC"]
+    pairs = [
+        (term.concept_code, BUILT_IN.by_item("loinc", term.concept_code), BUILT_IN.by_item("omop", term.concept_id))
+        for term in terms.itertuples()
+    ]
+    assert sum(bool(by_code) for _, by_code, _ in pairs) > 60
+    assert [pair for pair in pairs if pair[1] != pair[2]] == []
+
+
+def test_the_dictionary_covers_the_demos_numeric_results_in_all_specimens(shared):
+    labs = pd.read_csv(shared / "data/mimic-iv-demo-2.2/hosp/labevents.csv.gz", usecols=["itemid", "valuenum"]).dropna()
+    covered = labs.itemid.map(lambda item: BUILT_IN.by_item("mimic4", item)).notna().mean()
+    print(f"{covered:.1%} of {len(labs):,} numeric results")
+    assert covered >= 0.97

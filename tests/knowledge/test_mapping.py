@@ -13,8 +13,9 @@ NAMES = {
     "potassium": "POTASSIUM, SERUM; K+; Potassium Lvl; Potassium SerPl-sCnc; K (whole blood); POC Potassium; "
     "Potassium [Moles/volume] in Serum or Plasma; Potassium, S/P; K+ (ABG); 2823-3; LOINC/6298-4",
     "creatinine": "Creatinine Lvl; Creat (enzymatic); CREATININE,SERUM; serum_creatinine; Creatinine i-STAT; "
-    "Creatinine [Mass/volume] in Blood; Créatinine; Creatinine (IDMS)",
-    "white_cells": "WBC AUTO; whitebloodcells; WBC (4-11,000); White Blood Cell Count; Leucocytes; Total WBC; W.B.C.; CBC - WBC; "
+    "Creatinine [Mass/volume] in Blood; Créatinine; Creatinine (IDMS); Creatinine w/ GFR; Creat (LAB123)",
+    "white_cells": "WBC AUTO; whitebloodcells; WBC (4-11,000); White Blood Cell Count; Leucocytes; "
+    "Total WBC; W.B.C.; CBC - WBC; "
     "Leukocytes [#/volume] in Blood by Automated count",
     "neutrophils_percent": "Neut %; NEUTROPHILS RELATIVE PERCENT; Neutro Auto %; Segs%; neutrophils_pct; "
     "Neutrophils/100 leukocytes in Blood by Manual count",
@@ -47,6 +48,7 @@ NAMES = {
     "csf_glucose": "Glucose, CSF; Glucose, Spinal Fluid",
     "systolic_bp": "NIBP Systolic; BP Sys; SystolicBP; Systolic blood pressure",
     "invasive_mean_bp": "Arterial Line MAP; ABP Mean",
+    "ggt": "\N{GREEK SMALL LETTER GAMMA}-GT; Gamma GT (blood)",
     "spo2": "SpO2; Pulse Ox",
 }
 
@@ -58,7 +60,7 @@ OTHER_TESTS = (
     "Hemoglobin, Urine; pH, Cord Arterial; Iron stain; Potassium chloride; Sodium bicarbonate; Total; NA; N/A; "
     "LDL/HDL; Neutrophil/Lymphocyte ratio; Bone alkaline phosphatase; eGFR African American; Heart rate alarm high; "
     "Hemoglobin %; Serum sodium, urine; Insulin dose; Lactate, CSF; Calcium oxalate crystals; RBC morphology; "
-    "Auto-PEEP; Iron panel; Respiratory; Plasma Hemoglobin; Methanol"
+    "Auto-PEEP; Iron panel; Respiratory; Plasma Hemoglobin; Glucose (concept 3019210); Methanol"
 )
 
 
@@ -113,6 +115,8 @@ def test_every_listed_name_still_means_its_concept():
         ("Eosinophils", None, 0.3, None),
         ("Digoxin", "ng/mL", 0.9, "digoxin_level"),
         ("Digoxin", None, 0.125, None),
+        ("B.E. (blood)", "mmol/l", -1, "base_excess"),
+        ("Alk.Phosph.", "E/l", 90, "alkaline_phosphatase"),
         ("PT", "%", 85, None),
         ("O2 Sat", "%", 97, None),
         ("NA", "mmol/L", 139, "sodium"),
@@ -154,6 +158,8 @@ def test_a_specimen_column_is_heard(name, specimen, concept):
     ("name", "loinc", "specimen", "concept"),
     [
         ("LAB0417", "2160-0", None, "creatinine"),
+        ("Glucose 2350-7", None, None, "urine_glucose"),
+        ("Glucose (2344-0)", None, None, None),
         (None, "8867-4", None, "heart_rate"),
         ("Glucose", "2350-7", None, "urine_glucose"),
         ("Sodium", "2160-0", None, None),
@@ -207,6 +213,11 @@ def test_a_studys_names_are_final_and_are_saved():
     assert match(saved, "Potassium Lvl").concept == "potassium"
 
 
+def test_a_studys_own_concept_does_not_take_a_built_in_name():
+    changed = Dictionary.load({"plasma_sodium": {"unit": "mmol/L"}})
+    assert [match(changed, name).concept for name in ("Sodium", "Plasma sodium")] == ["sodium", "plasma_sodium"]
+
+
 def test_a_dictionary_of_format_1_maps_as_it_did():
     entry = {"label": "Creatinine", "unit": "mg/dL", "units": {"µmol/L": {"factor": 0.0113}}, "aliases": ["creat"]}
     old = Dictionary.from_dict({"format_version": 1, "concepts": {"creatinine": entry}})
@@ -223,6 +234,8 @@ def test_a_dictionary_of_format_1_maps_as_it_did():
         ("bilirubin", (0.9, 6, 25), ["mg/dL", "µmol/L"]),
         ("calcium", (2, 2.2, 2.4), ["mmol/L"]),
         ("glucose", (4.5, 6.5, 11), ["mmol/L"]),
+        ("cholesterol", (3, 4.4, 6), ["mmol/L"]),
+        ("troponin_t", (9, 30, 400), ["ng/L"]),
         ("weight", (130, 175, 240), ["lb"]),
         ("sodium", (133, 139, 144), ["mmol/L"]),
         ("sodium", (1, 2, 3), []),

@@ -2,7 +2,8 @@ import pytest
 import yaml
 
 from tercet.knowledge.concepts import Dictionary
-from tercet.knowledge.suggestions import Unmapped, snippet, suggest
+from tercet.knowledge.mapping import match
+from tercet.knowledge.suggestions import Unmapped, closest, snippet, suggest
 
 BUILT_IN = Dictionary.load()
 
@@ -12,17 +13,24 @@ def suggestion(label, item=None, system=None):
 
 
 @pytest.mark.parametrize(
-    ("label", "concept"),
-    [("Creatnine", "creatinine"), ("Potassium (plasma)", "potassium"), ("Sodium, urin", "urine_sodium")],
+    ("label", "concept"), [("Creatnine", "creatinine"), ("Triglyc", "triglycerides"), ("Digoxin", "digoxin_level")]
 )
 def test_a_misspelling_is_proposed_and_not_applied(label, concept):
     found = suggestion(label)
-    assert (found.closest[0], found.is_close, BUILT_IN.by_name(label)) == (concept, True, None)
+    assert (found.closest[0], found.proposed, match(BUILT_IN, label).concept) == (concept, concept, None)
 
 
-@pytest.mark.parametrize("label", ["Bilirubin, Indirect", "Respiratory Rate Set", "Glucose, Urine", "CSF glucose", "?"])
+@pytest.mark.parametrize("label", ["Bilirubin, Delta", "Respiratory Rate Alarm", "Glucose, Pleural", "Troponin", "?"])
 def test_another_test_with_a_like_name_is_not_proposed(label):
     assert snippet([suggestion(label)]) == ""
+
+
+def test_concepts_are_ranked_by_name_specimen_unit_and_values():
+    assert sorted(closest(BUILT_IN, "Troponin")[:2]) == ["troponin_i", "troponin_t"]
+    assert closest(BUILT_IN, "Sodium (Dr Li's assay)")[0] == "sodium"
+    assert closest(BUILT_IN, "Sodium (Dr Li's assay)", values=(20, 60, 110))[0] == "urine_sodium"
+    assert closest(BUILT_IN, "Neutrophils, flow", unit="K/uL") == ["neutrophil_count"]
+    assert closest(BUILT_IN, "Glucose", specimen="Pleural") == []
 
 
 def test_a_lab_copied_into_the_chart_is_not_proposed():
@@ -32,6 +40,6 @@ def test_a_lab_copied_into_the_chart_is_not_proposed():
 
 
 def test_any_name_survives_the_snippet():
-    labels = ['Creatnine: "#"', "Creatinine\n(serum)", "creatnine"]
+    labels = ['Creatnine: "\'"', "Creatinine\n(serum)", "creatnine"]
     found = yaml.safe_load(snippet([*map(suggestion, labels), suggestion("Creatnine\x85", "0389", "eicu")]))
     assert found["concepts"] == {"creatinine": {"aliases": labels, "items": {"eicu": ["0389"]}}}

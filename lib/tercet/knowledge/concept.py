@@ -152,7 +152,9 @@ class Concept(BaseModel):
         if self.typical is None:
             return [self.unit]
         low, median, high = values
-        reaches_normal = self.normal is not None and low <= self.normal[1] and high >= self.normal[0]
+        least, most = self.normal or (0, 0)
+        # A range from 0 has no lower limit to reach, and a value of 0 is the same in every unit.
+        reaches_normal = 0 < low <= most if median > self.typical[1] else 0 < least <= high
         likely = {Conversion(): self.unit} if reaches_normal else {}
         for unit, conversion in {self.unit: Conversion(), **self.units}.items():
             if self.lies_in(self.typical, median, unit):

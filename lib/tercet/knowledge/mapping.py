@@ -11,7 +11,7 @@ from tercet.knowledge.names import BLOOD, VESSELS, narrowest
 from tercet.knowledge.unit_grammar import factor_between
 from tercet.knowledge.units import is_unit, normal_unit
 
-_LOINC = re.compile(r"\s*(?:(?:http://)?loinc(?:\.org)?\W{0,2})?(\d{1,6}-\d)\s*", re.IGNORECASE)
+_LOINC = re.compile(r"(?<![\w.-])(\d{3,6}-\d)(?![\w.-])")
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,16 @@ class Match:
     """What to call the rows if they are kept with no concept. It is never a concept's name."""
     unit: str | None = None
     """A unit that is part of the name, for rows that state none."""
+    unconfirmed: str | None = None
+    """The concept that the name alone points to, where the rows say nothing for or against it."""
 
 
 @dataclass(frozen=True)
 class _Evidence:
     """What the rows say, apart from the analyte."""
 
+    listed: str | None
+    """The concept that lists this very name."""
     specimen: str | None
     qualifiers: frozenset[str]
     unit: str | None
@@ -62,7 +66,7 @@ class _Evidence:
 
 
 def _loinc_in(*texts: str | None) -> str | None:
-    return next((found[1] for text in texts if (found := _LOINC.fullmatch(text or ""))), None)
+    return next((found[1] for text in texts if (found := _LOINC.search(text or ""))), None)
 
 
 def _own_name(dictionary: Dictionary, name: str, remark: str | None, unit: str | None) -> str:
@@ -83,6 +87,7 @@ def _best(dictionary: Dictionary, found: list[Candidate], evidence: _Evidence) -
         lambda one: evidence.unit_is_customary(dictionary.concepts[one.concept]),
         lambda one: evidence.is_typical(dictionary.concepts[one.concept]),
         lambda one: one.is_firm,
+        lambda one: one.concept == evidence.listed,
     ]
     for test in tests:
         found = list(filter(test, found)) or found
@@ -127,7 +132,8 @@ def _by_name(dictionary: Dictionary, index: NameIndex, reading: Reading, evidenc
         return Match(None, f"its values are more like {others[0]} than {best.concept}")
     is_confirmed = not is_odd and bool(support or (evidence.specimen and not reading.is_guess))
     if (reading.is_guess or reading.is_mended or not best.is_firm) and not is_confirmed:
-        return Match(None, f"it may be {best.concept}, but its unit and values do not confirm that")
+        why = f"it may be {best.concept}, but its unit and values do not confirm that"
+        return Match(None, why, unconfirmed=None if is_odd else best.concept)
     name = "mended name" if reading.is_mended else "name"
     return Match(best.concept, _agreeing([name, *["specimen"] * bool(evidence.specimen), *support]))
 
@@ -164,8 +170,8 @@ def match(
 ) -> Match:
     """The concept of rows that say this, and why. `values` must come from training patients only."""
     text, index = " ".join((name or "").split()), index_of(dictionary)
+    listed = dictionary.by_name(text)
     if index is None:
-        listed = dictionary.by_name(text)
         return Match(listed, "listed name" if listed else "no concept has this name", text)
     code, reading = _loinc_in(loinc, text), index.read(text)
     in_column = index.vocabulary.specimens_in(specimen)
@@ -175,7 +181,7 @@ def match(
     remark = " ".join((specimen or "").split()) if adds_specimen else None
     own_name = _own_name(dictionary, text, remark, unit) if text else code or ""
 
-    evidence = _Evidence(min(specimens, default=None), reading.name.qualifiers, unit, reading.unit, values)
+    evidence = _Evidence(listed, min(specimens, default=None), reading.name.qualifiers, unit, reading.unit, values)
     if stated := _stated(dictionary, index, text, own_name, min(in_column, default=None)):
         found = Match(stated, "named in the study")
     elif len(specimens) > 1:

@@ -71,7 +71,10 @@ class NameIndex:
                     self.spellings.append(spelling)
                     self._by_word[min(spelling.name.analyte)].append(spelling)
                     self._listed.setdefault(name_key(text), spelling.name)
-        self._long_words = sorted(word for word in self._words if len(word) >= SHORTEST_MISSPELT - 1)
+        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        for word in sorted(self._words):
+            if len(word) >= SHORTEST_MISSPELT - 1:
+                self._by_initial[word[0]].append(word)
 
     def read(self, text: str) -> Reading:
         """The plainest reading that names an analyte of the dictionary; failing that, the plainest."""
@@ -90,15 +93,17 @@ class NameIndex:
         for rest, unit in forms:
             if listed := self._listed.get(name_key(rest)):
                 yield Reading(listed, unit, is_guess=is_no_name(rest))
-            words = [part for word in words_of(rest) for part in self._parts(word) or [word]]
-            yield Reading(self.vocabulary.read(words), unit)
+            words = tuple(part for word in words_of(rest) for part in self._parts(word) or [word])
+            if unit or words != words_of(text):
+                yield Reading(self.vocabulary.read(words), unit)
         for rest, unit in forms:
             spelled = with_specimen_spelled_out(rest)
             if spelled != rest:
                 name = self.vocabulary.read(words_of(spelled))
                 yield Reading(name, unit, is_guess="urine" not in name.specimens)
-            mended = self.vocabulary.read([self._mended(word) for word in words_of(spelled)])
-            yield Reading(mended, unit, is_mended=True, is_guess=spelled != rest)
+            words = tuple(map(self._mended, words_of(spelled)))
+            if words != words_of(spelled):
+                yield Reading(self.vocabulary.read(words), unit, is_mended=True, is_guess=spelled != rest)
 
     def _parts(self, word: str, most: int = 4) -> list[str]:
         """Known words that were run together, as in `totalbili`; none if it is not made of such."""
@@ -113,11 +118,14 @@ class NameIndex:
         """The only known word that this one is the start of, or is one typing error from."""
         if word in self._words or len(word) < SHORTEST_CUT or not word.isalpha():
             return word
-        near = {known for known in self._long_words if known.startswith(word)}
+        alike = self._by_initial.get(word[0], [])
+        near = {known for known in alike if known.startswith(word)}
         if not near and len(word) >= SHORTEST_MISSPELT:
-            found = process.extract(word, self._long_words, scorer=OSA.distance, score_cutoff=1)
-            near = {known for known, _, _ in found if known[0] == word[0]}
-        return near.pop() if len(near) == 1 else word
+            near = {known for known, _, _ in process.extract(word, alike, scorer=OSA.distance, score_cutoff=1)}
+        # `creatnine` is as near to `creatine`, which names no test by itself.
+        meanings = {self.vocabulary.read([known]): known for known in sorted(near)}
+        best = [known for name, known in meanings.items() if self.namesakes(name)] or list(meanings.values())
+        return best[0] if len(best) == 1 else word
 
     def _within(self, name: Name) -> dict[str, list[Spelling]]:
         within: dict[str, list[Spelling]] = defaultdict(list)

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -30,13 +30,20 @@ _REWRITES = [
         (r"\bhemoglobin\.total\b", "hemoglobin"),
         (r"/ ?(100 ?)?(leukocytes|wbcs?|erythrocytes)\b", " % "),
         (r"[(\[] *(normal|ref\.?|range|[ :])*[\d.,]+ *- *[\d.,]+ *[)\]]", " "),  # A reference range.
+        (r"\b([a-z])\.([a-z])\.(?:([a-z])\b\.?)?", r"\1\2\3 "),  # B.E. and W.B.C.
+        (r"[(\[]([a-z]{2,4}\d{3,}|\d{4,})[)\]]|\b(loinc\W*)?\d{3,6}-\d\b", " "),  # A code.
+        (r"\bw/", " with "),
+        (r"\bwith +(reflex|e?gfr)\b.*", " "),  # What else was ordered.
         (r"\bs/p\b", " serum "),
-        (r"(?<=\bca) ?(\+\+|2\+|\+2)", " ionized "),
+        (r"\bc?ca ?(\+\+|2\+|\+2)", " ionized calcium "),
         (r"(?<=\bmg) ?(2\+|\+2)", " "),
         (r"%", " percent "),
         (r"#", " absolute "),
     )
 ]
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_PLURAL = re.compile(r"(?:['’]|(?<=[^\W_]{2}[^\W_suia]))s(?![^\W_])")
+_WORD = re.compile(r"[^\W_]+|/")
 _LETTERS = {"s": "serum", "p": "plasma", "b": "blood", "fs": "serum", "fp": "plasma", "u": "urine", "ab": "arterial"}
 _SPECIMEN_LETTER = re.compile(r"^\s*(f?[sp]|b|u|ab)\s*[-_]|^\s*(u)\s|[,(]\s*([spbu])\W*$|[\s_-](u)\W*$", re.IGNORECASE)
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]|\(((?:[^()]|\(\d+\))+)\)")
@@ -49,14 +56,13 @@ class Name(NamedTuple):
     qualifiers: frozenset[str]
 
 
-def words_of(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def words_of(text: str) -> tuple[str, ...]:
     """In lower case, singular and American spelling, without accents; a slash counts as a word."""
-    text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    text = text.casefold()
+    text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    words = re.findall(r"[^\W_]+|/", re.sub(r"['’]s\b", "", text))
-    return [re.sub(r"(?<=\w\w[^suia])s$", "", word) for word in words]
+    return tuple(_WORD.findall(_PLURAL.sub("", text)))
 
 
 def narrowest(specimens: Iterable[str]) -> set[str]:
@@ -97,10 +103,10 @@ class Vocabulary(BaseModel):
     @cached_property
     def phrases(self) -> dict[tuple[str, ...], list[str]]:
         """What each run of words stands for. A specimen stands for its whole name, as one word."""
-        table = {tuple(words_of(text)): [kind] for kind, texts in self.specimens.items() for text in (kind, *texts)}
-        table |= {tuple(words_of(text)): [] for text in self.fillers}
+        table = {words_of(text): [kind] for kind, texts in self.specimens.items() for text in (kind, *texts)}
+        table |= {words_of(text): [] for text in self.fillers}
         meanings = {
-            tuple(words_of(text)): [part for word in words_of(meaning) for part in table.get((word,), [word])]
+            words_of(text): [part for word in words_of(meaning) for part in table.get((word,), [word])]
             for meaning, texts in self.synonyms.items()
             for text in texts
         }
@@ -111,19 +117,20 @@ class Vocabulary(BaseModel):
         return frozenset(word for text in self.qualifiers for word in words_of(text))
 
     @cached_property
-    def _longest(self) -> int:
-        return max(map(len, self.phrases), default=1)
+    def _longest(self) -> dict[str, int]:
+        """How many words the longest phrase has that starts with each word."""
+        return {phrase[0]: len(phrase) for phrase in sorted(self.phrases, key=len)}
 
-    def _meanings(self, words: list[str]) -> Iterator[str]:
-        start = 0
+    def _meanings(self, words: tuple[str, ...]) -> Iterator[str]:
+        start, phrases = 0, self.phrases
         while start < len(words):
-            ends = range(min(len(words), start + self._longest), start, -1)
-            end = next((end for end in ends if tuple(words[start:end]) in self.phrases), start + 1)
-            yield from self.phrases.get(tuple(words[start:end]), words[start:end])
+            ends = range(min(len(words), start + self._longest.get(words[start], 0)), start, -1)
+            end = next((end for end in ends if words[start:end] in phrases), start + 1)
+            yield from phrases.get(words[start:end], words[start:end])
             start = end
 
-    def read(self, words: list[str]) -> Name:
-        meanings = list(self._meanings(words))
+    def read(self, words: Sequence[str]) -> Name:
+        meanings = list(self._meanings(tuple(words)))
         specimens = {word for word in meanings if word in self.specimens}
         qualifiers = self.qualifying.intersection(meanings)
         telling = [word for word in meanings if word not in qualifiers]
@@ -140,7 +147,7 @@ class Vocabulary(BaseModel):
         if not words or " ".join(word for word in words if word != OVER) in self.unstated:
             return set()
         if len(words) == 1:
-            words = [_LETTERS.get(words[0], words[0])]
+            words = (_LETTERS.get(words[0], words[0]),)
         return set(self.read(words).specimens) or {" ".join((cell or "").casefold().split())}
 
 

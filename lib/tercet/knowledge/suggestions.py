@@ -2,22 +2,28 @@
 
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
-from rapidfuzz import fuzz, utils
+from rapidfuzz import fuzz
 
+from tercet.knowledge.concept import Spread
 from tercet.knowledge.concepts import Dictionary
+from tercet.knowledge.mapping import match
+from tercet.knowledge.name_index import index_of
+from tercet.knowledge.names import Name, narrowest
+from tercet.knowledge.units import is_unit
 
-WORTH_LISTING, SAME_WORD = 72, 80
-"""Likeness, from 0 to 100."""
-_OTHER_FLUIDS = r"\b(csf|cerebrospinal|pleural|ascites|ascitic|peritoneal|joint|synovial|stool|marrow|fluid|sweat)\b"
-_UNTELLING = r"\b(serum|plasma|whole|blood|level|in|or|concept \d+)\b|\[\w+/\w+\]"
+WORTH_LISTING, NAMED_WITHIN = 75, 80
+"""Likeness, from 0 to 100: the least to show, and the least for a concept whose whole name is in the name."""
+FITS = 10
+"""Added to the likeness for a unit that converts, and again for typical values."""
 
 
 @dataclass(frozen=True)
 class Unmapped:
-    """A row of the `unmapped` table."""
+    """A measurement's row of the `unmapped` table."""
 
     source_table: str
     system: str | None
@@ -25,10 +31,27 @@ class Unmapped:
     label: str | None
     rows: int
     kept: bool
+    specimen: str | None = None
+    loinc: str | None = None
+    unit: str | None = None
+    why: str | None = None
+    low: float | None = None
+    median: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Unmapped":
+        return cls(**{field.name: row[field.name] for field in fields(cls) if field.name in row})
 
     @property
     def text(self) -> str:
         return self.label or self.item or ""
+
+    @property
+    def values(self) -> Spread | None:
+        if self.low is None or self.median is None or self.high is None:
+            return None
+        return self.low, self.median, self.high
 
 
 @dataclass(frozen=True)
@@ -36,54 +59,67 @@ class Suggestion:
     name: Unmapped
     closest: list[str]
     """Up to three concepts, the best first."""
-    is_close: bool
-    """Whether the best is like enough to go in the snippet."""
+    proposed: str | None
+    """The concept that accounts for the whole name, with nothing against it. It goes in the snippet."""
+    alias: str
+    """What a study must list to map these rows."""
     is_copy: bool
-    """Whether the best is read from another table, of which this item is probably a copy."""
+    """Whether the proposed concept is read from another table, of which this item is probably a copy."""
 
 
-def _comparable(text: str) -> str:
-    return " ".join(utils.default_process(re.sub(_UNTELLING, " ", text.lower())).split())
+def _likeness(name: Name, known: Name) -> float:
+    alike = fuzz.ratio(" ".join(sorted(name.analyte)), " ".join(sorted(known.analyte)))
+    is_within = known.analyte <= name.analyte and any(len(word) > 1 for word in known.analyte)
+    is_start = bool(name.analyte) and name.analyte < known.analyte
+    return max(alike, NAMED_WITHIN * is_within, WORTH_LISTING * is_start) - len(known.specimens - name.specimens)
 
 
-def _same_words(first: str, second: str) -> bool:
-    """Word for word, give or take a typing error: `indirect` is not `direct`, and `rate set` is not `rate`."""
-    ours, theirs = sorted(first.split()), sorted(second.split())
-    return len(ours) == len(theirs) and all(
-        one[0] == other[0] and fuzz.ratio(one, other) >= (SAME_WORD if len(one) > 3 else 100)
-        for one, other in zip(ours, theirs, strict=True)
-    )
+def closest(
+    dictionary: Dictionary,
+    name: str,
+    specimen: str | None = None,
+    unit: str | None = None,
+    values: Spread | None = None,
+) -> list[str]:
+    """Up to three concepts with a like name, the best first, that can be in this specimen and unit."""
+    index = index_of(dictionary)
+    if index is None:
+        return []
+    reading = index.read(name)
+    stated = min(narrowest(index.vocabulary.specimens_in(specimen) | reading.name.specimens), default=None)
+    unit = unit or reading.unit
+    scores: dict[str, float] = {}
+    for spelling in index.spellings:
+        likeness = _likeness(reading.name, spelling.name)
+        if likeness >= max(WORTH_LISTING, scores.get(spelling.concept, 0)):
+            scores[spelling.concept] = likeness
+    ranked = []
+    for concept, score in scores.items():
+        entry = dictionary.concepts[concept]
+        converts = entry.conversion(unit or "") is not None
+        if index.can_be_in(concept, stated) and (converts or not is_unit(unit)):
+            is_typical = bool(values and entry.lies_in(entry.typical, values[1], unit))
+            ranked.append((-score - FITS * (bool(entry.unit) and converts) - FITS * is_typical, concept))
+    return [concept for _, concept in sorted(ranked)[:3]]
 
 
 def _is_mimic_lab(item: str) -> bool:
     return bool(re.fullmatch(r"5\d{4}", item))
 
 
+def _suggestion(name: Unmapped, dictionary: Dictionary) -> Suggestion:
+    found = match(dictionary, name.text, specimen=name.specimen, loinc=name.loinc, unit=name.unit, values=name.values)
+    proposed, is_copy = found.concept or found.unconfirmed, False
+    if proposed and name.item and name.system in ("mimic3", "mimic4"):
+        ids = dictionary.concepts[proposed].items.get(name.system, {})
+        is_copy = bool(ids) and _is_mimic_lab(name.item) not in map(_is_mimic_lab, ids)
+    alike = closest(dictionary, name.text, name.specimen, name.unit, name.values)
+    ranked = list(dict.fromkeys(filter(None, [proposed, *alike])))[:3]
+    return Suggestion(name, ranked, proposed, found.own_name if name.specimen else name.text, is_copy)
+
+
 def suggest(names: Iterable[Unmapped], dictionary: Dictionary) -> list[Suggestion]:
-    """For each name, the closest concepts of the specimen that it names."""
-    spellings = {
-        name: [_comparable(text) for text in (name, concept.label, *concept.aliases)]
-        for name, concept in dictionary.concepts.items()
-    }
-    suggestions = []
-    for name in names:
-        text = _comparable(name.text)
-        in_urine = bool(re.search(r"\burin", text))
-        candidates = [] if not text or re.search(_OTHER_FLUIDS, text) else spellings
-        likeness = {
-            concept: max(fuzz.token_sort_ratio(text, spelling) for spelling in spellings[concept])
-            for concept in candidates
-            if (dictionary.concepts[concept].specimen == "urine") == in_urine
-        }
-        ranked = sorted(likeness, key=lambda concept: (-likeness[concept], concept))
-        closest = [concept for concept in ranked[:3] if likeness[concept] >= WORTH_LISTING]
-        is_close = bool(closest) and any(_same_words(text, spelling) for spelling in spellings[closest[0]])
-        is_copy = False
-        if is_close and name.item and name.system in ("mimic3", "mimic4"):
-            ids = dictionary.concepts[closest[0]].items.get(name.system, {})
-            is_copy = bool(ids) and _is_mimic_lab(name.item) not in map(_is_mimic_lab, ids)
-        suggestions.append(Suggestion(name, closest, is_close, is_copy))
-    return suggestions
+    return [_suggestion(name, dictionary) for name in names]
 
 
 def _quoted(text: str) -> str:
@@ -91,13 +127,13 @@ def _quoted(text: str) -> str:
 
 
 def snippet(suggestions: Iterable[Suggestion]) -> str:
-    """The close matches as a study's `concepts` section, one to a line so that each is easy to delete."""
+    """The proposals as a study's `concepts` section, one to a line so that each is easy to delete."""
     chosen: dict[str, dict[str | None, dict[str, Unmapped]]] = {}
     for suggestion in suggestions:
-        if suggestion.is_close and not suggestion.is_copy:
+        if suggestion.proposed and not suggestion.is_copy:
             name = suggestion.name
-            system, key = (name.system, name.item) if name.system and name.item else (None, name.text)
-            chosen.setdefault(suggestion.closest[0], {}).setdefault(system, {}).setdefault(key, name)
+            system, key = (name.system, name.item) if name.system and name.item else (None, suggestion.alias)
+            chosen.setdefault(suggestion.proposed, {}).setdefault(system, {}).setdefault(key, name)
     lines = []
     for concept, by_system in chosen.items():
         lines.append(f"  {concept if concept.isidentifier() else _quoted(concept)}:")

@@ -36,7 +36,7 @@ _METRIC = {
     ("osmoles", 1.0): "osm osmol osmole",
     ("volume", 1.0): "l liter litre",
     ("length", 1.0): "m meter metre",
-    ("activity", 1.0): "u iu unit intunit intlunit internationalunit enzymeunit",
+    ("activity", 1.0): "u iu e ie unit intunit intlunit internationalunit enzymeunit",
     ("activity", 6e7): "kat katal",
     ("pressure", 1.0): "pa pascal",
     ("pressure", 1e5): "bar",

@@ -1,19 +1,22 @@
 """A file or folder on a local disk or an object store, usable on the driver and in tasks without a JVM."""
 
 import os
+import posixpath
 import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import pyarrow as pa
 from pyarrow import fs
 
 from tercet.errors import InputError
 
+_STORES = {"s3": "s3a", "s3a": "s3a", "gs": "gs", "abfs": "abfs", "abfss": "abfss", "hdfs": "hdfs", "viewfs": "viewfs"}
+"""Each scheme, and what Spark calls it."""
 _S3_VARIABLES = ("AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
 
 
@@ -31,6 +34,34 @@ def _other(scheme: str, authority: str) -> fs.FileSystem:
     return fs.FileSystem.from_uri(f"{scheme}://{authority}/")[0]
 
 
+def _from_uri(text: str) -> str | None:
+    """The address that a URI stands for; None for a path. A URI that cannot be opened is refused."""
+    try:
+        uri = urlsplit(text, allow_fragments=False)
+    except ValueError as error:
+        raise InputError(f"{text} is no valid address: {error}.") from None
+    scheme, rest = uri.scheme, text.partition(":")[2]
+    if not scheme or not (rest.startswith("/") or scheme in (*_STORES, "file", "dbfs", "jdbc")):
+        return None
+    path = f"{uri.path}?{uri.query}" if uri.query else uri.path
+    if scheme == "file" and uri.netloc in ("", "localhost") and path.startswith("/"):
+        return os.path.abspath(unquote(path))
+    if scheme in _STORES and (uri.netloc or (scheme == "hdfs" and path.startswith("/"))):
+        return f"{_STORES[scheme]}://{uri.netloc}{path.rstrip('/')}"
+    remedy = {
+        "file": "Give a path on this machine, as /data or file:///data.",
+        "dbfs": "Give the mounted path instead, as /Volumes/... or /dbfs/....",
+    }.get(
+        scheme, f"Give a local path, or a URI such as s3a://bucket/key that starts with one of: {', '.join(_STORES)}."
+    )
+    raise InputError(f"This {scheme}: address cannot be opened as a file or folder. {remedy}")
+
+
+def _change_mark(file: "Location", info: fs.FileInfo) -> int:
+    """Programs set a local file's modification time back (`cp -p`, `rsync -t`), but none can set its change time."""
+    return int(info.mtime_ns or 0) + (os.stat(file.path).st_ctime_ns if file.is_local else 0)
+
+
 @dataclass(frozen=True, order=True)
 class Location:
     """An absolute local path, or a URI such as `s3a://bucket/key`."""
@@ -39,8 +70,16 @@ class Location:
 
     @classmethod
     def of(cls, path: "str | os.PathLike[str] | Location") -> "Location":
-        text = re.sub("^s3://", "s3a://", str(path).removeprefix("file://"))  # Spark knows S3 only as s3a.
-        return cls(text.rstrip("/") if "://" in text else os.path.abspath(text))
+        return cls(_from_uri(str(path)) or os.path.abspath(str(path)))
+
+    def resolve(self, path: str) -> "Location":
+        """Where a path or URI leads from this folder."""
+        if address := _from_uri(path):
+            return Location(address)
+        if self.is_local or os.path.isabs(path):
+            return Location(os.path.abspath(os.path.join(self.address, path)))
+        scheme, _, rest = self.address.partition("://")
+        return Location(f"{scheme}://{posixpath.normpath(f'{rest}/{path}')}")
 
     def __str__(self) -> str:
         return self.address
@@ -63,6 +102,14 @@ class Location:
     @property
     def parent(self) -> "Location":
         return Location(self.address.rpartition("/")[0] or "/")
+
+    def relative_to(self, folder: "Location") -> str:
+        return self.address.removeprefix(folder.address).lstrip("/")
+
+    def is_inside(self, place: "Location") -> bool:
+        """Whether this is `place` or lies below it, by whatever links either is reached."""
+        own, other = (os.path.realpath(found.path) if found.is_local else found.address for found in (self, place))
+        return f"{own}/".startswith(f"{other.rstrip('/')}/")
 
     @property
     def filesystem(self) -> fs.FileSystem:
@@ -112,10 +159,17 @@ class Location:
         """Every file below this folder, in order of name."""
         return [child for child, info in self._children(recursive=True) if info.is_file]
 
-    def stamps(self) -> list[tuple[str, int, int]]:
-        """Address, size and modification time of this file, or of every file below this folder."""
+    def _files(self) -> "list[tuple[Location, fs.FileInfo]]":
         found = self._children(recursive=True) if self.is_dir() else [(self, self.info())]
-        return [(child.address, info.size, info.mtime_ns) for child, info in found if info.is_file]
+        return [(child, info) for child, info in found if info.is_file]
+
+    def sizes(self) -> "dict[Location, int]":
+        """Of this file, or of every file below this folder."""
+        return {file: info.size for file, info in self._files()}
+
+    def stamps(self) -> list[tuple[str, int, int]]:
+        """Address, size and a number that changes with every write, of this file or every file below this folder."""
+        return [(file.address, info.size, _change_mark(file, info)) for file, info in self._files()]
 
     def list(self) -> "list[Location]":
         """The files and folders directly inside, in order of name."""

@@ -1,6 +1,8 @@
 import json
+import shutil
 
 import pytest
+from deltalake import DeltaTable
 
 from support.studies import run_study, small_study
 from tercet.errors import InputError
@@ -75,10 +77,57 @@ def test_clean_up_keeps_the_last_two_runs(tmp_path):
     assert len(list((tmp_path / "out" / "dataset").iterdir())) == 2
 
 
-def test_a_deleted_table_is_made_again(tmp_path):
+def test_a_stage_that_lost_any_file_runs_again(tmp_path):
+    settings, out = small_study(tmp_path), tmp_path / "out"
+    rows = len(run_study(tmp_path, settings, "tensors").read("tensors"))
+    for damage in [
+        lambda: shutil.rmtree(out / "tables/tensors"),
+        lambda: next(out.glob("tables/tensors/_delta_log/*0.json")).unlink(),
+        lambda: [file.unlink() for file in out.glob("tables/tensors/*/*.parquet")],
+        lambda: [file.write_bytes(b"PAR1") for file in out.glob("tables/tensors/*/*.parquet")],
+        lambda: next(out.glob("dataset/*/**/*.arrow")).unlink(),
+    ]:
+        damage()
+        assert stages_run(tmp_path, settings) == ["tensors"]
+        assert stages_run(tmp_path, settings) == []
+        assert len(Run.open(out).read("tensors")) == rows
+
+
+def test_reading_a_deleted_file_names_the_remedy(tmp_path):
+    run = run_study(tmp_path, small_study(tmp_path), "load")
+    run.parts("stays")[None].files[0].remove()
+    with pytest.raises(InputError, match="`tercet run` makes its table again"):
+        run.read("stays")
+
+
+def test_force_runs_every_wanted_stage_once(tmp_path):
     settings = small_study(tmp_path)
-    (run_study(tmp_path, settings, "tensors").output / "tables" / "tensors").remove()
-    assert stages_run(tmp_path, settings) == ["tensors"]
+    stages = stages_run(tmp_path, settings)
+    dataset = Run.open(tmp_path / "out").folder("dataset")
+    run = run_study(tmp_path, settings, "tensors", force=True, progress=(log := Log()))
+    assert log.ran == stages
+    assert run.folder("dataset") != dataset
+    assert stages_run(tmp_path, settings) == []
+
+
+def test_optimize_and_vacuum_leave_a_run_as_it_was(tmp_path):
+    settings = small_study(tmp_path)
+    run = run_study(tmp_path, settings, "tensors")
+    before = {name: repr(run.read(name).to_pylist()) for name in run.tables}
+    for name in run.tables:
+        table = DeltaTable(tmp_path / "out" / "tables" / name)
+        if "stay_id" in run.schema(name).names:
+            table.optimize.z_order(["stay_id"])
+        table.vacuum(dry_run=False, full=True)
+    assert DeltaTable(tmp_path / "out/tables/timelines").version() > run.version("timelines")
+    assert stages_run(tmp_path, settings) == []
+    assert {name: repr(run.read(name).to_pylist()) for name in run.tables} == before
+
+    for name in run.tables:
+        table = DeltaTable(tmp_path / "out" / "tables" / name)
+        table.vacuum(retention_hours=0, enforce_retention_duration=False, dry_run=False)
+    run = run_study(tmp_path, settings, "tensors")
+    assert {name: repr(run.read(name).to_pylist()) for name in run.tables} == before
 
 
 def test_a_manifest_from_a_later_release_is_refused(tmp_path):

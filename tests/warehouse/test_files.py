@@ -86,7 +86,8 @@ def test_plain_csv_has_no_byte_order_mark(tmp_path):
 
 def test_a_failed_export_leaves_the_earlier_file(run, tmp_path, monkeypatch):
     target = tmp_path / "m.parquet"
-    target.write_text("earlier")
+    export(run, "cohort", str(target))
+    earlier = target.read_bytes()
     batches = Run.batches
 
     def failing(*arguments):
@@ -96,7 +97,7 @@ def test_a_failed_export_leaves_the_earlier_file(run, tmp_path, monkeypatch):
     monkeypatch.setattr(Run, "batches", failing)
     with pytest.raises(OSError, match="went away"):
         export(run, "measurements", str(target))
-    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(target, "earlier")]
+    assert [(path, path.read_bytes()) for path in tmp_path.iterdir()] == [(target, earlier)]
 
 
 def test_the_draft_of_a_killed_export_is_removed(run, tmp_path):
@@ -134,3 +135,19 @@ def test_a_studys_inputs_are_not_overwritten(study_file, tmp_path):
         with pytest.raises(InputError, match="among the study's inputs"):
             protect_inputs(own, str(target))
     protect_inputs(study, str(folder / "cohort.csv"))
+
+
+@pytest.mark.parametrize("name", ["theirs.csv", "quoted.csv", "theirs.parquet", "text.parquet", "theirs.npz"])
+def test_only_an_earlier_export_is_replaced(run, tmp_path, name):
+    (tmp_path / "theirs.csv").write_text("stay_id,patient_id,outcome\n1,2,0\n")
+    (tmp_path / "quoted.csv").write_text('"stay_id","outcome"\n1,0\n')
+    (tmp_path / "text.parquet").write_text("notes")
+    pq.write_table(run.read("tensors").replace_schema_metadata(), tmp_path / "theirs.parquet")
+    np.savez(tmp_path / "theirs.npz", x=[1])
+    before = (tmp_path / name).read_bytes()
+    with pytest.raises(InputError, match="no export of Tercet's"):
+        export(run, "tensors", str(tmp_path / name))
+    assert (tmp_path / name).read_bytes() == before
+
+    (tmp_path / name).write_bytes(b"")
+    assert export(run, "tensors", str(tmp_path / name)) == export(run, "tensors", str(tmp_path / name)) > 0

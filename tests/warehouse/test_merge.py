@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
@@ -5,50 +7,93 @@ from deltalake import DeltaTable, write_deltalake
 from tercet.errors import InputError
 from tercet.warehouse.merge import merge_scores, scored_already
 
-COLUMNS = {"stay_id": pa.string(), "model": pa.string(), "period": pa.int32(), "input_digest": pa.string()}
-SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in COLUMNS.items())
+MONDAY, TUESDAY = (datetime(2020, 1, day, tzinfo=UTC) for day in (6, 7))
 
 
-def score(target, *rows):
-    table = pa.Table.from_pylist([dict(zip(COLUMNS, row, strict=True)) for row in rows], SCHEMA)
-    return merge_scores(table, str(target), ["stay_id", "period"])
+def rows_of(key, rows, study="icu", model="m"):
+    """Each row is a stay, its `key`, a probability and a digest."""
+    columns = dict(zip(["stay_id", key, "probability", "input_digest"], zip(*rows, strict=True), strict=True))
+    table = pa.table(columns)
+    for name, value in {"study": study, "model": model, "scored_at": datetime.now(UTC)}.items():
+        table = table.append_column(name, pa.repeat(value, len(rows)))
+    return table.cast(pa.schema(field.with_nullable(False) for field in table.schema))
 
 
-def held(target):
-    return sorted(tuple(row.values()) for row in DeltaTable(target).to_pyarrow_table(engine="datafusion").to_pylist())
+def score(target, key, *rows, **scorer):
+    return merge_scores(rows_of(key, rows, **scorer), str(target), ["stay_id", key])
 
 
-def test_a_stay_scored_again_is_replaced_whole_and_others_stay(tmp_path):
+def held(target, *columns):
+    rows = DeltaTable(target).to_pyarrow_table(engine="datafusion").select(columns)
+    return {tuple(row.values()) for row in rows.to_pylist()}
+
+
+def test_a_stay_scored_again_by_period_is_replaced_whole_and_others_stay(tmp_path):
     target = tmp_path / "daily scores"
-    assert len(scored_already(str(target), "m")) == 0
-    score(target, ("a", "m", 1, "old"), ("a", "m", 2, "old"), ("b'", "m", 1, "old"), ("a", "n", 2, "old"))
+    assert len(scored_already(str(target), "icu", "m")) == 0
+    score(target, "period", ("a", 1, 0.1, "old"), ("a", 2, 0.1, "old"), ("b'", 1, 0.1, "old"))
+    score(target, "period", ("a", 2, 0.1, "old"), model="n")
     before = DeltaTable(target).version()
-    assert score(target, ("a", "m", 1, "new"), ("c", "m", 1, "new"), ("c", "m", 2, "new")) == 3
+    assert score(target, "period", ("a", 1, 0.2, "new"), ("c", 1, 0.2, "new"), ("c", 2, 0.2, "new")) == 3
     assert DeltaTable(target).version() == before + 1
-    assert held(target) == [
+    assert held(target, "stay_id", "model", "period", "input_digest") == {
         ("a", "m", 1, "new"),
         ("a", "n", 2, "old"),
         ("b'", "m", 1, "old"),
         ("c", "m", 1, "new"),
         ("c", "m", 2, "new"),
-    ]
-    known = scored_already(str(target), "m").sort_by("stay_id")
+    }
+    known = scored_already(str(target), "icu", "m").sort_by("stay_id")
     assert known.to_pydict() == {"stay_id": ["a", "b'", "c"], "input_digest": ["new", "old", "new"]}
 
 
+def test_scores_at_other_times_and_by_other_studies_stay(tmp_path):
+    score(tmp_path, "time", ("a", MONDAY, 0.1, "first"))
+    score(tmp_path, "time", ("a", MONDAY, 0.9, "first"), study="Ann's ward")
+    score(tmp_path, "time", ("a", TUESDAY, 0.2, "second"))
+    score(tmp_path, "time", ("a", TUESDAY, 0.3, "third"))
+    expected = {("icu", MONDAY, 0.1), ("icu", TUESDAY, 0.3), ("Ann's ward", MONDAY, 0.9)}
+    assert held(tmp_path, "study", "time", "probability") == expected
+    assert scored_already(str(tmp_path), "icu", "m")["input_digest"].to_pylist() == ["third"]
+    assert scored_already(str(tmp_path), "Ann's ward", "m")["input_digest"].to_pylist() == ["first"]
+
+
+def test_a_table_of_format_1_loses_only_the_rows_that_are_repeated(tmp_path):
+    old = [("a", 0, 0.1, "same"), ("b", 0, 0.2, "old"), ("c", 0, 0.3, "old"), ("d", 0, 0.4, "old")]
+    old = rows_of("time", old).drop_columns(["time", "study"])
+    DeltaTable.create(
+        tmp_path, old.schema, configuration={"tercet.scoresFormatVersion": "1"}, raise_if_key_not_exists=False
+    )
+    write_deltalake(tmp_path, old, mode="append")
+    assert len(scored_already(str(tmp_path), "icu", "m")) == 0
+    new = [
+        ("a", MONDAY, 0.15, "same"),
+        ("b", MONDAY, 0.2, "new"),
+        ("b", TUESDAY, 0.2, "new"),
+        ("c", MONDAY, 0.9, "new"),
+    ]
+    score(tmp_path, "time", *new)
+    kept = {(None, "c", None, 0.3), (None, "d", None, 0.4)}
+    assert held(tmp_path, "study", "stay_id", "time", "probability") == kept | {("icu", *row[:3]) for row in new}
+    assert DeltaTable(tmp_path).metadata().configuration["tercet.scoresFormatVersion"] == "2"
+
+
 def test_nothing_new_makes_no_commit(tmp_path):
-    score(tmp_path, ("a", "m", 1, "d"))
+    score(tmp_path, "time", ("a", MONDAY, 0.1, "d"))
     before = DeltaTable(tmp_path).version()
-    assert score(tmp_path) == 0
+    assert merge_scores(rows_of("time", [("a", MONDAY, 0.1, "d")])[:0], tmp_path, ["time"]) == 0
     assert DeltaTable(tmp_path).version() == before
 
 
 def test_only_a_table_of_scores_is_merged_into(tmp_path):
     write_deltalake(tmp_path / "theirs", pa.table({"stay_id": ["a"]}))
     (tmp_path / "file").write_text("x")
-    later = {"tercet.scoresFormatVersion": "2"}
-    DeltaTable.create(tmp_path / "later", SCHEMA, configuration=later, raise_if_key_not_exists=False)
+    later = {"tercet.scoresFormatVersion": "3"}
+    DeltaTable.create(
+        tmp_path / "later", pa.schema({"a": pa.int32()}), configuration=later, raise_if_key_not_exists=False
+    )
+    score(tmp_path / "alerts", "period", ("a", 1, 0.1, "d"))
     faults = {"theirs": "not one of Tercet's", "file": "no Delta table", "": "no Delta table", "later": "later Tercet"}
-    for name, message in faults.items():
+    for name, message in (faults | {"alerts": "another method"}).items():
         with pytest.raises(InputError, match=message):
-            score(tmp_path / name, ("a", "m", 1, "d"))
+            score(tmp_path / name, "time", ("a", MONDAY, 0.1, "d"))

@@ -4,16 +4,18 @@ from tercet.cli.console import StudyArgument, say
 
 
 def status(study_path: StudyArgument) -> None:
-    """Show which stages are fresh, which are stale and why. Starts nothing and writes nothing."""
+    """Show which stages are fresh, which are stale and why. Starts nothing and changes no result."""
     from tercet.location import Location
     from tercet.pipeline.methods import stages_of
     from tercet.pipeline.plan import plan
     from tercet.store.lock import is_locked
     from tercet.store.manifest import MANIFEST, PROGRESS, read_manifest
+    from tercet.store.scratch import sweep
     from tercet.study.load import load_study
 
     study = load_study(study_path)
     output = Location.of(study.output)
+    sweep(output)
     steps, published = plan(study, stages_of(study)), read_manifest(output / MANIFEST)
     say(f"Output: {output}")
     if published:

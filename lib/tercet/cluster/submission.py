@@ -18,10 +18,11 @@ from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.methods import stages_of
 from tercet.pipeline.plan import plan
+from tercet.pipeline.runner import check_before_writing
 from tercet.pipeline.session import uses_s3
 from tercet.store.jars import cache_folder, find_jars, spark_home
 from tercet.store.java import java_home
-from tercet.store.spark import LOOPBACK, as_text, cluster_settings, complaint_in, is_local, open_log
+from tercet.store.spark import LOOPBACK, as_text, cluster_settings, complaint_in, is_local, log_in, open_log
 from tercet.study.load import load_study, study_file
 from tercet.study.section import nearest
 from tercet.study.study import Study
@@ -74,6 +75,7 @@ class Submission:
                 "With --deploy-mode cluster, the study's `output` must be a URI, such as s3a://bucket/out."
             )
         if not self.remote_driver:  # A remote driver may see data that this machine does not, and checks it there.
+            check_before_writing(self.study)
             for step in plan(self.study, stages_of(self.study), self.until):
                 if step.wanted and not step.record:
                     step.stage.check(self.study)
@@ -162,7 +164,7 @@ class Submission:
         if self.kind == "standalone":
             self._check_master_listens()
         command, output = self.command, Location.of(self.study.output)
-        log = (output if output.is_local else Location.of(cache_folder())) / "spark.log"
+        log = log_in(output if output.is_local else Location.of(cache_folder()))
         with open_log(log) as file:
             start = file.tell()
             errors = None if self.remote_driver else file  # All that is seen of a remote driver is in this stream.

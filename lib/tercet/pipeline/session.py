@@ -10,7 +10,7 @@ from tercet.location import Location
 from tercet.sources import open_reader
 from tercet.store.inline_workers import InlineWorkers
 from tercet.store.s3 import share_s3_access
-from tercet.store.spark import has_session, start_spark
+from tercet.store.spark import has_session, log_in, start_spark
 from tercet.store.spark_workers import SparkWorkers
 from tercet.store.workers import FrameTask, Outputs, Parcels, Results, Shuffled, Workers
 from tercet.study.section import paths_in
@@ -34,8 +34,8 @@ def is_small(study: Study) -> bool:
     """A source that only Spark can measure, such as a database, counts as large."""
     if study.source and open_reader(study.source).fingerprint() is None:
         return False
-    files = {file for path in paths_in([study.source, study.patterns.table]) for file in Location.of(path).stamps()}
-    return sum(size * (_PACKING if name.lower().endswith(_PACKED) else 1) for name, size, _ in files) <= SMALL_BYTES
+    files = {file for path in paths_in([study.source, study.patterns.table]) for file in path.sizes().items()}
+    return sum(size * (_PACKING if file.name.lower().endswith(_PACKED) else 1) for file, size in files) <= SMALL_BYTES
 
 
 class _BySize:
@@ -66,7 +66,7 @@ def workers_for(study: Study, spark: "SparkSession | None" = None) -> Workers:
 
     def session() -> "SparkSession":
         if spark is None:
-            log = Location.of(study.output) / "spark.log"
+            log = log_in(Location.of(study.output))
             return start_spark(study.spark.conf, master=study.spark.master, log=log, s3=uses_s3(study))
         if uses_s3(study):
             share_s3_access(spark)

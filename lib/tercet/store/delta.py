@@ -4,24 +4,35 @@ import json
 import os
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.store.contracts import BUCKET, contract
-from tercet.store.parts import Part, PartWriter
+from tercet.store.parts import PART_NAME, Part, PartWriter
 
 if TYPE_CHECKING:
     import deltalake
 
+_FORMAT_PROPERTY = "tercet.formatVersion"
+_KEEP_VERSIONS = {
+    # A manifest may pin a version for years. So its log must not expire, and VACUUM must leave its files.
+    "delta.enableExpiredLogCleanup": "false",
+    "delta.deletedFileRetentionDuration": "interval 3650 days",
+}
+
 
 def storage_options(location: Location) -> dict[str, str] | None:
     """What the `deltalake` package needs beyond the `AWS_` variables, which it reads itself."""
-    if not (location.is_s3 and (endpoint := os.environ.get("AWS_ENDPOINT_URL"))):
+    if not location.is_s3:
         return None
+    endpoint = os.environ.get("AWS_ENDPOINT_URL", "")
     return {"AWS_REGION": location.filesystem.region, "AWS_ALLOW_HTTP": str(endpoint.startswith("http://")).lower()}
 
 
@@ -36,33 +47,61 @@ class Table:
     def folder(self) -> Location:
         return self.output / "tables" / self.name
 
+    @property
+    def _log(self) -> Location:
+        return self.folder / "_delta_log"
+
     def has_version(self, version: int) -> bool:
-        return (self.folder / "_delta_log" / f"{version:020}.json").exists()
+        return (self._log / f"{version:020}.json").exists()
 
     def open(self, version: int | None = None) -> "deltalake.DeltaTable":
         from deltalake import DeltaTable
 
         return DeltaTable(str(self.folder), version=version, storage_options=storage_options(self.folder))
 
+    def _open_if_sound(self, version: int | None = None) -> "deltalake.DeltaTable | None":
+        """None where the log is absent or damaged."""
+        from deltalake.exceptions import DeltaError
+
+        if not self.has_version(version or 0):
+            return None
+        try:
+            return self.open(version)
+        except DeltaError:
+            return None
+
+    def _pinned(self, version: int) -> "deltalake.DeltaTable":
+        if (table := self._open_if_sound(version)) is None:
+            raise InputError(f"{self.folder} has lost version {version}. `tercet run` makes the table again.")
+        return table
+
+    def is_foreign(self) -> bool:
+        """Whether the folder holds a table, or any data, that Tercet did not make."""
+        if not self.folder.is_dir():
+            return self.folder.exists()
+        if table := self._open_if_sound():
+            return _FORMAT_PROPERTY not in table.metadata().configuration
+        if logs := [file for file in self._log.walk() if file.name.endswith((".json", ".parquet"))]:
+            commits = (file.read_bytes().decode(errors="replace") for file in logs if file.name.endswith(".json"))
+            return not any(_FORMAT_PROPERTY in commit or PART_NAME.search(commit) for commit in commits)
+        data = (file for file in self.folder.walk() if not file.is_inside(self._log) and file.name[0] != ".")
+        return not all(PART_NAME.fullmatch(file.name) for file in data)
+
     def writer(self, bucket: int | None = None) -> PartWriter:
         return PartWriter(self.folder, contract(self.name), bucket)
 
-    def _create(self) -> "deltalake.DeltaTable":
+    def _create(self, schema: pa.Schema) -> "deltalake.DeltaTable":
         from deltalake import DeltaTable
 
         agreed = contract(self.name)
         return DeltaTable.create(
             str(self.folder),
-            agreed.delta_schema,
+            schema,
             mode="overwrite",
             partition_by=[BUCKET] if agreed.partitioned else None,
             name=self.name,
             description=agreed.description,
-            configuration={
-                "tercet.formatVersion": str(agreed.format_version),
-                # A manifest may pin a version for longer than the log's usual 30 days.
-                "delta.enableExpiredLogCleanup": "false",
-            },
+            configuration={_FORMAT_PROPERTY: str(agreed.format_version), **_KEEP_VERSIONS},
             raise_if_key_not_exists=False,
             storage_options=storage_options(self.folder),
         )
@@ -75,6 +114,16 @@ class Table:
                 "On a cluster, `output` must be on storage that all machines share, such as s3a://."
             )
 
+    def _schema_of(self, written: pa.Table) -> pa.Schema:
+        """The contract's columns, and any that the study added, as the first file has them."""
+        schema = contract(self.name).delta_schema
+        if len(written):
+            with (self.folder / written["path"][0].as_py()).open() as file:
+                added = [field for field in pq.read_schema(file) if field.name not in schema.names]
+            for field in added:
+                schema = schema.append(field.with_metadata({"comment": "Defined by the study."}))
+        return schema
+
     def replace(self, written: pa.Table) -> int:
         """Commit the given files as the table's whole content, and return the new version."""
         from deltalake import Schema
@@ -82,9 +131,16 @@ class Table:
 
         agreed = contract(self.name)
         self._check_arrived(written)
-        table = self.open() if self.has_version(0) else None
-        if table is None or table.schema() != Schema.from_arrow(agreed.delta_schema):
-            table = self._create()
+        schema, table = self._schema_of(written), self._open_if_sound()
+        # On a store, a log that does not open may only be out of reach for the moment.
+        if table is None and (self.folder.is_local or not self.has_version(0)) and not self.is_foreign():
+            self._log.remove()
+        if (
+            table is None
+            or table.schema() != Schema.from_arrow(schema)
+            or not _KEEP_VERSIONS.items() <= table.metadata().configuration.items()
+        ):
+            table = self._create(schema)
         actions: list[AddAction | RemoveAction] = [
             AddAction(
                 path=file["path"],
@@ -101,23 +157,39 @@ class Table:
         table.update_incremental()
         return table.version()
 
-    def _paths(self, version: int) -> list[str]:
-        """Relative to the folder, in order of bucket."""
-        depth = 2 if contract(self.name).partitioned else 1
-        return sorted("/".join(uri.split("/")[-depth:]) for uri in self.open(version).file_uris())
+    def schema(self, version: int) -> pa.Schema:
+        """The columns of a version's files, which an earlier Tercet or the study may have chosen."""
+        agreed = contract(self.name)
+        stored = [
+            field
+            for field in pa.schema(self._pinned(version).schema().to_arrow())
+            if not (agreed.partitioned and field.name == BUCKET)
+        ]
+        known = agreed.schema
+        return pa.schema(known.field(field.name) if field.name in known.names else field for field in stored)
+
+    def files(self, version: int) -> dict[Location, int]:
+        """The data files of a version with their sizes, in order of name."""
+        added = pa.table(self._pinned(version).get_add_actions())
+        paths = (self.folder / unquote(path) for path in added["path"].to_pylist())
+        return dict(sorted(zip(paths, added["size_bytes"].to_pylist(), strict=True)))
 
     def parts(self, version: int) -> dict[int | None, Part]:
         """The files of a version by bucket; a small table has one part, under None."""
+        partitioned = contract(self.name).partitioned
         files: dict[int | None, list[Location]] = {}
-        for path in self._paths(version):
-            folder = path.rpartition("/")[0]
-            files.setdefault(int(folder.partition("=")[2]) if folder else None, []).append(self.folder / path)
+        for file in self.files(version):
+            files.setdefault(int(file.parent.name.partition("=")[2]) if partitioned else None, []).append(file)
         return {bucket: Part(self.name, bucket, tuple(files[bucket])) for bucket in sorted(files, key=lambda b: b or 0)}
 
     def keep_only(self, versions: Iterable[int]) -> None:
-        """Delete the data files that neither these versions nor the latest one use, such as a killed task's."""
-        wanted = {version for version in versions if self.has_version(version)} | {self.open().version()}
-        kept = {self.folder / path for version in wanted for path in self._paths(version)}
+        """Delete Tercet's data files that neither these versions nor the latest one use, such as a killed task's."""
+        if (latest := self._open_if_sound()) is None:
+            return
+        kept: set[Location] = set()
+        for version in {*versions, latest.version()}:
+            with suppress(InputError):  # The table was made anew since.
+                kept.update(self.files(version))
         for file in self.folder.walk():
-            if file.name.startswith("part-") and file not in kept:
+            if PART_NAME.fullmatch(file.name) and file not in kept:
                 file.remove()

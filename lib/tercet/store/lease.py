@@ -7,6 +7,7 @@ other, so both may be refused but never both admitted. Ages are read from the st
 import _thread
 import hashlib
 import os
+import re
 import socket
 import threading
 import time
@@ -30,6 +31,10 @@ def _machine() -> str:
     with suppress(OSError), open("/proc/sys/kernel/random/boot_id") as boot:
         marks = [socket.gethostname(), boot.read(), os.readlink("/proc/self/ns/pid")]
     return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
+
+
+def _leases(output: Location) -> list[Location]:
+    return [file for file in (output / FOLDER).list() if re.fullmatch(r"\w+-\d+-\w+", file.name)]
 
 
 def _has_died(lease: Location) -> bool:
@@ -92,7 +97,7 @@ def held(output: Location, busy: InputError) -> Iterator[None]:
     renewer = threading.Thread(target=_keep_renewing, args=(own, released, lost), daemon=True)
     renewer.start()
     try:
-        for other in own.parent.list():
+        for other in _leases(output):
             if other != own:
                 if _is_alive(other, own):
                     raise busy
@@ -110,5 +115,5 @@ def held(output: Location, busy: InputError) -> Iterator[None]:
 
 
 def is_held(output: Location) -> bool:
-    leases = [lease for lease in (output / FOLDER).list() if not _has_died(lease)]
+    leases = [lease for lease in _leases(output) if not _has_died(lease)]
     return any(time.time() - (_renewed(lease) or 0) < EXPIRY_SECONDS for lease in leases)

@@ -12,6 +12,7 @@ from tercet.location import Location
 from tercet.store import lease
 
 _FILE = ".lock"
+LOCK_NAMES = (_FILE, lease.FOLDER)
 
 
 def _busy(output: Location) -> InputError:

@@ -38,7 +38,7 @@ def read_manifest(file: Location) -> dict[str, StageRecord]:
         if version > FORMAT_VERSION:
             raise InputError(f"{file} has format version {version}, from a later Tercet. Upgrade Tercet to read it.")
         return {name: StageRecord(**record) for name, record in content["stages"].items()}
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{file} is not a Tercet manifest. Move it away, or choose another `output`.") from None
 
 

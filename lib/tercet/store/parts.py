@@ -1,5 +1,6 @@
 """The Parquet files of a Delta table, as tasks read and write them: with PyArrow, so no row crosses the JVM."""
 
+import re
 import uuid
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,9 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from tercet.errors import InputError
 from tercet.location import Location
 from tercet.store.contracts import BUCKET, Contract, contract
 
+PART_NAME = re.compile(r"part-[0-9a-f]{32}\.parquet")
+"""What Tercet calls its data files. Spark and the `deltalake` package name theirs otherwise."""
 WRITTEN = pa.schema(
     {"table": pa.string(), "path": pa.string(), "bucket": pa.int32(), "size": pa.int64(), "rows": pa.int64()}
 )
@@ -30,6 +34,13 @@ def buckets_of(patient_ids: pa.Array | pa.ChunkedArray, buckets: int) -> np.ndar
     return found[pc.index_in(patient_ids, distinct).to_numpy()]
 
 
+def _opened(file: Location) -> pa.NativeFile:
+    try:
+        return file.open()
+    except FileNotFoundError:
+        raise InputError(f"{file} has been deleted. `tercet run` makes its table again.") from None
+
+
 @dataclass(frozen=True)
 class Part:
     """The files that hold one bucket of a table, or all of a small table, at one version."""
@@ -42,7 +53,7 @@ class Part:
         """The rows in the batches in which they were written; `encoded` text columns come as dictionaries."""
         encoded = [name for name in encoded if name in contract(self.table).schema.names]
         for location in self.files:
-            with location.open() as stream:
+            with _opened(location) as stream:
                 file = pq.ParquetFile(stream, read_dictionary=encoded)
                 for group in range(file.num_row_groups):
                     yield file.read_row_group(group, columns, use_threads=False)

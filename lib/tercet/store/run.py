@@ -76,6 +76,9 @@ class Run:
             raise InputError(f"The last run has no table '{table}'. It has: {', '.join(sorted(self.tables))}.")
         return self.tables[table]
 
+    def schema(self, table: str) -> pa.Schema:
+        return Table(self.output, table).schema(self.version(table))
+
     def parts(self, table: str) -> dict[int | None, Part]:
         """The table's files by bucket. A bucket with no rows is absent."""
         version = self.version(table)
@@ -89,7 +92,10 @@ class Run:
     def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         """The whole table, in this process."""
         batches = list(self.batches(table, columns))
-        return pa.concat_tables(batches) if batches else Part(table, None, ()).read(columns)
+        if batches:
+            return pa.concat_tables(batches)
+        empty = self.schema(table).empty_table()
+        return empty if columns is None else empty.select(columns)
 
     def patient(self, table: str, patient_id: str) -> pa.Table:
         """One patient's rows, reading only that patient's partition."""

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 LOOPBACK = "127.0.0.1"
+_LOG_HEADING = b"INFO Spark's output, kept by Tercet\n"
 _LOG_BYTES = 10 << 20
 _ROUTINE = re.compile(r"^WARNING|^Using Spark's|log(ging)? level| (INFO|WARN) ")
 _DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
@@ -85,13 +87,30 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
                 os.environ[name] = value
 
 
+def _is_log(file: Location) -> bool:
+    if file.is_dir():
+        return False
+    with file.open() as stream:
+        return bool(stream.read(len(_LOG_HEADING)) in (_LOG_HEADING, b""))
+
+
+def log_in(folder: Location) -> Location:
+    """`spark.log`, or a numbered name where that is someone else's file."""
+    names = chain(["spark.log"], (f"spark-{number}.log" for number in count(2)))
+    return next(file for name in names if not (file := folder / name).is_local or not file.exists() or _is_log(file))
+
+
 def open_log(log: Location | None) -> IO[bytes]:
     """The file for a JVM's output; a nameless one where `log` is not on this machine."""
     if log is None or not log.is_local:
         return tempfile.TemporaryFile()
     os.makedirs(log.parent.path, exist_ok=True)
     # Appended to, since an export may start while a run is writing there.
-    return open(log.path, "w+b" if log.exists() and log.size() > _LOG_BYTES else "a+b")
+    file = open(log.path, "w+b" if log.exists() and log.size() > _LOG_BYTES else "a+b")  # noqa: SIM115
+    if not file.tell():
+        file.write(_LOG_HEADING)
+        file.flush()
+    return file
 
 
 def complaint_in(log: IO[bytes], start: int) -> str:

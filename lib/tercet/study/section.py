@@ -3,10 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
+
+from tercet.errors import InputError
+from tercet.location import Location
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -35,20 +39,20 @@ class Section(BaseModel):
 
 
 def _beside_study(path: str, info: ValidationInfo) -> str:
-    if "://" in path or path.startswith("jdbc:"):
+    if path.startswith("jdbc:"):
         return path
-    folder = (info.context or {}).get("folder", ".")
-    path = os.path.expanduser(path)
-    if "://" in folder and not os.path.isabs(path):
-        return f"{folder}/{path}"
-    return os.path.abspath(os.path.join(folder, path))
+    folder = Location.of((info.context or {}).get("folder", "."))
+    try:
+        return str(folder.resolve(os.path.expanduser(path)))
+    except InputError as error:
+        raise ValueError(str(error)) from None
 
 
 StudyPath = Annotated[str, AfterValidator(_beside_study)]
 """A URI, or a path that is made absolute from the study file's folder."""
 
 
-def paths_in(settings: Any) -> Iterator[str]:
+def paths_in(settings: Any) -> Iterator[Location]:
     """The files and folders that these settings name. Validation has made every one absolute."""
     if isinstance(settings, BaseModel):
         settings = settings.model_dump(serialize_as_any=True)
@@ -57,5 +61,6 @@ def paths_in(settings: Any) -> Iterator[str]:
     if isinstance(settings, list | tuple):
         for setting in settings:
             yield from paths_in(setting)
-    elif isinstance(settings, str) and re.match(r"/.|\w+://", settings):
-        yield settings
+    elif isinstance(settings, str) and re.match(r"/[^/]|\w+://", settings):
+        with suppress(InputError):  # Other text, such as a link in a note.
+            yield Location.of(settings)

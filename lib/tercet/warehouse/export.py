@@ -1,20 +1,16 @@
 """Exporting one table of a run. The target changes in one step, or not at all."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from tercet.errors import InputError
 from tercet.location import Location
+from tercet.pipeline.runner import inputs_of
 from tercet.store.run import Run
+from tercet.store.scratch import sweep
 from tercet.store.workers import Workers
 from tercet.study.study import Study
 from tercet.warehouse import files, jdbc
+from tercet.warehouse.targets import check_target, suffix_of
 
 _WRITERS = {"csv": files.write_csv, "parquet": files.write_parquet, "npz": files.write_npz}
-
-
-def _suffix(target: str) -> str:
-    return target.rpartition(".")[2].lower() if "." in target else ""
 
 
 def export(
@@ -25,6 +21,7 @@ def export(
     Only a database needs `workers`. There the table is called `name`, by default as it is in the run.
     """
     run.version(table)
+    sweep(run.output)
     if jdbc.is_url(str(target)):
         if workers is None:
             raise InputError("An export to a database needs Spark.")
@@ -32,33 +29,20 @@ def export(
     file = Location.of(target)
     if name:
         raise InputError(f"A table name is for a database, and {file} is a file.")
-    if _suffix(file.name) not in _WRITERS:
+    if suffix_of(file) not in _WRITERS:
         raise InputError(f"Cannot export to {file}. Give a file ending in .csv, .parquet or .npz, or a jdbc: URL.")
-    if _suffix(file.name) == "npz" and table != "tensors":
+    if suffix_of(file) == "npz" and table != "tensors":
         raise InputError(f"Only `tensors` can be written as .npz. Write {table} as .csv or .parquet.")
-    if _is_inside(file, run.output / "tables"):
+    if file.is_inside(run.output / "tables"):
         raise InputError(f"{file} is among the run's own tables. Choose a place outside {run.output / 'tables'}.")
     try:
-        if file.is_dir():
-            raise InputError(f"{file} is a folder. Give the name of a file.")
+        check_target(file, table)
         with file.replacing() as stream:
-            rows = _WRITERS[_suffix(file.name)](run, table, stream)
+            rows = _WRITERS[suffix_of(file)](run, table, stream)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise InputError(f"{file} cannot be written ({error.strerror}). Choose another place.") from None
     file.remove_drafts()
     return rows
-
-
-def _is_inside(file: Location, place: Location) -> bool:
-    return file == place or file.address.startswith(f"{place}/")
-
-
-def _paths(settings: Any) -> Iterator[Location]:
-    if isinstance(settings, dict | list | tuple):
-        for value in settings.values() if isinstance(settings, dict) else settings:
-            yield from _paths(value)
-    elif isinstance(settings, str) and (settings.startswith("/") or "://" in settings):
-        yield Location.of(settings)
 
 
 def protect_inputs(study: Study, target: str | Location) -> None:
@@ -66,6 +50,6 @@ def protect_inputs(study: Study, target: str | Location) -> None:
     if jdbc.is_url(str(target)):
         return
     file, output = Location.of(target), Location.of(study.output)
-    for path in _paths(study.model_dump(exclude={"output", "spark", "title"}, serialize_as_any=True)):
-        if file == path or (_is_inside(file, path) and not _is_inside(file, output) and file.exists()):
+    for path in inputs_of(study):
+        if file.is_inside(path) and (path.is_inside(file) or (file.exists() and not file.is_inside(output))):
             raise InputError(f"{file} is among the study's inputs, and would be overwritten. Choose another place.")

@@ -16,6 +16,8 @@ from tercet.store.run import Run
 from tercet.tabular.sheets import spreadsheet_safe
 
 STATISTICS = ("mean", "min", "max", "std", "skew")
+FORMAT_KEY = "tercet.formatVersion"
+NPZ_MEMBERS = ("x", "stay_id", "concept", "statistic", "outcome", "split")
 _CSV_BATCH_BYTES = 4 << 20
 
 
@@ -38,7 +40,7 @@ def _small_batches(run: Run, table: str) -> Iterator[pa.Table]:
 
 
 def _is_ascii(run: Run, table: str) -> bool:
-    texts = [field.name for field in contract(table).schema if "string" in str(field.type)]
+    texts = [field.name for field in run.schema(table) if "string" in str(field.type)]
     for batch in run.batches(table, texts):
         flat = (column if column.type == pa.string() else _as_cells(pa.table([column], ["x"]))[0] for column in batch)
         if any(pc.all(pc.string_is_ascii(column)).as_py() is False for column in flat):
@@ -49,7 +51,7 @@ def _is_ascii(run: Run, table: str) -> bool:
 def write_csv(run: Run, table: str, stream: pa.NativeFile) -> int:
     if not _is_ascii(run, table):
         stream.write(codecs.BOM_UTF8)  # Without the mark, Excel garbles accents.
-    csv.write_csv(_as_cells(contract(table).schema.empty_table()), stream)
+    csv.write_csv(_as_cells(run.schema(table).empty_table()), stream)
     rows = 0
     for batch in _small_batches(run, table):
         csv.write_csv(_as_cells(batch), stream, csv.WriteOptions(include_header=False))
@@ -59,8 +61,8 @@ def write_csv(run: Run, table: str, stream: pa.NativeFile) -> int:
 
 def write_parquet(run: Run, table: str, stream: pa.NativeFile) -> int:
     agreed = contract(table)
-    about = {"description": agreed.description, "tercet.formatVersion": str(agreed.format_version)}
-    schema = agreed.schema.with_metadata(about)
+    about = {"description": agreed.description, FORMAT_KEY: str(agreed.format_version)}
+    schema = run.schema(table).with_metadata(about)
     rows = 0
     with pq.ParquetWriter(stream, schema) as writer:
         for batch in run.batches(table):
@@ -70,10 +72,11 @@ def write_parquet(run: Run, table: str, stream: pa.NativeFile) -> int:
 
 
 def write_npz(run: Run, table: str, stream: pa.NativeFile) -> int:
-    """The tensors with their stays in order of id. They wait in a scratch file, as they may not fit in memory."""
+    """The tensors in order of stay and time. They wait in a scratch file, as they may not fit in memory."""
     facts = run.facts("tensors")
-    stays = run.read(table, ["stay_id", "outcome", "split"])
-    order = pc.sort_indices(stays["stay_id"]).to_numpy()
+    keys = [name for name in ("stay_id", "time") if name in run.schema(table).names]  # Format 1 has no time.
+    stays = run.read(table, [*keys, "outcome", "split"])
+    order = pc.sort_indices(stays, [(key, "ascending") for key in keys]).to_numpy()
     stays = stays.take(order)
     shape = (len(facts["concepts"]), facts["hours"], len(STATISTICS))
     stay_bytes = 4 * int(np.prod(shape))
@@ -84,6 +87,8 @@ def write_npz(run: Run, table: str, stream: pa.NativeFile) -> int:
         "outcome": stays["outcome"].fill_null(-1).to_numpy(),
         "split": np.array(stays["split"].to_pylist(), np.str_),
     }
+    if "time" in keys:
+        labels["time"] = stays["time"].to_numpy()
     with tempfile.TemporaryFile() as held, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as npz:
         for batch in run.batches(table, ["x"]):
             held.write(pc.list_flatten(batch["x"]).to_numpy().astype("<f4", copy=False).data)

@@ -1,4 +1,4 @@
-"""The Delta table of daily scores, which keeps the latest score of each stay by each model."""
+"""The Delta table of daily scores, which keeps each study's and model's score of a stay at each prediction time."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -14,11 +14,12 @@ from tercet.store.lock import locked
 if TYPE_CHECKING:
     from deltalake import DeltaTable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 1 had no `study`, and no `time` where there was one score a stay."""
 _VERSION_PROPERTY = "tercet.scoresFormatVersion"
 _SCORED = pa.schema({"stay_id": pa.string(), "input_digest": pa.string()})
-_OWNER = ["stay_id", "model"]
 _GONE = "is_gone"
+_SAME_SCORE = 1e-6
 
 
 def _open(target: Location) -> "DeltaTable | None":
@@ -41,23 +42,33 @@ def _open(target: Location) -> "DeltaTable | None":
     return table
 
 
-def _distinct(rows: pa.Table) -> pa.Table:
-    return rows.group_by(rows.column_names, use_threads=False).aggregate([])
+def _columns(table: "DeltaTable") -> list[str]:
+    return [field.name for field in table.schema().fields]
 
 
-def _held(table: "DeltaTable", columns: pa.Schema, models: Sequence[str]) -> pa.Table:
+def _text(words: str) -> str:
+    return "'" + words.replace("'", "''") + "'"
+
+
+def _held(table: "DeltaTable", columns: pa.Schema, study: str | None, model: str) -> pa.Table:
+    """These columns of the rows of one study's model. Rows from format 1 have no study."""
     from deltalake import QueryBuilder
 
-    names = ", ".join(f'"{name}"' for name in dict.fromkeys([*columns.names, "model"]))
-    rows = pa.table(QueryBuilder().register("scores", table).execute(f"SELECT {names} FROM scores"))
-    wanted = pc.is_in(rows["model"].cast(pa.string()), pa.array(models, pa.string()))
-    return rows.select(columns.names).cast(columns).filter(wanted)
+    names = ", ".join(f'"{name}"' for name in columns.names)
+    of_study = "study IS NULL" if study is None else f"study = {_text(study)}"
+    query = f'SELECT {names} FROM scores WHERE "model" = {_text(model)} AND {of_study}'
+    rows = pa.table(QueryBuilder().register("scores", table).execute(query))
+    return rows.cast(pa.schema(field.with_nullable(True) for field in columns))
 
 
-def scored_already(target: str | Location, model: str) -> pa.Table:
-    """`stay_id` and `input_digest` of the stays that this model has scored into the table, once each."""
+def scored_already(target: str | Location, study: str, model: str) -> pa.Table:
+    """`stay_id` and `input_digest` of each stay, as this study's model last scored it into the table."""
     table = _open(Location.of(target))
-    return _SCORED.empty_table() if table is None else _distinct(_held(table, _SCORED, [model]))
+    if table is None or "study" not in _columns(table):
+        return _SCORED.empty_table()
+    rows = _held(table, _SCORED.append(pa.field("scored_at", pa.timestamp("us", "UTC"))), study, model)
+    last = rows.sort_by("scored_at").group_by("stay_id", use_threads=False).aggregate([("input_digest", "last")])
+    return last.select(["stay_id", "input_digest_last"]).rename_columns(_SCORED.names)
 
 
 def _create(target: Location, schema: pa.Schema) -> "DeltaTable":
@@ -66,34 +77,73 @@ def _create(target: Location, schema: pa.Schema) -> "DeltaTable":
     return DeltaTable.create(
         str(target),
         schema,
-        description="The latest score of each stay by each model.",
+        description="Each study's and model's score of a stay at each prediction time.",
         configuration={_VERSION_PROPERTY: str(FORMAT_VERSION)},
         raise_if_key_not_exists=False,
         storage_options=storage_options(target),
     )
 
 
-def merge_scores(scores: pa.Table, target: str | Location, keys: Sequence[str]) -> int:
-    """Merge the scores in one commit, and return their number.
+def _migrate(table: "DeltaTable", target: Location, schema: pa.Schema) -> None:
+    """Add the columns that the table lacks. Its rows stay as they are, with nulls there."""
+    from deltalake import Schema
 
-    `keys` tell a model's rows apart. A stay that is scored again loses any earlier row that it no longer has.
+    if not set(_columns(table)) <= set(schema.names):
+        raise InputError(f"{target} holds scores with other columns, from another method. Give a new folder.")
+    if table.metadata().configuration[_VERSION_PROPERTY] != str(FORMAT_VERSION):
+        # First, so that an earlier Tercet never merges into the new columns.
+        table.alter.set_table_properties({_VERSION_PROPERTY: str(FORMAT_VERSION)}, raise_if_not_exists=False)
+    if lacking := [field.with_nullable(True) for field in schema if field.name not in _columns(table)]:
+        table.alter.add_columns(Schema.from_arrow(pa.schema(lacking)).fields)
+
+
+def _withdrawn(table: "DeltaTable", scores: pa.Table, keys: list[str], study: str, model: str) -> pa.Table:
+    """The keys of the rows that a stay had before, and has no longer."""
+    earlier = _held(table, scores.select(keys).schema, study, model)
+    earlier = earlier.join(scores.select(["stay_id"]), "stay_id", join_type="left semi")
+    return earlier.join(scores.select(keys), keys, join_type="left anti")
+
+
+def _repeated(table: "DeltaTable", scores: pa.Table, keys: list[str], model: str) -> pa.Table:
+    """The keys of the rows from format 1 that a new row repeats. The others may be another study's, so they stay."""
+    shared = [key for key in keys if key not in ("study", "time")]
+    numbers = [field.name for field in scores.schema if pa.types.is_floating(field.type)]
+    compared = [*shared, "input_digest", *numbers]
+    earlier = _held(table, scores.select(list(dict.fromkeys([*keys, *compared]))).schema, None, model)
+    pairs = earlier.join(scores.select(compared), shared, join_type="inner", right_suffix=" new")
+    same_numbers = pa.repeat(bool(numbers), len(pairs))
+    for name in numbers:
+        close = pc.less(pc.abs(pc.subtract(pairs[name], pairs[f"{name} new"])), _SAME_SCORE)
+        same_numbers = pc.and_(same_numbers, close.fill_null(False))
+    repeated = pairs.filter(pc.or_kleene(pc.equal(pairs["input_digest"], pairs["input_digest new"]), same_numbers))
+    return repeated.select(keys).group_by(keys).aggregate([])
+
+
+def merge_scores(scores: pa.Table, target: str | Location, keys: Sequence[str]) -> int:
+    """Merge the scores of one study's model in one commit, and return their number.
+
+    `keys` tell its rows apart. With `time` among them, a stay's rows at other times stay as its history. Without, a
+    stay that is scored again loses any earlier row that it no longer has.
     """
     target = Location.of(target)
-    keys = list(dict.fromkeys([*_OWNER, *keys]))
+    keys = list(dict.fromkeys(["study", "model", "stay_id", *keys]))
     _open(target)
     with locked(target):
-        delta = _open(target) or _create(target, scores.schema)
-        if [field.name for field in delta.schema().fields] != scores.column_names:
-            raise InputError(f"{target} holds scores with other columns, from another method. Give a new folder.")
+        table = _open(target) or _create(target, scores.schema)
+        _migrate(table, target, scores.schema)
         if not len(scores):
             return 0
         scores = scores.cast(pa.schema(field.with_nullable(True) for field in scores.schema))
-        earlier = _held(delta, scores.select(keys).schema, pc.unique(scores["model"]).to_pylist())
-        gone = earlier.join(scores.select(_OWNER), _OWNER, join_type="left semi")
-        gone = gone.join(scores.select(keys), keys, join_type="left anti")
-        marked = [rows.append_column(_GONE, pa.repeat(rows is gone, len(rows))) for rows in (scores, gone)]
-        same = " AND ".join(f'old."{key}" = new."{key}"' for key in keys)
+        study, model = scores["study"][0].as_py(), scores["model"][0].as_py()
+        gone = [_repeated(table, scores, keys, model)]
+        if "time" not in keys:
+            gone.append(_withdrawn(table, scores, keys, study, model))
+        marked = [rows.append_column(_GONE, pa.repeat(rows is not scores, len(rows))) for rows in (scores, *gone)]
+        # Plain equality on the stay lets the merge join by hash. Other keys are null in rows from format 1.
+        others = (f'(old."{key}" IS NOT DISTINCT FROM new."{key}")' for key in keys if key != "stay_id")
+        same = " AND ".join(["old.stay_id = new.stay_id", *others])
         values = {f'"{name}"': f'new."{name}"' for name in scores.column_names}
-        merge = delta.merge(pa.concat_tables(marked, promote_options="default"), same, "new", "old")
-        merge.when_matched_delete(f"new.{_GONE}").when_matched_update(values).when_not_matched_insert(values).execute()
+        merge = table.merge(pa.concat_tables(marked, promote_options="default"), same, "new", "old")
+        merge = merge.when_matched_delete(f"new.{_GONE}").when_matched_update(values)
+        merge.when_not_matched_insert(values, f"NOT new.{_GONE}").execute()
     return len(scores)

@@ -11,14 +11,16 @@ from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.runner import Progress
 from tercet.pipeline.scoring import Scoring
-from tercet.store.contracts import contract
 from tercet.store.run import Run
+from tercet.store.scratch import note_targets
 from tercet.store.workers import Workers
 from tercet.warehouse.export import export, protect_inputs
 from tercet.warehouse.merge import merge_scores, scored_already
+from tercet.warehouse.targets import check_target
 
 _FILES = ("csv", "parquet")
 _MERGE_COLUMNS = [
+    pa.field("study", pa.string(), False, {"comment": "The study, by the place of its output."}),
     pa.field("model", pa.string(), False, {"comment": "The name of the model."}),
     pa.field("input_digest", pa.string(), True, {"comment": "Stands for the stay's rows and the model's file."}),
     pa.field("scored_at", pa.timestamp("us", "UTC"), False, {"comment": "When the stay was last scored."}),
@@ -47,8 +49,9 @@ def _for_merging(run: Run, scoring: Scoring) -> pa.Table:
         changed = run.read("changed_stays")
         scores = scores.filter(pc.is_in(scores["stay_id"], changed["stay_id"]))
         digest = changed["input_digest"].take(pc.index_in(scores["stay_id"], changed["stay_id"]))
-    own = [field for field in contract(scoring.table).schema if field.name != "model"]
-    added = [pa.repeat(scoring.model.name, len(scores)), digest, pa.repeat(datetime.now(UTC), len(scores))]
+    own = [field for field in run.schema(scoring.table) if field.name != "model"]
+    scorer = (pa.repeat(name, len(scores)) for name in (scoring.study.output, scoring.model.name))
+    added = [*scorer, digest, pa.repeat(datetime.now(UTC), len(scores))]
     return pa.table([*(scores[field.name] for field in own), *added], schema=pa.schema([*own, *_MERGE_COLUMNS]))
 
 
@@ -62,14 +65,16 @@ def deliver_scores(scoring: Scoring, target: Location, workers: Workers, progres
         )
     unscored_file = target.parent / f"{stem or target.name}.unscored.csv"
     protect_inputs(scoring.study, unscored_file)
+    check_target(unscored_file, "excluded")
     if to_file:
         protect_inputs(scoring.study, target)
+        check_target(target, scoring.table)
     else:
-        scoring = scoring.only_changed(
-            scored_already(target, scoring.model.name)["input_digest"].drop_null().to_pylist()
-        )
+        scored = scored_already(target, scoring.study.output, scoring.model.name)
+        scoring = scoring.only_changed(scored["input_digest"].drop_null().to_pylist())
 
     with scoring.run(workers, progress) as run:
+        note_targets(run.output, [target, unscored_file])
         stays = pa.array([], pa.string())
         if run.has(scoring.table):
             if to_file:

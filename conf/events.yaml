@@ -169,6 +169,7 @@ usually_local: [eye preparation, skin or mouth preparation, inhaled anesthetic, 
 # Ignored after a drug.
 salts: [acetate, acetonide, alafenamide, axetil, besylate, besilate, bisulfate, bitartrate, bromide, calcium, carbonate,
   chloride, cilexetil, citrate, cypionate, decanoate, dihydrate, dihydrochloride, dipropionate, disodium, disoproxil,
+  edisylate, alfa,
   etexilate, fumarate, furoate, gluconate, hbr, hcl, hyclate, hydrobromide, hydrochloride, lactate, magnesium, malate,
   maleate, medoxomil, meglumine, mesylate, mesilate, methylsulfate, mofetil, monohydrate, nitrate, oxalate, palmitate,
   pamoate, phosphate, polacrilex, potassium, propionate, proxetil, sodium, sodium phosphate, succ, succinate, sulfate,
@@ -196,6 +197,7 @@ asides: [a, added, additive, adult, and, at, bacteriostatic, base, by, challenge
   recombinant, repletion, replete, resuscitation, rider, routine, scale, sliding, start, started, sterile, tube, twice,
   unit, units, via, wide, with, as, x, w, transfuse, transfusion, leukoreduced, irradiated, pooled, apheresis, thawed,
   infused, infuse, administer, plain, half, low, high, std, standard, strength, plas, stock, custom, ndc, cup, prefill, lab,
+  recon, piggy, back, rtu, top, coat, ent, powd, dilution, range, variable, conc, external, viscous, buffered, tincture,
   cath, central, peripheral, line, dry, new, blood]
 
 # What follows one of these is a reason or a condition, not a part of the order.
@@ -207,6 +209,9 @@ not_drugs: [allergy, assay, level, levels, lvl, placebo, trough]
 # Fluids that a drug is mixed in: dropped beside any other drug.
 diluents: [dextrose, dextrose 5%, dextrose 10%, iv fluid, lactated ringers, sodium chloride, sodium chloride 0.9%,
   sodium chloride 0.45%, sodium chloride 0.225%, sterile water]
+
+# Dropped beside any other fluid too.
+solvents: [iv fluid, sterile water]
 
 # At another concentration these are another treatment.
 strength_matters: [dextrose, sodium chloride]

@@ -8,7 +8,6 @@ import pytest
 from tercet.errors import InputError
 from tercet.knowledge.event_vocabulary import built_in, tidy
 from tercet.knowledge.events import GIVEN, EventNames
-from tercet.knowledge.unrecognised_drugs import unrecognised_drugs
 from tercet.resources import conf
 
 NAMES = EventNames.load()
@@ -24,6 +23,8 @@ ORDERS = {
     "insulin aspart protamine 70/30": "insulin aspart",
     "D5 1/2NS + KCl 20 mEq": "potassium chloride",
     "DEXTROSE-NACL 5-0.45 % IV SOLN": "dextrose 5%-sodium chloride 0.45%",
+    "Dextrose 10% in Water": "dextrose 10%",
+    "NS fluid bolus": "sodium chloride 0.9% (bolus)",
     "3% NS": "sodium chloride 3%",
     "Albumin 25% NS": "albumin",
     "Losartan Potassium": "losartan",
@@ -167,8 +168,7 @@ def test_a_model_of_format_1_gets_the_names_that_it_was_trained_on():
     assert [names.name(text, "prescription") for text in texts] == ["norepinephrine", "levophed gtt", None]
 
 
-def test_unrecognised_drugs_are_listed_with_suggestions():
-    counts = [("furosemide", "prescription", 9), ("x-ray", "procedure", 9), ("zzz", "prescription", 2)]
-    counts += [("vankomisyn", "prescription", 2), ("vankomisyn (given)", "administration", 1)]
-    first, second = unrecognised_drugs(counts, NAMES)
-    assert (first.name, first.rows, first.suggestions[0], second) == ("vankomisyn", 3, "vancomycin", ("zzz", 2, ()))
+def test_an_unrecognised_drug_is_told_from_the_rest_and_has_suggestions():
+    names = ("furosemide (given)", "zofenopril", "lisinopril + madeupamide", "vankomisyn")
+    assert [NAMES.is_recognised(name) for name in names] == [True, True, False, False]
+    assert NAMES.suggestions("vankomisyn (given)")[0] == "vancomycin"

@@ -13,6 +13,8 @@ _USUAL_UNIT = "mg"
 
 
 class EventClasses:
+    """Follows the vocabulary's classes upwards from an ingredient."""
+
     def __init__(self, vocabulary: Vocabulary, reader: OrderReader) -> None:
         self._vocabulary, self._reader = vocabulary, reader
         self._parents: dict[str, set[str]] = {}

@@ -47,6 +47,7 @@ class Vocabulary(BaseModel):
     reasons: list[str] = []
     not_drugs: list[str] = []
     diluents: list[str] = []
+    solvents: list[str] = []
     strength_matters: list[str] = []
     carriers: list[str] = []
     line_care: list[str] = []

@@ -20,7 +20,7 @@ FLUID_BOLUS = "fluid bolus"
 
 _FORMAT_VERSION = 2
 _BOLUS, _INHALED, _TOPICAL, _SYSTEMIC = "bolus", "inhaled", "topical", "systemic"
-DRUG_KINDS = ("prescription", "administration")
+_DRUG_KINDS = ("prescription", "administration")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -80,10 +80,13 @@ class EventNames:
         return self._names[text, kind, route]
 
     def renamed(self, event_name: str) -> str:
-        """Today's name for one in a stored review or setting: `levophed gtt` is `norepinephrine`."""
+        """Today's name for one in a stored review or setting: `levophed gtt` is `norepinephrine`.
+
+        The name is read as an order, so ask only about one that is no longer among the events.
+        """
         product, use = self._split(event_name)
         # A name with no use was not inhaled.
-        name = self.name(product, "other", use or "oral")
+        name = self.name(product, "prescription", use or "oral")
         if name is None or not self.ingredients(name):
             return event_name
         return name + GIVEN if event_name.endswith(GIVEN) else name
@@ -204,12 +207,12 @@ class EventNames:
     def _name(self, text: str, kind: str | None, route: str) -> str | None:
         if not text:
             return None
-        if kind == "procedure" or (kind not in DRUG_KINDS and text in self._procedures):
+        if kind == "procedure" or (kind not in _DRUG_KINDS and text in self._procedures):
             return self._procedures.get(text, text)
         order = self._reader.read(text)
         if not order.is_order:
             return text
-        if kind not in DRUG_KINDS and not (order.ingredients and order.is_plain):
+        if kind not in _DRUG_KINDS and not (order.ingredients and order.is_plain):
             # It may be no drug at all, and then its numbers and brackets carry meaning.
             return text
         if route in self.vocabulary.line_care or (text not in self._reader.spellings and self._is_line_care(order)):

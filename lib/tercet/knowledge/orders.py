@@ -160,7 +160,8 @@ class OrderReader:
                 shortened = self._shortened_partners(ingredients, [order.words[at] for at in scan.unknown])
                 ingredients += shortened or self._unlisted_partners(scan.unknown, drugs, order)
         elif mentions and not self._carries_unknown_drug(scan.unknown, mentions[0], order):
-            ingredients = self._ingredients(mentions, order)
+            solutions = [mention for mention in mentions if mention.drug not in self.vocabulary.solvents]
+            ingredients = self._ingredients(solutions or mentions[:1], order)
         else:
             ingredients = []
         is_plain = DOSE in words or not (scan.unknown or scan.is_doubtful)

@@ -33,14 +33,18 @@ def demo(
 
 def init(
     kind: Annotated[
-        str, typer.Argument(help="mimic3, mimic4, eicu, meds, omop, physionet2012, physionet2019 or tables.")
+        str, typer.Argument(help="mimic3, mimic4, eicu, meds, omop, clif, physionet2012, physionet2019 or tables.")
     ],
     data: Annotated[str, typer.Argument(help="The folder or URI that holds the data.")],
     folder: Annotated[Path, typer.Option("--dir", help="Where to write study.yaml.")] = Path("."),
     method: MethodOption = Method.triplets,
 ) -> None:
     """Write a commented study file for a folder of data."""
+    from tercet.pipeline.start import doubts_in
+
     file = tercet.init(kind, data, folder, method=method.value)
+    for doubt in doubts_in(file):
+        say(f"Check: {doubt}", style="yellow")
     say(f"Wrote {file}\nNext: tercet run {shlex.quote(str(file))}")
 
 

@@ -11,6 +11,7 @@ from tercet import resources
 BUCKET = "bucket"
 _SCALARS = {
     "string": pa.string(),
+    "binary": pa.binary(),
     "boolean": pa.bool_(),
     "tinyint": pa.int8(),
     "int": pa.int32(),

@@ -267,5 +267,8 @@ rate_units:
   ng/kg/min: [angiotensin ii, epoprostenol, treprostinil]
   units/min: [vasopressin]
 
+# A bag of one of these is one dose. Of any other drug, `100 mg in 100 mL` may be a supply for a drip.
+given_whole: [antimicrobial, electrolyte, anticonvulsant, corticosteroid, antiemetic, vitamin, iron, acetaminophen]
+
 # A millimole of these is a milliequivalent.
 monovalent: [potassium, potassium chloride, potassium acetate, potassium bicarbonate, sodium bicarbonate, sodium acetate]

@@ -87,6 +87,7 @@ def test_the_lists_name_only_listed_drugs_and_classes():
     lists = built_in()
     groups = [*lists.classes.values(), *lists.amount_units.values(), *lists.rate_units.values()]
     groups += [lists.usually_inhaled, lists.usually_local, lists.diluents, lists.bolus_fluids, lists.monovalent]
+    groups += [lists.given_whole, lists.solvents, *lists.line_care_drugs.values()]
     assert {name for group in groups for name in group} <= {*lists.drugs, *lists.classes}
 
 

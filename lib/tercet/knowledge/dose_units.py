@@ -40,13 +40,15 @@ _STATED = re.compile(
     rf"(?=[\d.,])(?P<range>[\d.,] ?(?:-|/|to|x) ?)?(?<![\d.,])(?P<number>{NUMBER}) ?(?P<unit>{_WRITTEN_UNIT})"
 )
 _CONCENTRATION = re.compile(
-    rf"(?=[\d.])(?<![\d.,-])({NUMBER}) ?([a-zμ]+) ?(?:/|in\b|per\b)(?:[a-z ]|d5w?\b|[\d.]+ ?%)*?(?: ?({NUMBER}))? ?(ml|l)\b"
+    rf"(?=[\d.])(?<![\d.,-])({NUMBER}) ?([a-zμ]+) ?(?:/|in\b|per\b)"
+    rf"(?:[a-z ]|d5w?\b|[\d.]+ ?%)*?(?: ?({NUMBER}))? ?(ml|l)\b"
 )
 _UNIT_IN_BRACKETS = re.compile(rf"\( ?({_WRITTEN_UNIT}) ?\)")
 _VOLUME_WORD = re.compile(r"(?:ml|[\d /]l)\b")
 _PRODUCT = re.compile(r"\b(?:tab|tabs|tablet|tbec|tbdp|cap|caps|capsule|supp|suppository)\b")
 _CONTAINER = re.compile(r"\b(?:vial|sdv|mdv|amp|syringe|soln|solr|solution|injection|patch|pca|pack|actuat)\b")
 _CONTINUOUS = re.compile(r"\b(?:gtt|drip|infusion|titrate|continuous)\b")
+_LIMIT = re.compile(r"\b(?:max(?:imum)? ?:? ?(?:dose |rate |of )*\d|up to\b|exceed\b)")
 _OTHER_BASIS = re.compile(r" ?(?:/|per\b)")
 
 
@@ -107,10 +109,11 @@ def _concentration(text: str) -> Dose | None:
 
 
 @lru_cache(maxsize=2**17)
-def written_dose(text: str, is_fluid: bool, is_titrated: bool) -> WrittenDose:
-    """A product's strength, the content of a drip's bag and a range are not doses."""
+def written_dose(text: str, is_fluid: bool, is_given_whole: bool) -> WrittenDose:
+    """A product's strength, the content of a drip's bag, a limit and a range are not doses."""
     text = _tidy(text)
-    bracketed = _UNIT_IN_BRACKETS.search(text)
+    text = _LIMIT.split(text, maxsplit=1)[0]
+    bracketed = _UNIT_IN_BRACKETS.findall(text)
     amounts, rates, counts, has_range = [], [], [], False
     for found in _STATED.finditer(text):
         unit = parse_unit(found["unit"])
@@ -122,11 +125,12 @@ def written_dose(text: str, is_fluid: bool, is_titrated: bool) -> WrittenDose:
             doses.append(Dose(_number(found["number"]), unit))
 
     amount, rate = (None, None) if has_range else (_only(amounts), _only(rates))
-    concentration = _concentration(text) if _VOLUME_WORD.search(text) else None
+    has_volume = _VOLUME_WORD.search(text)
+    concentration = _concentration(text) if has_volume else None
     in_each = {VOLUME: concentration} if concentration else {}
-    is_drip = rates or _CONTINUOUS.search(text) or (is_titrated and concentration)
+    is_drip = rates or bracketed or _CONTINUOUS.search(text) or (has_volume and not is_given_whole)
     if amount and _PRODUCT.search(text):
         in_each[COUNT], amount = amount, _only(counts)
     elif _CONTAINER.search(text) or (is_drip and not is_fluid):
         amount = None
-    return WrittenDose(amount, rate, parse_unit(bracketed[1]) if bracketed else None, in_each)
+    return WrittenDose(amount, rate, parse_unit(bracketed[-1]) if bracketed else None, in_each)

@@ -60,8 +60,7 @@ class _Order:
         self._names, self._event = names, event or ""
         self.written = WrittenDose()
         if text and amount_unit and rate_unit:
-            is_titrated = rate_unit.by_weight or rate_unit.scale != amount_unit.scale
-            self.written = written_dose(text, is_fluid=amount_unit.base == VOLUME, is_titrated=is_titrated)
+            self.written = written_dose(text, amount_unit.base == VOLUME, names.is_given_whole(self._event))
 
     def conversion(self, unit: DoseUnit | None, to_rate: bool) -> Conversion:
         target = self._targets[to_rate]
@@ -116,7 +115,8 @@ def convert_doses(rows: pa.Table, events: pa.Array, names: EventNames) -> dict[s
         return _converted(np.ones(len(rows)), order_codes, conversions, weight)
 
     amounts, rates = _cells(rows, "amount"), _cells(rows, "rate")
-    amount = np.where(amounts.is_empty, from_text(to_rate=False), from_column(amounts, to_rate=False))
+    # Beside a rate, an amount in the text is what the bag holds.
+    amount = np.where(amounts.is_empty & rates.is_empty, from_text(to_rate=False), from_column(amounts, to_rate=False))
     rate_as_amount = from_column(amounts, to_rate=True, unit_in_name=False)
     rate_elsewhere = np.where(np.isnan(rate_as_amount), from_text(to_rate=True), rate_as_amount)
     rate = np.where(rates.is_empty, rate_elsewhere, from_column(rates, to_rate=True))

@@ -57,6 +57,7 @@ class Vocabulary(BaseModel):
     bolus_words: list[str] = []
     amount_units: Groups = {}
     rate_units: Groups = {}
+    given_whole: list[str] = []
     monovalent: list[str] = []
 
 

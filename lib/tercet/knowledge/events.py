@@ -37,6 +37,7 @@ class EventNames:
         self._uses = (*vocabulary.routes, *(use for use in vocabulary.route_codes if use != _SYSTEMIC), _BOLUS)
         self._names: dict[tuple[str | None, ...], str | None] = {}
         self._units: dict[str, Units] = {}
+        self._given_whole: dict[str, bool] = {}
         self._event_units: dict[str, Units] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -158,6 +159,15 @@ class EventNames:
         if event_name not in self._event_units:
             self._event_units[event_name] = self._classes.units(self._split(event_name)[0])
         return self._event_units[event_name]
+
+    def is_given_whole(self, event_name: str) -> bool:
+        """Whether a bag of the drug is one dose, and not a supply for a drip."""
+        if event_name not in self._given_whole:
+            listed = self.vocabulary.given_whole
+            self._given_whole[event_name] = any(
+                self._classes.is_among(name, listed) for name in self.ingredients(event_name)
+            )
+        return self._given_whole[event_name]
 
     def is_monovalent(self, event_name: str) -> bool:
         """Whether a millimole of the drug is a milliequivalent."""

@@ -149,6 +149,8 @@ invasive_systolic_bp:
     eicu: [systemicsystolic, "Invasive BP: Invasive BP Systolic"]
     physionet2012: [SysABP]
     clif: [sbp_arterial]
+    omop: [21490853]
+    loinc: [76215-3]
 
 invasive_diastolic_bp:
   label: Diastolic pressure, arterial line
@@ -163,6 +165,8 @@ invasive_diastolic_bp:
     eicu: [systemicdiastolic, "Invasive BP: Invasive BP Diastolic"]
     physionet2012: [DiasABP]
     clif: [dbp_arterial]
+    omop: [21490851]
+    loinc: [76213-8]
 
 invasive_mean_bp:
   label: Mean pressure, arterial line
@@ -177,6 +181,7 @@ invasive_mean_bp:
     eicu: [systemicmean, "Invasive BP: Invasive BP Mean"]
     physionet2012: [MAP]
     clif: [map_arterial]
+    loinc: [76214-6]
 
 cvp:
   label: Central venous pressure

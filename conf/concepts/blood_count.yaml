@@ -482,6 +482,7 @@ reticulocytes_percent:
     mimic: {51283: "Reticulocyte Count, Automated", 51284: "Reticulocyte Count, Manual"}
     eicu: [reticulocyte count]
     loinc: [17849-1, 4679-7]
+    omop: [3027945]
 
 absolute_reticulocytes:
   label: Absolute reticulocyte count

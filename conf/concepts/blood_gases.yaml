@@ -192,6 +192,7 @@ venous_pco2:
   items:
     loinc: [2021-4]
     clif: [pco2_venous]
+    omop: [3021447]
 
 venous_so2:
   label: Venous oxygen saturation

@@ -457,6 +457,7 @@ cystatin_c:
   plausible: [0.1, 15]
   items:
     loinc: [33863-2]
+    omop: [3030366]
 
 beta_hydroxybutyrate:
   label: Beta-hydroxybutyrate
@@ -505,6 +506,7 @@ non_hdl:
   typical: [60, 220]
   items:
     loinc: [43396-1]
+    omop: [3044491]
 
 vldl:
   label: VLDL cholesterol
@@ -515,6 +517,7 @@ vldl:
   typical: [10, 60]
   items:
     loinc: [13458-5, 2091-7]
+    omop: [3007352]
 
 procalcitonin:
   label: Procalcitonin

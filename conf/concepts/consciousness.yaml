@@ -14,6 +14,7 @@ gcs:
     physionet2012: [GCS]
     clif: [gcs_total]
     eicu: ["Glasgow coma score: GCS Total", Score (Glasgow Coma Scale)]
+    omop: [3032652]
 
 gcs_eye:
   label: Coma score, eyes
@@ -85,6 +86,7 @@ riker_sas:
   items:
     mimic: {223753: Riker-SAS Scale}
     mimic3: {1337: Riker-SAS Scale}
+    omop: [21494989]
 
 # 0 alert, 1 confused, 2 responds to voice, 3 responds to pain, 4 unresponsive.
 avpu:

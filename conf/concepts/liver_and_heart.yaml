@@ -306,6 +306,7 @@ bnp:
   items:
     eicu: [BNP]
     loinc: [30934-4, 42637-9]
+    omop: [3011960]
 
 indirect_bilirubin:
   label: Bilirubin, indirect

@@ -188,8 +188,16 @@ def test_omop_ids_agree_with_the_vocabulary_in_ohdsis_sample(shared):
     assert [pair for pair in pairs if pair[1] != pair[2]] == []
 
 
-def test_the_dictionary_covers_the_demos_numeric_results_in_all_specimens(shared):
-    labs = pd.read_csv(shared / "data/mimic-iv-demo-2.2/hosp/labevents.csv.gz", usecols=["itemid", "valuenum"]).dropna()
-    covered = labs.itemid.map(lambda item: BUILT_IN.by_item("mimic4", item)).notna().mean()
-    print(f"{covered:.1%} of {len(labs):,} numeric results")
+@pytest.mark.parametrize(
+    ("system", "path", "item", "number"),
+    [
+        ("mimic3", "mimic-iii-demo-1.4/LABEVENTS.csv.gz", "itemid", "valuenum"),
+        ("mimic4", "mimic-iv-demo-2.2/hosp/labevents.csv.gz", "itemid", "valuenum"),
+        ("eicu", "eicu-crd-demo-2.0.1/lab.csv.gz", "labname", "labresult"),
+    ],
+)
+def test_the_dictionary_covers_the_demos_numeric_results_in_all_specimens(shared, system, path, item, number):
+    rows = pd.read_csv(shared / "data" / path, usecols=[item, number]).dropna()[item].value_counts()
+    covered = rows[[BUILT_IN.by_item(system, name) is not None for name in rows.index]].sum() / rows.sum()
+    print(f"{system}: {covered:.1%} of {rows.sum():,} numeric results")
     assert covered >= 0.97

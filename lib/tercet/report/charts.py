@@ -11,9 +11,10 @@ from typing import Any
 
 import altair as alt
 import numpy as np
-import vl_convert
 from markupsafe import Markup, escape
 from numpy.typing import ArrayLike
+
+from tercet.report.drawing import draw
 
 Chart = alt.TopLevelMixin
 Curves = Mapping[str, tuple[ArrayLike, ArrayLike]]
@@ -39,7 +40,7 @@ _THEME = {
 def to_svg(chart: Chart) -> Markup:
     """The chart as an `<svg>` element that needs nothing outside it."""
     spec = chart.to_dict(validate=False)
-    svg = vl_convert.vegalite_to_svg(spec | {"config": _THEME}, allowed_base_urls=[])
+    svg = draw(spec | {"config": _THEME})
     # Every drawing numbers its clip paths and gradients from 1, and they all share one page.
     own = f"c{zlib.crc32(svg.encode()):x}"
     svg = re.sub(r'(<\w+ id="|="url\(#)', rf"\g<1>{own}", svg)

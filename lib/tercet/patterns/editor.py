@@ -13,12 +13,15 @@ from tercet.knowledge.review import login_name
 from tercet.location import Location
 from tercet.patterns.candidates import candidates_of
 from tercet.patterns.fit import Assessment, assess, fit_ratio
-from tercet.patterns.history import History, Mode
+from tercet.patterns.history import RATIO_SET, History, Mode
 from tercet.patterns.objectives import Ranking
 from tercet.patterns.pattern import Condition, Pattern, parts_of, ratio_of
+from tercet.patterns.search import discover
 from tercet.patterns.training import Training
 from tercet.patterns.variables import column_of
 from tercet.study.patterns import Search
+
+BEST_RATIO = "best"
 
 
 class EditConflict(InputError):
@@ -48,8 +51,9 @@ def _turn(file: Location) -> Iterator[None]:
 class Editor:
     """Edits stay in memory until `save`.
 
-    In-mode edits fit the matching ratio again on the training rows. With `post=True`, or with no training
-    rows, the ratio stays as it is. A condition is named by its number from 1, its text, or its variable.
+    In-mode edits fit the matching ratio again on the training rows, unless a person has chosen how many
+    conditions are needed. With `post=True`, or with no training rows, the ratio stays as it is.
+    A condition is named by its number from 1, its text, or its variable.
     """
 
     def __init__(
@@ -108,9 +112,13 @@ class Editor:
     def _record(self, conditions: Sequence[Condition], change: str, post: bool) -> None:
         pattern = Pattern(tuple(conditions), self.pattern.ratio)
         mode: Mode = "post"
+        chosen = self.history.current.count_chosen
         if self.training and not post:
-            pattern, mode = fit_ratio(conditions, self.training.variables, self.training.outcome), "in"
-        self.history = self.history.adding(pattern, mode, change, self.who)
+            if chosen:
+                pattern = Pattern.at_least(min(self.pattern.needed, len(conditions)), conditions)
+            else:
+                pattern, mode = fit_ratio(conditions, self.training.variables, self.training.outcome), "in"
+        self.history = self.history.adding(pattern, mode, change, self.who, chosen)
 
     def add(self, condition: str | Condition, *, post: bool = False) -> None:
         """In-mode, a variable's name alone adds the condition that `suggest` gives."""
@@ -139,9 +147,20 @@ class Editor:
         self._record(conditions, f"changed {old} to {new}", post)
 
     def set_ratio(self, ratio: str | float) -> None:
-        """Post-mode: `27%`, 0.27 or `3 of 11`."""
+        """Post-mode: `27%`, 0.27 or `3 of 11`. Later edits keep the count, until `best` has it fitted again."""
+        if ratio == BEST_RATIO:
+            fitted = fit_ratio(self.pattern.conditions, self._rows().variables, self._rows().outcome)
+            self.history = self.history.adding(fitted, "in", "had the ratio fitted again", self.who)
+            return
         pattern = Pattern(self.pattern.conditions, ratio_of(ratio, len(self.pattern.conditions)))
-        self.history = self.history.adding(pattern, "post", f"set the ratio to {pattern.rule}", self.who)
+        self.history = self.history.adding(pattern, "post", f"{RATIO_SET} {pattern.rule}", self.who, count_chosen=True)
+
+    def search_around(self, pinned: Sequence[int | str | Condition], search: Search) -> None:
+        """Keep these conditions, and let the search choose the others again."""
+        pins = [str(self.pattern.conditions[self._place(which)]) for which in pinned]
+        settings = search.model_copy(update={"pin": pins, "max_conditions": max(search.max_conditions, len(pins))})
+        found = discover(self._rows().variables, self._rows().outcome, settings)
+        self._record(found.conditions, f"searched again around {'; '.join(pins) or 'nothing'}", post=False)
 
     def undo(self) -> None:
         self.history = self.history.undoing(self.who)

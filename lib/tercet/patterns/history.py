@@ -1,5 +1,6 @@
 """A pattern with every version that led to it, and the small YAML file that holds them."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
@@ -15,6 +16,7 @@ from tercet.location import Location
 from tercet.patterns.pattern import Condition, Pattern, number_text, ratio_of
 
 FORMAT_VERSION = 1
+RATIO_SET = "set the ratio to"
 Mode = Literal["pre", "in", "post"]
 """Found in the data; edited with the ratio fitted again; edited with nothing fitted."""
 
@@ -28,6 +30,8 @@ class Version:
     when: str = ""
     follows: int | None = None
     """The version, from 1, that an undo goes back to."""
+    count_chosen: bool = False
+    """A person chose how many conditions are needed, so later edits do not fit that again."""
 
 
 class _Written(BaseModel):
@@ -50,6 +54,7 @@ class _WrittenVersion(_Written):
     who: str = ""
     when: str | datetime = ""
     follows: int | None = None
+    count_chosen: bool = False
 
 
 class _File(_Written):
@@ -83,15 +88,16 @@ class History:
     def current(self) -> Version:
         return self.versions[-1]
 
-    def adding(self, pattern: Pattern, mode: Mode, change: str, who: str) -> "History":
-        return replace(self, versions=(*self.versions, Version(pattern, mode, change, who, now(), len(self.versions))))
+    def adding(self, pattern: Pattern, mode: Mode, change: str, who: str, count_chosen: bool = False) -> "History":
+        version = Version(pattern, mode, change, who, now(), len(self.versions), count_chosen)
+        return replace(self, versions=(*self.versions, version))
 
     def restoring(self, number: int, who: str) -> "History":
         """Back to a version, counted from 1. This can itself be undone."""
         if not 1 <= number <= len(self.versions):
             raise InputError(f"There is no version {number}. The history runs from 1 to {len(self.versions)}.")
         earlier = self.versions[number - 1]
-        return self.adding(earlier.pattern, earlier.mode, f"went back to version {number}", who)
+        return self.adding(earlier.pattern, earlier.mode, f"went back to version {number}", who, earlier.count_chosen)
 
     def undoing(self, who: str) -> "History":
         """One step back. Another undo goes a step further."""
@@ -111,10 +117,30 @@ class History:
             version = self.versions[version.follows - 1]
         return dict(sorted(found.items()))
 
+    def condition_ids(self) -> list[str]:
+        """A name for each current condition, which stays when it is edited or when others come and go."""
+        made: Counter[str] = Counter()
+        ids: dict[Condition, str] = {}
+        for version in self.versions:
+            conditions = version.pattern.conditions
+            replaced = [old for old in ids if old not in conditions]
+            for new in conditions:
+                if new in ids:
+                    continue
+                if old := next((old for old in replaced if old.variable == new.variable), None):
+                    replaced.remove(old)
+                    ids[new] = ids[old]
+                else:
+                    made[new.variable] += 1
+                    ids[new] = f"{new.variable} #{made[new.variable]}"
+            ids = {condition: ids[condition] for condition in conditions}
+        return list(ids.values())
+
     def to_bytes(self) -> bytes:
         versions = [
             {"version": number, "mode": version.mode, "change": version.change, "who": version.who}
             | {"when": version.when, "follows": version.follows, **_fields(version.pattern)}
+            | ({"count_chosen": True} if version.count_chosen else {})
             for number, version in enumerate(self.versions, 1)
         ]
         text = (
@@ -147,7 +173,12 @@ class History:
         for number, old in enumerate(written.history, 1):
             if old.version != number or not (old.follows is None or 1 <= old.follows < number):
                 raise InputError("`history` has lost or changed a version. Put it back, or delete the whole history.")
-            versions.append(Version(old.pattern, old.mode, old.change, old.who, str(old.when), old.follows))
+            chosen = old.count_chosen or old.change.startswith(RATIO_SET)  # Earlier files say so only in words.
+            versions.append(Version(old.pattern, old.mode, old.change, old.who, str(old.when), old.follows, chosen))
         if not versions or versions[-1].pattern != written.pattern:
-            versions.append(Version(written.pattern, "post", "edited in the file", follows=len(versions) or None))
+            chosen = bool(versions) and (
+                versions[-1].count_chosen or versions[-1].pattern.ratio != written.pattern.ratio
+            )
+            follows = len(versions) or None
+            versions.append(Version(written.pattern, "post", "edited in the file", "", "", follows, chosen))
         return cls(written.target, tuple(versions), written.training)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -16,7 +16,7 @@ from tercet.alerts.quantities import read_quantity
 from tercet.alerts.rows import read_measures
 from tercet.alerts.rule_edits import with_edits
 from tercet.alerts.rule_file import parse_rules
-from tercet.alerts.rules import CONTACT, RuleSet, checks_in
+from tercet.alerts.rules import CONTACT, Check, Rule, RuleSet, checks_in
 from tercet.alerts.stages.sources import read_rules, rule_file
 from tercet.errors import InputError
 from tercet.evaluation.metrics import Confusion
@@ -86,6 +86,8 @@ class RuleFile:
             if key not in checks or not math.isfinite(value):
                 raise InputError("That is not a number for a threshold of these rules. Load the rules again.")
             measure = checks[key].measure
+            if measure.periods and value < 0:
+                raise InputError(f"Give the size of the {measure.kind}, without a minus sign.")
             try:
                 text = f"{value:.12g} {checks[key].unit}".strip()
                 read_quantity(text, self.dictionary.concepts[measure.variable], change=bool(measure.periods))
@@ -155,3 +157,9 @@ class TrainingIncidents:
         calls, days = Confusion.of(true[known], alert[known]), int(known.sum()) * self.period_seconds / DAY
         by_rule = {rule.name: (int(f.sum()), int(f[true].sum())) for rule, f in zip(rules.rules, fired, strict=True)}
         return Effect(len(alert), int(alert.sum()), calls, 100 * calls.fp / days if days else None, by_rule)
+
+    def share_meeting(self, check: Check) -> float | None:
+        """Among the incidents that have its measure, if any do. Patients' own limits are left aside."""
+        measured = np.count_nonzero(~np.isnan(self.measures[check.measure.name]))
+        alone = RuleSet("", (Rule("", CONTACT, replace(check, patient_limit=None)),))
+        return float(alone.apply(self.measures)[1][0].sum() / measured) if measured else None

@@ -33,6 +33,7 @@ def values(folder, source):
     [
         ((["1,4"], ["11.224", "1,200"]), [1.4, 11224, 1.2]),
         ((["1.234,5"], ["11.224"]), [1234.5, 11224]),
+        ((["11\u202f224,5", "1 200"], ["1,200"]), [11224.5, 1200, 1.2]),
         ((["1.4"], ["11.224"]), [1.4, 11.224]),
         ((["1,234.5"], ["1,200"]), [1234.5, 1200]),
         ((["1,4"], ["1.5", "7.354"]), [1.4, 1.5, 7.354]),
@@ -55,10 +56,10 @@ def test_an_unproven_point_between_commas_is_read_with_a_note(tmp_path):
 
 
 def test_covariates_and_dates_follow_the_other_tables(tmp_path):
-    stays = [stay(start="01/05/2150 00:00", end="09/05/2150 03:00", income="11.224")]
+    stays = [stay(start="01/05/2150 00:00", end="09/05/2150 03:00", income="11.224", cells="1,5E+03", ratio="#DIV/0!")]
     source = source_of(tmp_path, [("25/05/2150 01:00", "1,4")], [("02/05/2150 01:00", "2")], stays=stays)
-    run = study(tmp_path, source | {"covariates": ["income"]})
-    assert rows(run, "stays", "start", "covariates") == [(0, [("income", "11224")])]
+    run = study(tmp_path, source | {"covariates": ["income", "cells", "ratio"]})
+    assert rows(run, "stays", "start", "covariates") == [(0, [("income", "11224"), ("cells", "1.5E+03")])]
     assert (25, 2) in rows(run, "measurements", "time", "value")
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.sources.columns import each_distinct
-from tercet.sources.extract_cells import Decimal
+from tercet.sources.extract_cells import Decimal, without_spaces
 from tercet.tabular.cells import Column
 from tercet.tabular.date_spellings import DateOrder, proven_orders
 
@@ -18,9 +18,10 @@ _Choice = TypeVar("_Choice")
 _BEFORE, _AFTER = r"^[-+<>=≤≥ ]*", r" *%? *$"
 _NOT_A_GROUP = r"\d*{mark}(\d\d?|\d{{4,}})|(0|\d{{4,}}){mark}\d+"
 _GROUPED = r"[1-9]\d?\d?({group}\d\d\d)+({mark}\d+|{group}\d\d\d)"
-_PROVES_COMMA = _NOT_A_GROUP.format(mark=",") + "|" + _GROUPED.format(mark=",", group=r"\.")
+_PROVES_COMMA = _NOT_A_GROUP.format(mark=",") + r"|\d,\d+[eE][-+]?\d+|" + _GROUPED.format(mark=",", group=r"\.")
 _PROVES_GROUPING = _GROUPED.format(mark=r"\.", group=",")
 _PROVES_POINT = _NOT_A_GROUP.format(mark=r"\.") + "|" + _PROVES_GROUPING
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
 _EITHER = r"[1-9]\d?\d?\.\d\d\d"
 
 
@@ -57,7 +58,7 @@ class Evidence:
 
     @classmethod
     def of(cls, numbers: Iterable[Column], times: Iterable[Column], *, typed: bool = False) -> "Evidence":
-        numbers = [column.unique() for column in numbers if column.type == pa.string()]
+        numbers = [without_spaces(column.unique()) for column in numbers if column.type == pa.string()]
         proofs: dict[Decimal, str] = {",": _PROVES_COMMA, ".": _PROVES_POINT}
         texts = pa.chunked_array([column.unique() for column in times if column.type == pa.string()], pa.string())
         return cls(
@@ -88,8 +89,8 @@ class Conventions:
     def plain(self, column: Column, after: str = "") -> Column:
         """Text in which each number is spelled plainly, as 1234.5. `after` is a pattern for what may follow it."""
         group, point = ("[. '’]", ",") if self.mark == "," else ("[, '’]", r"\.")
-        number = re.compile(rf"([-+]?(?:\d+|[1-9]\d?\d?(?:{group}\d\d\d)+)(?:{point}\d+)?)({after})")
-        with_comma = re.compile(rf"[-+]?[\d., '’]*\d,\d+(\.\d+)?({after})")
+        number = re.compile(rf"([-+]?(?:\d+|[1-9]\d?\d?(?:{group}\d\d\d)+)(?:{point}\d+)?{_EXPONENT})({after})")
+        with_comma = re.compile(rf"[-+]?[\d., '’]*\d,\d+(\.\d+)?{_EXPONENT}({after})")
 
         def spelled(text: str) -> str:
             if self.mark is None and with_comma.fullmatch(text):

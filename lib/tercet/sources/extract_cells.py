@@ -14,7 +14,11 @@ from tercet.sources.columns import each_distinct
 from tercet.tabular.cells import Column, as_text, trimmed
 
 Decimal = Literal[".", ","]
-_MISSING = ("NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "NaT", "None", "<NA>", "\\N", ".", "-")
+_MISSING = (
+    *("NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "NaT", "None", "<NA>", "\\N", ".", "-"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
+)
+_SPACED = r"^([-+<>=≤≥ ]*[1-9]\d?\d?)\pZ(\d{3})(?:\pZ(\d{3}))?([.,]\d+)?$"
 
 
 @contextmanager
@@ -27,7 +31,7 @@ def about(where: str, column: str) -> Iterator[None]:
 
 
 def stated(column: Column) -> Column:
-    """Trimmed text, with null for what R, pandas, SQL and SAS write in an empty cell. Not for names: `NA` is sodium."""
+    """Trimmed text, with null for what R, pandas, SQL, SAS and Excel write for no value. Not for names: `NA` is sodium."""
     if column.null_count == len(column):
         return pa.nulls(len(column), pa.string())
     text = trimmed(column)
@@ -79,6 +83,14 @@ def without_percent(column: Column) -> tuple[Column, Column | None]:
     return bare, pc.not_equal(bare, column).fill_null(False)
 
 
+def without_spaces(column: Column) -> Column:
+    """Text in which `11 224,5` is `11224,5`. A space between thousands can mean nothing else."""
+    if column.type != pa.string():
+        return column
+    may_have = pc.any(pc.match_substring(column, " ")).as_py() or not pc.all(pc.string_is_ascii(column)).as_py()
+    return pc.replace_substring_regex(column, _SPACED, r"\1\2\3\4") if may_have else column
+
+
 def values(column: Column) -> Column:
     """Text or float64. A float32 becomes the decimal that it prints as, so that 7.35 stays on an edge of 7.35."""
     if column.type == pa.float64():
@@ -86,4 +98,4 @@ def values(column: Column) -> Column:
     if pa.types.is_boolean(column.type) or pa.types.is_integer(column.type):
         return column.cast(pa.float64(), safe=False)
     is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
-    return as_text(column).cast(pa.float64()) if is_number else as_text(column)
+    return as_text(column).cast(pa.float64()) if is_number else without_spaces(as_text(column))

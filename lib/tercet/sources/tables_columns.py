@@ -97,6 +97,11 @@ class Sample:
         is_duration = self.rows is not None and pa.types.is_duration(self.rows[header].type)
         return is_duration or (self.holds_numbers(header) and not self.holds_times(header))
 
+    def _with_clock(self, header: str, others: list[str]) -> str:
+        """`charttime` in place of `chartdate`, where it holds the date as well."""
+        timed = re.sub("date(?!time)", "time", header_key(header))
+        return next((other for other in others if header_key(other) == timed and self.holds_times(other)), header)
+
     def match(self, names: tuple[str, ...]) -> dict[str, str]:
         """The header proposed for each of a table's standard columns. No header is used twice."""
         keys = {header_key(header): header for header in reversed(self.headers)}
@@ -109,6 +114,8 @@ class Sample:
             if name in names and name not in found:
                 fitting = (header for header in headers if self._may_be(name, header, offsets))
                 found.update({name: header} if (header := next(fitting, None)) else {})
+                if header and name in _TIMES:
+                    found[name] = self._with_clock(header, free())
 
         if "loinc" in names:
             take("loinc", [header for header in free() if self.mostly(header, r"^\d{1,7}-\d$")])

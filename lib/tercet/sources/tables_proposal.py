@@ -33,13 +33,16 @@ class _Role:
 _ROLES = {
     "stays": _Role(StaysTable.COLUMNS, ("start", "end", "outcome"), "stay|admis|encount|visit|cohort|hospitali"),
     "measurements": _Role(
-        MeasurementsTable.COLUMNS, ("time", "name", "value"), "measur|lab|vital|result|observ|chart|flowsheet"
+        MeasurementsTable.COLUMNS, ("time", "name", "value"), "measur|lab(?!el)|vital|result|observ|chart|flowsheet"
     ),
-    "events": _Role(EventsTable.COLUMNS, ("time", "name"), "^events?$|drug|medic|meds|prescri|proced|order|treatment"),
+    "events": _Role(
+        EventsTable.COLUMNS, ("time", "name"), "^events?$|drug|medic|meds|prescri|proced|order|treatment|^e?mar$"
+    ),
     "diagnoses": _Role(DiagnosesTable.COLUMNS, ("code",), "diagnos|icd|condition"),
 }
-_EVENT_KINDS = {"administration": "administ", "prescription": "drug|medic|meds|prescri", "procedure": "proced"}
+_EVENT_KINDS = {"administration": "admin|^e?mar$", "prescription": "drug|medic|meds|prescri", "procedure": "proced"}
 _TIME_UNITS = {"seconds": "sec", "minutes": "min|offset", "days": "day", "hours": "hour|hr"}
+_KEYS = r"(?i:(^|[_ ])((item|order)?id|row|index|seq|seq_num)$|^unnamed)|[a-z]I[dD]$"
 _MOST_OUTCOME_WORDS = 12
 _OPTIONS = [
     "# timezone: Europe/Paris   # where times are local, so that hours are right across clock changes",
@@ -98,6 +101,8 @@ def _role(table: _Found) -> str | None:
     fitting = [role for role in keyed if found[role] >= set(_ROLES[role].required)]
     named = [role for role in _ROLES if re.search(_ROLES[role].titles, table.title)]
     is_timed = "measurements" in keyed and "time" in found["measurements"]
+    if "events" in named and "diagnoses" in fitting:  # Coded procedures are no diagnoses.
+        fitting.remove("diagnoses")
     has_span = "stays" in keyed and found["stays"] >= {"start", "end"}
     guesses = [
         *([table.title] if table.title in _ROLES else []),
@@ -106,7 +111,7 @@ def _role(table: _Found) -> str | None:
         *(["measurements"] if named == ["measurements"] and is_timed else []),
         *fitting,
         *(["stays"] if has_span else []),
-        *(["measurements"] if is_timed else []),
+        *(["measurements"] if is_timed and _wide(table, None)[0] else []),
     ]
     return next(iter(guesses), None)
 
@@ -125,7 +130,7 @@ def _time_unit(table: _Found) -> list[str]:
 def _wide(table: _Found, outcome: str | None) -> tuple[list[str], list[str]]:
     """The columns that may each be a measurement, and those that may give the outcome away."""
     sample = table.sample
-    rest = [name for name in table.rest if not re.search(r"(?i:(^|[_ ])(id|row|index)$|^unnamed)|[a-z]I[dD]$", name)]
+    rest = [name for name in table.rest if not re.search(_KEYS, name)]
     numeric = [name for name in rest if sample.holds_numbers(name) or not len(sample.cells(name))]
     later = [name for name in numeric if known_afterwards(name) or header_key(name) == header_key(outcome or "")]
     return [name for name in numeric if name not in later], later
@@ -141,6 +146,8 @@ def _system(table: _Found) -> list[str]:
 
 def _column_doubts(table: _Found, required: Iterable[str]) -> Iterator[str]:
     columns = table.columns
+    if not re.search(_ROLES[str(table.role)].titles, table.title):
+        yield f"is taken for {table.role} by its columns alone. Remove it if it holds something else."
     if absent := [name for name in required if name not in columns]:
         yield f"needs {' and '.join(absent)}, and no header looks like it. Name it under `columns`."
     if table.role == "stays" and "stay_id" in columns and columns["stay_id"] == columns["patient_id"]:
@@ -195,7 +202,7 @@ def _about_stays(stays: _Found) -> Iterator[str]:
     offered = [
         header
         for header in stays.rest
-        if not (sample.gives_away(header, outcome) or sample.holds_times(header))
+        if not (sample.gives_away(header, outcome) or sample.holds_times(header) or re.search(_KEYS, header))
         and (outcome or not sample.holds_answers(header))
     ]
     if offered:
@@ -211,12 +218,19 @@ def _survey(data: Location) -> tuple[list[_Found], list[str]]:
             try:
                 tables += _tables(entry)
             except InputError as fault:
-                if not entry.is_dir() or any(re.search(role.titles, entry.name.lower()) for role in _ROLES.values()):
+                may_be_other = entry != data and (entry.is_dir() or entry.name.lower().endswith(".txt"))
+                if not may_be_other or any(re.search(role.titles, entry.name.lower()) for role in _ROLES.values()):
                     faults.append(str(fault))
     for table in tables:
         table.role = _role(table)
         table.columns = table.sample.match(_ROLES[table.role].columns) if table.role else {}
     return tables, faults
+
+
+def _as_stays(table: _Found) -> tuple[int, ...]:
+    """How well a table would serve as the stays."""
+    role = _ROLES["stays"]
+    return len({*role.required} & {*table.columns}), bool(re.search(role.titles, table.title)), len(table.columns)
 
 
 def _chosen(tables: list[_Found], role: str) -> list[_Found]:
@@ -225,8 +239,7 @@ def _chosen(tables: list[_Found], role: str) -> list[_Found]:
     if exact := [table for table in alike if table.title == role]:
         return exact[:1]
     if role == "stays":
-        needed = set(_ROLES[role].required)
-        return sorted(alike, key=lambda table: (-len(needed & set(table.columns)), -len(table.columns)))[:1]
+        return sorted(alike, key=_as_stays, reverse=True)[:1]
     return alike
 
 

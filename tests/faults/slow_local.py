@@ -18,7 +18,7 @@ from tercet.store.jars import find_jars
 
 EARLIER = {"seed": 1, "bins": {"method": "sax"}}
 """Settings under which every stage differs, so that a mix of two runs would show."""
-STAGES = ["load", "cohort", "timelines", "bins", "triplets", "review", "tensors"]
+STAGES = ["read", "load", "quality", "cohort", "timelines", "bins", "triplets", "review", "tensors"]
 
 
 def earlier_run(folder, data, **settings):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from support.studies import small_study
-from tercet.cleaning import raw_readings
+from tercet.cleaning import survey
 from tercet.pipeline import context
 from tercet.pipeline.audit import audit_study
 from tercet.study.load import parse_study
@@ -49,13 +49,11 @@ def fitting_on_test_stays(patch):
 
 
 def units_learned_from_test_patients(patch):
-    read = raw_readings.read_measurements
+    def leaky(raw, stays, *more):
+        return honest(raw, replace(stays, is_training=~stays.is_training), *more)
 
-    def leaky(rows, feed, cleaning):
-        everyone = replace(cleaning.roster, is_training=~cleaning.roster.is_training)
-        return read(rows, feed, replace(cleaning, roster=everyone))
-
-    patch.setattr("tercet.cleaning.ingest._READ", {"measurements": leaky, "events": lambda *_: ()})
+    honest = survey.survey
+    patch.setattr(survey, "survey", leaky)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from tercet.store.run import Run
 from tercet.triplets.stages import count
 
 REVIEW = "event,concept,could_affect,matters,note\ndrug,marker,yes,{matters},{note}\n"
+LOADING = ["read", "load", "quality"]
 
 
 class Log:
@@ -30,7 +31,7 @@ def stages_run(folder, settings, until="tensors"):
 
 def test_only_what_a_change_affects_runs_again(tmp_path):
     settings = small_study(tmp_path)
-    assert stages_run(tmp_path, settings) == ["load", "cohort", "timelines", "bins", "triplets", "review", "tensors"]
+    assert stages_run(tmp_path, settings) == [*LOADING, "cohort", "timelines", "bins", "triplets", "review", "tensors"]
     assert stages_run(tmp_path, settings) == []
     assert stages_run(tmp_path, settings, "cohort") == []
     assert Run.open(tmp_path / "out").has("tensors")
@@ -48,7 +49,7 @@ def test_only_what_a_change_affects_runs_again(tmp_path):
     )
     with (tmp_path / "events.csv").open("a") as file:
         file.write("\n")
-    assert stages_run(tmp_path, settings, "cohort") == ["load", "cohort"]
+    assert stages_run(tmp_path, settings, "cohort") == [*LOADING, "cohort"]
     assert not Run.open(tmp_path / "out").has("tensors")
 
 

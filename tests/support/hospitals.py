@@ -9,9 +9,11 @@ from datetime import datetime, timedelta
 import pyarrow as pa
 from hypothesis import strategies as st
 
-from tercet.cleaning.cleaning import Cleaning
-from tercet.cleaning.ingest import read_batches, settle_bucket
-from tercet.cleaning.roster import Roster
+from tercet.cleaning.bucket import clean_bucket
+from tercet.cleaning.labels import Conventions
+from tercet.cleaning.raw_rows import RowReader
+from tercet.cleaning.rules import Rules
+from tercet.cleaning.stay_index import BucketStays, StayIndex
 from tercet.cleaning.stays import ordered_stays
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
@@ -102,7 +104,7 @@ def _raw(rows):
     )
 
 
-_NAMES = EventNames.load()
+_DICTIONARY, _NAMES = Dictionary({}), EventNames.load()
 
 
 def timelines_of(hospital, lookback=0):
@@ -113,10 +115,12 @@ def timelines_of(hospital, lookback=0):
         for s in hospital.stays
     ]
     stays = ordered_stays(pa.Table.from_pylist(given), None)
-    cleaning = Cleaning(Roster.of(stays), Dictionary({}), _NAMES, None)
     raw = {"measurements": _raw(hospital.readings), "events": _raw(hospital.events).drop_columns("value")}
-    parcels = read_batches(cleaning, Feed("rows", lambda _: raw, keep_unknown=True), [None])
-    settled = join_results(settle_bucket(cleaning, {}, join_results((n, t) for n, to, t in parcels if to is not None)))
+    feed = Feed("rows", lambda _: raw, keep_unknown=True)
+    rules = Rules(_DICTIONARY, _NAMES, {feed.name: Conventions.of(feed)}, {})
+    parcels = RowReader(StayIndex.of(stays), _DICTIONARY, None).read(feed, [None])
+    rows = join_results((name, table) for name, bucket, table in parcels if bucket is not None)
+    settled = join_results(clean_bucket(rows, BucketStays.of(stays), rules))
     tables = [contract(name).conform(settled.get(name, contract(name).schema.empty_table())) for name in raw]
     (timelines,) = gather_timelines(stays, *tables, Window(CUTOFF, lookback))
     return type(timelines).from_table(contract("timelines").conform(timelines.to_table()))

@@ -98,3 +98,10 @@ def test_parquet_with_nanosecond_times(tmp_path):
     pq.write_table(pa.table(table), tmp_path / "labs.parquet")
     run = study(tmp_path, tables(tmp_path) | {"measurements": "labs.parquet"})
     assert rows(run, "measurements", "time", "value") == [(1, 2.5)]
+
+
+def test_an_impossible_age_is_unknown_and_counted(tmp_path):
+    stays = [stay(age=250), stay(3, age=9999), stay(4, age=-2), stay(5, age=104)]
+    run = study(tmp_path, tables(tmp_path, stays=stays))
+    assert run.read("stays")["age"].to_pylist() == [None, None, None, None, 104]
+    assert any("(3 of 5 rows): the age is impossible" in note for note in run.notes)

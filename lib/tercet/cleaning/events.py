@@ -1,83 +1,134 @@
-"""Cleaning events: names and times a batch at a time, then codes and repeats a bucket at a time."""
+"""Reading events a batch at a time, and cleaning a bucket's: names, ends, doses and repeats."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tercet.arrays import decode, encode, encode_rows, run_heads, sort_order, to_timestamps
-from tercet.cleaning.cleaning import Cleaning
-from tercet.cleaning.learned import Learned, votes
-from tercet.cleaning.midnights import doubtful_midnights, settle_midnights
-from tercet.cleaning.raw_readings import folded
-from tercet.cleaning.sieve import REPEAT, Sieve, column, constant, identify, read_times, series_key, sort_out, tally
-from tercet.knowledge.events import GIVEN
+from tercet.arrays import ALWAYS, decode, encode, encode_rows, run_bounds, sort_order, to_timestamps
+from tercet.cleaning import reasons
+from tercet.cleaning.labels import Label, folded, label_column, labels_of
+from tercet.cleaning.midnights import at_midnight, earlier_that_day, place_later_times, place_times, to_day_end
+from tercet.cleaning.raw_columns import column, identify, read_time, read_times, send, text_columns
+from tercet.cleaning.row_filter import RowFilter, repeats, series_key
+from tercet.cleaning.rules import Rules, event_kind
+from tercet.cleaning.stay_index import BucketStays, StayIndex
+from tercet.knowledge.doses import RAW_COLUMNS, convert_doses
 from tercet.sources.reader import Feed
 from tercet.store.workers import Outputs, Parcels
 
-_KINDS = {
-    **dict.fromkeys(("prescription", "drug", "medication", "med", "order", "rx"), "prescription"),
-    **dict.fromkeys(("administration", "input", "infusion"), "administration"),
-    "procedure": "procedure",
-}
+_NO_DOSE = np.inf
+"""Sorts after every dose, and equals itself."""
 
 
-def _kind(text: str | None) -> str:
-    return _KINDS.get(folded(text or "").removesuffix("s"), "other")
+def _dose_text(cells: pa.ChunkedArray, feed: Feed, *, is_number: bool) -> pa.DictionaryArray:
+    """Encoded, and with a point as the decimal mark."""
+    texts = pc.dictionary_encode(cells.cast(pa.string())).combine_chunks()
+    if not (is_number and feed.decimal == "," and cells.type == pa.string()):
+        return texts
+    ungrouped = pc.replace_substring_regex(texts.dictionary, r"([1-9]\d*)\.(\d{3})\b", r"\1\2")
+    return decode(texts.indices.fill_null(-1).to_numpy(), pc.replace_substring(ungrouped, ",", "."))
 
 
-def read_events(rows: pa.Table, feed: Feed, cleaning: Cleaning) -> Parcels:
-    sieve, roster = Sieve(len(rows)), cleaning.roster
-    patient, stay = identify(sieve, rows, roster)
-    times = read_times(sieve, rows, feed, cleaning.zone)
-    codes, keys = encode_rows(*(column(rows, name).cast(pa.string()) for name in ("name", "kind", "route", "code")))
-    sieve.drop(np.array([not (folded(name or "") or code) for name, _, _, code in keys])[codes], "no name", reject=True)
+def read_events(rows: pa.Table, feed: Feed, index: StayIndex, zone: str | None) -> Parcels:
+    row_filter = RowFilter(len(rows))
+    placed = identify(row_filter, rows, index) | read_times(row_filter, rows, feed, zone)
+    codes, keys = encode_rows(*text_columns(rows, "clock", "code", "name", "kind", "route"))
+    labels = [Label(feed.name, "events", *key[:3], event_kind=key[3], route=key[4]) for key in keys]
+    nameless = np.array([not (folded(label.name or "") or label.item) for label in labels])
+    row_filter.drop(nameless[codes], reasons.NO_NAME, reject=True)
 
-    voting = sieve.kept & roster.is_training[patient]
-    clock, cast = doubtful_midnights(rows, times, sieve.kept, voting, feed, cleaning.zone)
-    yield "votes", None, cast
-    yield "votes", None, votes("name", codes[voting], keys, lambda key: (key[3], key[0]))
-    names = {"source_table": constant(feed.name, len(rows))}
-    names |= {
-        name: decode(codes, [key[at] for key in keys]) for at, name in enumerate(("name", "kind", "route", "code"))
-    }
-    events = pa.table({"patient": patient, "stay": stay, **names, **times, "clock": clock})
-    yield from sort_out("events", events, sieve, roster, item=names["name"], time=rows["time"])
+    end, _ = read_time(rows, "end_time", feed, zone)
+    row_filter.remark(column(rows, "end_time").is_valid().to_numpy() & (end == ALWAYS), reasons.UNUSABLE_END)
+    doses = {name: _dose_text(column(rows, name), feed, is_number=not name.endswith("_unit")) for name in RAW_COLUMNS}
+    events = pa.table({**placed, "label": label_column(codes, labels), "end": end, **doses})
+    yield from send("events", events, row_filter, index, time=rows["time"])
 
 
-def _event_name(key: tuple[str | None, ...], cleaning: Cleaning, learned: Learned) -> str | None:
-    text, stated_kind, route, code = key
-    kind = _kind(stated_kind)
-    text = text if folded(text or "") else learned.get("name", {}).get(code or "")
-    name = cleaning.event_names.name(text, kind, route) if text else f"code {code}"
-    return name + GIVEN if name and kind == "administration" and not name.endswith(GIVEN) else name
+def _ends(
+    row_filter: RowFilter, end: np.ndarray, time: np.ndarray, dated: np.ndarray, is_order: np.ndarray, zone: str | None
+) -> np.ndarray:
+    """An order that was stopped before it began was never in force. Anything else happened, with a wrong end."""
+    end = to_day_end(end, (dated & at_midnight(end, zone)) | earlier_that_day(end, time, zone), zone)
+    # What has only a date counts at its day's end, so it cannot end earlier on that day.
+    end = np.where(dated & (end != ALWAYS) & (to_day_end(end, dated & (end != ALWAYS), zone) == time), time, end)
+    reversed_ = (end != ALWAYS) & (end < time)
+    row_filter.drop(reversed_ & is_order, reasons.STOPPED_FIRST)
+    row_filter.remark(reversed_, reasons.UNUSABLE_END)
+    return np.where(reversed_, ALWAYS, end)
 
 
-def settle_events(rows: pa.Table, cleaning: Cleaning, learned: Learned) -> Outputs:
-    """Yields `events` and `tally`."""
-    rows = settle_midnights(rows.combine_chunks(), learned, cleaning.zone)
-    roster, sieve = cleaning.roster, Sieve(len(rows))
-    codes, keys = encode_rows(*(rows[name] for name in ("name", "kind", "route", "code")))
-    kind = decode(codes, [_kind(key[1]) for key in keys])
-    name = decode(codes, [_event_name(key, cleaning, learned) for key in keys])
-    sieve.drop(name.is_null().to_numpy(zero_copy_only=False), "flush or carrier fluid")
-    patient, named, time, dated, available = (
-        rows[field].to_numpy() for field in ("patient", "stay", "time", "date_only", "available")
-    )
+def _doses(
+    rows: pa.Table, codes: np.ndarray, labels: Sequence[Label], names: Sequence[str | None], rules: Rules
+) -> dict[str, pa.Array]:
+    drugs = [None if event_kind(label) == "procedure" else name for label, name in zip(labels, names, strict=True)]
+    texts = decode(codes, [rules.event_text(label) for label in labels])
+    return convert_doses(rows.select(RAW_COLUMNS).append_column("name", texts), decode(codes, drugs), rules.event_names)
+
+
+def _dose_identity(
+    rows: pa.Table, doses: dict[str, pa.Array], end: np.ndarray, item: np.ndarray, is_given: np.ndarray
+) -> list[np.ndarray]:
+    """What tells two rows of one event and time apart. The first column is true for the rows that state no dose."""
+    identity = []
+    for name in ("amount", "rate"):
+        converted = doses[name].fill_null(_NO_DOSE).to_numpy()
+        as_written = np.where(np.isinf(converted) & rows[name].is_valid().to_numpy(), encode(rows[name])[0], -1)
+        identity += [converted, as_written]
+    has_none = np.logical_and.reduce([np.isinf(column) | (column == -1) for column in identity])
+    # One order may be written twice, but equal doses from two lines, or with two ends, were both given.
+    apart = is_given & ~has_none
+    return [has_none, *identity, np.where(apart, item, 0), np.where(apart, end, 0)]
+
+
+def _adds_nothing(order: np.ndarray, key: np.ndarray, has_no_dose: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Rows with no dose beside one that has a dose, and was known no later."""
+    first, length = run_bounds(key[order])
+    dosed_from = np.minimum.reduceat(np.where(has_no_dose, np.iinfo(np.int64).max, known)[order], first)
+    redundant = np.zeros(len(key), bool)
+    redundant[order] = has_no_dose[order] & (np.repeat(dosed_from, length) <= known[order])
+    return redundant
+
+
+def clean_events(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
+    """Yields `events` and `counts`."""
+    rows = rows.combine_chunks()
+    row_filter, (codes, labels) = RowFilter(len(rows)), labels_of(rows)
+    clocks = (codes, labels, rules.tables, rules.learned, rules.zone)
+    (time, dated), available = place_times(rows, *clocks), rows["available"].to_numpy()
+    names, kinds = [rules.event_name(label) for label in labels], np.array([event_kind(label) for label in labels])
+    name, kind = decode(codes, names), decode(codes, kinds.tolist())
+    row_filter.drop(name.is_null().to_numpy(zero_copy_only=False), reasons.CARRIER)
+
+    end, doses, identity = np.full(len(rows), ALWAYS), {}, [np.ones(len(rows), bool)]
+    if rules.format > 1:
+        available, end = (place_later_times(rows, column, *clocks) for column in ("available", "end"))
+        end = _ends(row_filter, end, time, dated, (kinds == "prescription")[codes], rules.zone)
+        doses = _doses(rows, codes, labels, names, rules)
+        item = encode(pa.array([label.item for label in labels], pa.string()))[0][codes]
+        identity = _dose_identity(rows, doses, end, item, (kinds == "administration")[codes])
+
+    patient, named_stay = rows["patient"].to_numpy(), rows["stay"].to_numpy()
     key = series_key(patient, name, 2 * time + dated)
-    order = sort_order(key, available, encode(kind)[0], named, encode(rows["source_table"])[0])
-    order = order[sieve.kept[order]]
-    repeated = np.zeros(len(rows), bool)
-    repeated[order[~run_heads(key[order])]] = True
-    sieve.drop(repeated, REPEAT)
+    # Among equal rows the one known first is kept, and then the one that lasts longest.
+    order = sort_order(key, *identity, available, ~end, encode(kind)[0], named_stay, codes)
+    order = order[row_filter.kept[order]]
+    repeated = repeats(order, key, identity) | _adds_nothing(order, key, identity[0], np.maximum(time, available))
+    row_filter.drop(repeated, reasons.REPEAT)
     order = order[~repeated[order]]
+
+    stay = stays.place(patient[order], named_stay[order], time[order])
     events = {
-        "patient_id": decode(patient[order], roster.patient_ids),
-        "stay_id": decode(roster.place(patient[order], named[order], time[order]), roster.stay_ids),
+        "patient_id": decode(patient[order], stays.patient_ids),
+        "stay_id": decode(stay, stays.stay_ids),
         "name": name.take(order),
         "kind": kind.take(order),
         "time": to_timestamps(time[order]),
         "date_only": dated[order],
         "available_time": to_timestamps(available[order]),
+        "end_time": to_timestamps(end[order]),
     }
-    yield "events", pa.table(events)
-    reasons = sieve.reasons(np.arange(len(rows)))
-    yield "tally", tally(rows["source_table"], constant(None, len(rows)), reasons, sieve.rejected)
+    yield "events", pa.table(events | {column: values.take(order) for column, values in doses.items()})
+    row_filter.remark(order[stay < 0], reasons.OUTSIDE)
+    yield "counts", row_filter.counts(rows["label"].combine_chunks(), name)

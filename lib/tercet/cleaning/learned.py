@@ -1,54 +1,40 @@
-"""What cleaning infers from the data, by a vote among the training patients' rows."""
+"""What cleaning infers from the training patients' rows. It is saved with every model."""
 
-from collections.abc import Callable
-from typing import Any
-
-import numpy as np
 import pyarrow as pa
 
-VOTES = pa.schema({"fact": pa.string(), "subject": pa.string(), "value": pa.string(), "rows": pa.int64()})
+from tercet.store.contracts import contract
+
 Learned = dict[str, dict[str, str]]
-"""The winning value by fact and subject."""
+"""The answer by fact and subject."""
 
+UNIT = "unit"
+"""An item's usual unit."""
+OWN_UNIT = "own unit"
+"""The usual unit of a name that is kept as a concept of its own."""
+MISSING_UNIT = "missing unit"
+"""The unit of an item's rows that state none, where their values do not fit the expected one."""
+UNDECIDED = "?"
+SPELLING = "spelling"
+"""Of a name that is kept as a concept of its own."""
+CONCEPT, WHY = "concept", "why"
+"""What a name was mapped to, or kept as, and the evidence."""
+NAME = "name"
+"""Of an event's code."""
 CLOCK, TIMES, DATES = "clock", "times", "dates"
-ENOUGH_MIDNIGHTS = 10
-"""So many different midnights, and no other time, are too many to be real."""
-
-
-def votes(
-    fact: str, codes: np.ndarray, keys: list[Any], ballot: Callable[[Any], tuple[str | None, str | None]]
-) -> pa.Table:
-    """One vote for each code. `ballot` gives a key's subject and value, and a key without either abstains."""
-    counts = np.bincount(codes, minlength=len(keys))
-    cast = [(*ballot(keys[code]), counts[code]) for code in np.flatnonzero(counts)]
-    rows = [dict(zip(VOTES.names, (fact, *vote), strict=True)) for vote in cast if vote[0] and vote[1]]
-    return pa.Table.from_pylist(rows, VOTES)
-
-
-def count_votes(cast: pa.Table) -> Learned:
-    """A tie goes to the value that sorts first. A clock is no matter of majority: one real time decides it."""
-    totals = cast.group_by(["fact", "subject", "value"], use_threads=False).aggregate([("rows", "sum")])
-    learned: Learned = {}
-    order = [("fact", "ascending"), ("subject", "ascending"), ("rows_sum", "descending"), ("value", "ascending")]
-    clocks: dict[str, set[str]] = {}
-    for row in totals.sort_by(order).to_pylist():
-        learned.setdefault(row["fact"], {}).setdefault(row["subject"], row["value"])
-        if row["fact"] == CLOCK:
-            clocks.setdefault(row["subject"], set()).add(row["value"])
-    for clock, seen in clocks.items():
-        padded = TIMES not in seen and (DATES in seen or len(seen) >= ENOUGH_MIDNIGHTS)
-        learned[CLOCK][clock] = DATES if padded else TIMES
-    return learned
+"""What midnights are in one time column."""
 
 
 def learned_table(learned: Learned) -> pa.Table:
     rows = [
-        {"fact": fact, "subject": subject, "value": value}
-        for fact, answers in learned.items()
-        for subject, value in answers.items()
+        {"fact": fact, "subject": subject, "value": learned[fact][subject]}
+        for fact in sorted(learned)
+        for subject in sorted(learned[fact])
     ]
-    return pa.Table.from_pylist(rows, VOTES.remove(3))
+    return pa.Table.from_pylist(rows, contract("learned").schema)
 
 
 def learned_from(table: pa.Table) -> Learned:
-    return count_votes(table.append_column("rows", pa.repeat(1, len(table))))
+    learned: Learned = {}
+    for row in table.to_pylist():
+        learned.setdefault(row["fact"], {})[row["subject"]] = row["value"]
+    return learned

@@ -1,39 +1,135 @@
-"""Dates that were padded to 00:00:00. Whether a group of rows has real times is learned from training patients."""
+"""Dates that were padded to 00:00:00. Whether a time column has real times is learned from training patients."""
+
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
-from tercet.arrays import decode, encode
-from tercet.cleaning.learned import CLOCK, DATES, ENOUGH_MIDNIGHTS, TIMES, VOTES, Learned
+from tercet.arrays import ALWAYS, NEVER, encode
+from tercet.cleaning.labels import Label, Tables
+from tercet.cleaning.learned import CLOCK, DATES, TIMES, Learned
 from tercet.days import day_end, day_start
-from tercet.sources.reader import Feed
+
+CLOCKS = pa.schema({"clock": pa.string(), "seen": pa.string(), "rows": pa.int64()})
+"""What rows show of each clock: one of the words below, or the seconds of a midnight."""
+_REAL, _MIDNIGHT, _PADDED, _TOO_EARLY = "real time", "midnight", "padded by its format", "before its own row"
+ENOUGH_MIDNIGHTS = 10
+"""So many different midnights, and no other time, are too many to be real."""
+_LATER_COLUMNS = {"available": "result times", "end": "ends"}
 
 
-def doubtful_midnights(
-    rows: pa.Table, times: dict[str, np.ndarray], kept: np.ndarray, training: np.ndarray, feed: Feed, zone: str | None
-) -> tuple[pa.DictionaryArray, pa.Table]:
-    """The `clock` of each row that is at midnight, null for the others; and the training rows' votes."""
-    if "clock" not in rows.column_names:
-        return decode(np.full(len(rows), -1), []), VOTES.empty_table()
-    codes, clocks = encode(rows["clock"])
-    timed, midnight = kept & ~times["date_only"], np.zeros(len(rows), bool)
-    midnight[timed] = times["time"][timed] == day_start(times["time"][timed], zone)
-    cast = []
-    for code, clock in enumerate(clocks):
-        own = timed & training & (codes == code)
-        seen = [str(time) for time in np.unique(times["time"][own & midnight])[:ENOUGH_MIDNIGHTS]]
-        values = [TIMES] if (own & ~midnight).any() else [DATES] if seen and feed.pads_dates else seen
-        cast += [{"fact": CLOCK, "subject": clock, "value": value, "rows": 1} for value in values if clock]
-    return decode(np.where(midnight, codes, -1), clocks), pa.Table.from_pylist(cast, VOTES)
+def _stated(seconds: np.ndarray) -> np.ndarray:
+    return (seconds != ALWAYS) & (seconds != NEVER)
 
 
-def settle_midnights(rows: pa.Table, learned: Learned, zone: str | None) -> pa.Table:
-    """A clock that no training row had counts as dates, which can only make a row known later."""
-    codes, clocks = encode(rows["clock"])
-    padded = np.array([bool(clock) and learned.get(CLOCK, {}).get(clock) != TIMES for clock in clocks])[codes]
-    if not padded.any():
-        return rows
-    time = rows["time"].to_numpy().copy()
-    time[padded] = day_end(time[padded], zone)
-    dated = rows["date_only"].to_numpy() | padded
-    return rows.drop_columns(["time", "date_only"]).append_column("time", [time]).append_column("date_only", [dated])
+def at_midnight(seconds: np.ndarray, zone: str | None) -> np.ndarray:
+    stated = _stated(seconds)
+    return stated & (seconds == day_start(np.where(stated, seconds, 0), zone))
+
+
+def to_day_end(seconds: np.ndarray, dated: np.ndarray, zone: str | None) -> np.ndarray:
+    if not dated.any():
+        return seconds
+    moved = seconds.copy()
+    moved[dated] = day_end(seconds[dated], zone)
+    return moved
+
+
+def earlier_that_day(seconds: np.ndarray, start: np.ndarray, zone: str | None) -> np.ndarray:
+    """Times that should follow `start`, and are instead the midnight with which its day began."""
+    earlier = _stated(seconds) & _stated(start) & (seconds < start)
+    earlier[earlier] = seconds[earlier] == day_start(start[earlier], zone)
+    return earlier
+
+
+def clock_evidence(
+    clock: str, seconds: np.ndarray, zone: str | None, start: np.ndarray | None = None, *, pads_dates: bool = False
+) -> list[dict[str, object]]:
+    """Rows of `CLOCKS`. A day's last second says nothing, as that is where a plain date has been put."""
+    midnight = at_midnight(seconds, zone)
+    others = seconds[_stated(seconds) & ~midnight]
+    seen = {
+        _REAL: int(
+            len(others) > 0 and (others[0] != day_end(others[:1], zone)[0] or (others != day_end(others, zone)).any())
+        ),
+        _MIDNIGHT: int(midnight.sum()),
+        _PADDED: int(pads_dates and midnight.any()),
+        _TOO_EARLY: 0 if start is None else int(earlier_that_day(seconds[midnight], start[midnight], zone).sum()),
+        **dict.fromkeys(map(str, np.unique(seconds[midnight])[:ENOUGH_MIDNIGHTS]), 1),
+    }
+    return [{"clock": clock, "seen": what, "rows": rows} for what, rows in seen.items() if rows]
+
+
+def _clock(label: Label, column: str, tables: Tables) -> str | None:
+    if tables[label.table].midnight_is_date is not None:
+        return None
+    return label.clock if column == "time" else f"{label.clock or label.table} ({_LATER_COLUMNS[column]})"
+
+
+def survey_clocks(
+    rows: pa.Table, codes: np.ndarray, labels: Sequence[Label], training: np.ndarray, tables: Tables, zone: str | None
+) -> pa.Table:
+    """What a bucket's training rows show of each time column, in the form of `CLOCKS`."""
+    time, evidence = rows["time"].to_numpy(), []
+    for column in {"time", *_LATER_COLUMNS} & set(rows.column_names):
+        seconds = rows[column].to_numpy()
+        asked = training & (~rows["date_only"].to_numpy() if column == "time" else seconds != ALWAYS)
+        clock_of, clocks = encode(pa.array([_clock(label, column, tables) for label in labels], pa.string()))
+        for code, clock in enumerate(clocks):
+            if clock and (own := asked & (clock_of == code)[codes]).any():
+                pads_dates = tables[labels[int(np.argmax(clock_of == code))].table].pads_dates
+                start = None if column == "time" else time[own]
+                evidence += clock_evidence(clock, seconds[own], zone, start, pads_dates=pads_dates)
+    return pa.Table.from_pylist(evidence, CLOCKS)
+
+
+def _is_dates(seen: Counter[str]) -> bool:
+    """One real time decides, unless most midnights come before the very row that they should follow."""
+    if seen[_REAL]:
+        return seen[_TOO_EARLY] >= max(ENOUGH_MIDNIGHTS, seen[_MIDNIGHT] / 2)
+    different = len(seen.keys() - {_MIDNIGHT, _PADDED, _TOO_EARLY})
+    return bool(seen[_PADDED] or seen[_TOO_EARLY] or different >= ENOUGH_MIDNIGHTS)
+
+
+def learn_clocks(evidence: pa.Table) -> dict[str, str]:
+    clocks: dict[str, Counter[str]] = {}
+    for row in evidence.to_pylist():
+        clocks.setdefault(row["clock"], Counter())[row["seen"]] += row["rows"]
+    return {clock: DATES if _is_dates(seen) else TIMES for clock, seen in clocks.items()}
+
+
+def place_times(
+    rows: pa.Table, codes: np.ndarray, labels: Sequence[Label], tables: Tables, learned: Learned, zone: str | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """`time` with each padded date at its day's end, and `date_only`.
+
+    A clock that no training row had counts as dates, which can only make a row known later.
+    """
+    time, dated = rows["time"].to_numpy(), rows["date_only"].to_numpy()
+    clocks = (_clock(label, "time", tables) for label in labels)
+    doubtful = np.array([bool(clock) and learned.get(CLOCK, {}).get(clock or "") != TIMES for clock in clocks])
+    if not doubtful.any():
+        return time, dated
+    padded = doubtful[codes] & at_midnight(time, zone)
+    return to_day_end(time, padded, zone), dated | padded
+
+
+def place_later_times(
+    rows: pa.Table,
+    column: str,
+    codes: np.ndarray,
+    labels: Sequence[Label],
+    tables: Tables,
+    learned: Learned,
+    zone: str | None,
+) -> np.ndarray:
+    """`available` or `end`, with each padded date at its day's end."""
+    seconds, clocks = rows[column].to_numpy(), learned.get(CLOCK, {})
+    dates = np.array(
+        [
+            bool(tables[label.table].midnight_is_date) or clocks.get(_clock(label, column, tables) or "") == DATES
+            for label in labels
+        ]
+    )
+    return to_day_end(seconds, dates[codes] & at_midnight(seconds, zone), zone) if dates.any() else seconds

@@ -1,25 +1,32 @@
-"""The second half of cleaning measurements, a bucket at a time: specimens, units, ranges, repeats and revisions."""
+"""Cleaning a bucket's measurements: concepts, specimens, units, ranges, repeats and revisions."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from tercet.arrays import (
+    ALWAYS,
     NEVER,
     decode,
+    distinct,
     encode,
-    encode_rows,
     run_bounds,
     run_heads,
     sort_order,
     timed_key,
     to_timestamps,
 )
-from tercet.cleaning.cleaning import Cleaning
-from tercet.cleaning.learned import Learned
-from tercet.cleaning.midnights import settle_midnights
-from tercet.cleaning.raw_readings import SPECIMENS, folded
-from tercet.cleaning.sieve import REPEAT, Sieve, rejects, series_key, tally
-from tercet.knowledge.concepts import SPECIMEN, Dictionary, normal_unit
+from tercet.cleaning import reasons
+from tercet.cleaning.labels import Label, labels_of
+from tercet.cleaning.learned import UNDECIDED
+from tercet.cleaning.midnights import place_later_times, place_times
+from tercet.cleaning.raw_columns import raw_rejects
+from tercet.cleaning.raw_readings import SPECIMENS
+from tercet.cleaning.row_filter import RowFilter, repeats, series_key
+from tercet.cleaning.rules import Named, Rules
+from tercet.cleaning.stay_index import BucketStays
+from tercet.knowledge.concepts import SPECIMEN, normal_unit
 from tercet.store.workers import Outputs
 
 _UNKNOWN = SPECIMENS.index("unknown")
@@ -42,44 +49,66 @@ def _specimens(rows: pa.Table, is_statement: np.ndarray, asking: np.ndarray) -> 
     return np.where(says.sum(axis=0) == 1, says.argmax(axis=0), _UNKNOWN)
 
 
-def _final_concepts(
-    sieve: Sieve, rows: pa.Table, dictionary: Dictionary, learned: Learned
-) -> tuple[pa.Array, np.ndarray]:
-    """Each row's concept, by its specimen and its usual spelling; and which rows only state a specimen."""
-    codes, names = encode(rows["concept"])
-    spelling = learned.get("spelling", {})
-    names = [
-        name if name in dictionary.concepts or name is None else spelling.get(folded(name), name) for name in names
+def _variants(
+    rows: pa.Table, codes: np.ndarray, labels: Sequence[Label], names: Sequence[Named], rules: Rules
+) -> tuple[np.ndarray, list[tuple[int, str | None]]]:
+    """A code for each row, and for each code its label and its concept, which a blood gas takes from its specimen."""
+    dictionary = rules.dictionary
+    depends = [
+        named.concept in dictionary.concepts and bool(dictionary.concepts[named.concept].by_specimen) for named in names
     ]
-    from_labs = rows["specimen_rows"].to_numpy()
-    is_statement = from_labs & np.array([name == SPECIMEN for name in names])[codes]
-    depends = np.array([name in dictionary.concepts and bool(dictionary.concepts[name].by_specimen) for name in names])
-    asking = np.flatnonzero(from_labs & depends[codes])
-    choices = [name and dictionary.for_specimen(name, specimen) for name in names for specimen in SPECIMENS]
-    codes[asking] = len(names) + codes[asking] * len(SPECIMENS) + _specimens(rows, is_statement, asking)
-    concept = decode(codes, [*names, *choices])
-    sieve.drop(concept.is_null().to_numpy(zero_copy_only=False), "specimen is not blood")
-    return concept, is_statement
+    variants: list[tuple[int, str | None]] = []
+    for code, (label, named) in enumerate(zip(labels, names, strict=True)):
+        # A name was mapped with its specimen in view, but an id was not.
+        stated = dictionary.specimen_of(label.specimen) if label.concept and label.specimen and depends[code] else None
+        is_blood = stated in ("arterial", "venous")
+        variants.append((code, dictionary.for_specimen(label.concept, stated) if is_blood else named.concept))
+    from_labs = np.array([rules.tables[label.table].specimen_rows for label in labels])
+    if not (from_labs & depends).any():
+        return codes, variants
+
+    asking = np.flatnonzero((from_labs & depends)[codes])
+    is_statement = np.array([label.concept == SPECIMEN for label in labels])[codes]
+    pairs, pair = distinct(
+        codes[asking] * len(SPECIMENS) + _specimens(rows, is_statement, asking), len(labels) * len(SPECIMENS)
+    )
+    codes = codes.copy()
+    codes[asking] = len(variants) + pair
+    for code, specimen in (divmod(found, len(SPECIMENS)) for found in pairs.tolist()):
+        variants.append((code, dictionary.for_specimen(variants[code][1] or "", SPECIMENS[specimen])))
+    return codes, variants
 
 
-def _converted(sieve: Sieve, rows: pa.Table, concept: pa.Array, dictionary: Dictionary, learned: Learned) -> np.ndarray:
-    codes, keys = encode_rows(rows["item"], concept, rows["unit"])
-    order = np.argsort(codes.astype(np.min_scalar_type(len(keys))), kind="stable")
-    given, value = rows["value"].to_numpy(), np.empty(len(rows))
-    implausible = np.zeros(len(rows), bool)
+def _in_own_unit(label: Label, named: Named, concept: str, values: np.ndarray, rules: Rules) -> np.ndarray | None:
+    unit = rules.unit(label, named)
+    if concept in rules.dictionary.concepts:
+        return rules.dictionary.convert(concept, label.item_key, unit, values)
+    # Nothing says how to convert a concept that the dictionary lacks, so only its usual unit is kept.
+    usual = rules.own_unit(label, concept)
+    return values if not (unit and usual) or normal_unit(usual) == normal_unit(unit) else None
+
+
+def _converted(
+    row_filter: RowFilter,
+    given: np.ndarray,
+    codes: np.ndarray,
+    variants: Sequence[tuple[Label, Named, str | None]],
+    rules: Rules,
+) -> np.ndarray:
+    order = np.argsort(codes.astype(np.min_scalar_type(len(variants))), kind="stable")
+    value, implausible = np.full(len(given), np.nan), np.zeros(len(given), bool)
     for first, length in zip(*run_bounds(codes[order]), strict=True):
         own = order[first : first + length]
-        item, name, unit = keys[codes[own[0]]]
-        usual = learned.get("unit", {}).get(item)
-        unit = normal_unit(unit) or usual
-        entry = dictionary.concepts.get(name)
-        # Nothing says how to convert a concept that the dictionary lacks, so only its usual unit is kept.
-        converted = dictionary.convert(name, item, unit, given[own]) if entry or usual in (None, unit) else None
-        value[own] = np.nan if converted is None else converted
-        if entry and entry.plausible:
-            implausible[own] = (value[own] < entry.plausible[0]) | (value[own] > entry.plausible[1])
-    sieve.drop(np.isnan(value), "unknown unit", reject=True)
-    sieve.drop(implausible | (np.abs(value) > np.finfo(np.float32).max), "outside the plausible range", reject=True)
+        label, named, concept = variants[codes[own[0]]]
+        converted = None if concept is None else _in_own_unit(label, named, concept, given[own], rules)
+        if converted is not None:
+            value[own] = converted
+            if (entry := rules.dictionary.concepts.get(concept or "")) and entry.plausible:
+                implausible[own] = (converted < entry.plausible[0]) | (converted > entry.plausible[1])
+    undecided = np.array([rules.unit(label, named) == UNDECIDED and not named.unit for label, named, _ in variants])
+    row_filter.drop(undecided[codes], reasons.UNIT_NEEDED, reject=True)
+    row_filter.drop(np.isnan(value), reasons.UNKNOWN_UNIT, reject=True)
+    row_filter.drop(implausible | (np.abs(value) > np.finfo(np.float32).max), reasons.IMPLAUSIBLE, reject=True)
     return value + 0.0
 
 
@@ -90,31 +119,53 @@ def _replaced(draw_heads: np.ndarray, available: np.ndarray) -> np.ndarray:
     return np.repeat(following[: len(first)], length)
 
 
-def settle_readings(rows: pa.Table, cleaning: Cleaning, learned: Learned) -> Outputs:
-    """Yields `measurements`, `rejects` and `tally`."""
-    rows = settle_midnights(rows.combine_chunks(), learned, cleaning.zone)
-    roster, sieve = cleaning.roster, Sieve(len(rows))
-    concept, is_statement = _final_concepts(sieve, rows, cleaning.dictionary, learned)
-    value = _converted(sieve, rows, concept, cleaning.dictionary, learned)
-    patient, named, time, dated, available, revisable = (
-        rows[name].to_numpy() for name in ("patient", "stay", "time", "date_only", "available", "revisions")
+def _two_values(order: np.ndarray, key: np.ndarray, version: np.ndarray, item: np.ndarray) -> np.ndarray:
+    """The positions of the rows that follow another of the same item, time and version."""
+    tied = np.flatnonzero(~run_heads(key[order]))
+    row, before = order[tied], order[tied - 1]
+    return row[(item[row] == item[before]) & (version[row] == version[before])]
+
+
+def clean_readings(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
+    """Yields `measurements`, `rejects`, `counts`, and as `measured` how many stays have a reading."""
+    rows = rows.combine_chunks()
+    row_filter, (codes, labels) = RowFilter(len(rows)), labels_of(rows)
+    time, dated = place_times(rows, codes, labels, rules.tables, rules.learned, rules.zone)
+    available = rows["available"].to_numpy()
+    if rules.format > 1:
+        available = place_later_times(rows, "available", codes, labels, rules.tables, rules.learned, rules.zone)
+    rows = (
+        rows.drop_columns(["time", "available"]).append_column("time", [time]).append_column("available", [available])
     )
 
-    # Among equal rows the one known first is kept. Versions of a revised result are never equal rows.
-    version = np.where(revisable, available, 0)
-    key = series_key(patient, concept, 2 * time + dated)
-    tiebreaks = (revisable, version, value, available, encode(rows["comparator"])[0], named)
-    order = sort_order(key, *tiebreaks, encode(rows["source_table"])[0])
-    order = order[(sieve.kept & ~is_statement)[order]]
-    first = run_heads(key[order], revisable[order], version[order], value[order])
-    repeated = np.zeros(len(rows), bool)
-    repeated[order[~first]] = True
-    sieve.drop(repeated, REPEAT)
-    order = order[first]
+    names = [rules.named(label) for label in labels]
+    variant, variants = _variants(rows, codes, labels, names, rules)
+    concept = decode(variant, [None if labels[code].concept == SPECIMEN else name for code, name in variants])
+    row_filter.drop(np.array([named.concept is None for named in names])[codes], reasons.UNKNOWN)
+    row_filter.drop(np.array([name is None for _, name in variants])[variant], reasons.NOT_BLOOD)
+    described = [(labels[code], names[code], name) for code, name in variants]
+    value = _converted(row_filter, rows["value"].to_numpy(), variant, described, rules)
 
+    patient, named_stay = rows["patient"].to_numpy(), rows["stay"].to_numpy()
+    revisable = np.array([rules.tables[label.table].revisions for label in labels])[codes]
+    item = encode(pa.array([label.item_key for label in labels]))[0][codes]
+    concepts = rules.dictionary.concepts
+    is_amount = np.array([name in concepts and concepts[name].additive for _, name in variants])[variant]
+    # Two drains that gave 100 mL at one time gave 200 mL, and the versions of a revised result are not repeats either.
+    version = np.where(revisable, available, 0)
+    identity = (revisable, version, value, np.where(is_amount, item, 0))
+    key = series_key(patient, concept, 2 * time + dated)
+    # Among equal rows the one known first is kept.
+    order = sort_order(key, *identity, available, encode(rows["comparator"])[0], named_stay, codes)
+    order = order[(row_filter.kept & concept.is_valid().to_numpy(zero_copy_only=False))[order]]
+    repeated = repeats(order, key, identity)
+    row_filter.drop(repeated, reasons.REPEAT)
+    order = order[~repeated[order]]
+
+    stay = stays.place(patient[order], named_stay[order], time[order])
     measurements = {
-        "patient_id": decode(patient[order], roster.patient_ids),
-        "stay_id": decode(roster.place(patient[order], named[order], time[order]), roster.stay_ids),
+        "patient_id": decode(patient[order], stays.patient_ids),
+        "stay_id": decode(stay, stays.stay_ids),
         "concept": concept.take(order),
         "time": to_timestamps(time[order]),
         "date_only": dated[order],
@@ -126,8 +177,12 @@ def settle_readings(rows: pa.Table, cleaning: Cleaning, learned: Learned) -> Out
         replaced = _replaced(run_heads(key[order], revisable[order]), version[order])
         measurements["replaced_time"] = to_timestamps(replaced)
     yield "measurements", pa.table(measurements)
+    yield "measured", pa.table({"stays": [np.count_nonzero(np.bincount(stay + 1)[1:])]})
 
-    texts = {name: rows[name] for name in ("source_table", "item", "value", "unit")}
-    yield "rejects", rejects(sieve, patient, concept=concept, time=pa.array(time, pa.timestamp("s")), **texts)
-    counted = concept.take(pa.array(np.arange(len(rows)), mask=is_statement))
-    yield "tally", tally(rows["source_table"], counted, sieve.reasons(np.arange(len(rows))), sieve.rejected)
+    second = _two_values(order, key, version, item)
+    row_filter.remark(second[~(dated[second] | is_amount[second])], reasons.TWO_VALUES)
+    row_filter.remark(order[stay < 0], reasons.OUTSIDE)
+    row_filter.remark((available != ALWAYS) & (available < time) & ~dated, reasons.EARLY_RESULT)
+    yield "counts", row_filter.counts(rows["label"].combine_chunks(), concept)
+    rejected = raw_rejects(row_filter, rows, time=pa.array(time, pa.timestamp("s")), value=rows["value"])
+    yield "rejects", rejected.append_column("concept", concept.take(row_filter.rejected).cast(pa.string()))

@@ -1,14 +1,20 @@
-"""Putting a reader's stays in order."""
+"""Putting a reader's stays in order, and placing those of their times that are only dates."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tercet.arrays import NEVER, encode, run_heads, to_timestamps
+from tercet.arrays import NEVER, encode, run_heads, to_seconds, to_timestamps
+from tercet.cleaning.learned import DATES
+from tercet.cleaning.midnights import CLOCKS, at_midnight, clock_evidence, to_day_end
+from tercet.days import day_start
 from tercet.errors import InputError
 from tercet.store.contracts import contract
 from tercet.tabular.times import parse_times
 
-_TIMES = ("start", "end", "death_time")
+STAY_CLOCKS = {"start": "stays (starts)", "end": "stays (ends)", "death_time": "stays (deaths)"}
 
 
 def id_ranks(ids: pa.Array | pa.ChunkedArray) -> np.ndarray:
@@ -32,9 +38,10 @@ def ordered_stays(given: pa.Table, zone: str | None) -> pa.Table:
     for field in schema:
         if field.name not in given.column_names:
             columns[field.name] = pa.nulls(len(given), field.type)
-        elif field.name in _TIMES:
+        elif field.name in STAY_CLOCKS:
             times = parse_times(given[field.name], None, zone)
-            columns[field.name] = to_timestamps(np.where(times.valid, times.seconds, NEVER)).cast(field.type)
+            seconds = to_day_end(times.seconds, times.date_only & (field.name != "start"), zone)
+            columns[field.name] = to_timestamps(np.where(times.valid, seconds, NEVER)).cast(field.type)
         else:
             columns[field.name] = given[field.name].cast(field.type)
     stays = pa.table(columns)
@@ -47,3 +54,25 @@ def ordered_stays(given: pa.Table, zone: str | None) -> pa.Table:
 def first_stays(stays: pa.Table) -> np.ndarray:
     """True for each patient's first stay, in a table ordered by `ordered_stays`."""
     return run_heads(encode(stays["patient_id"])[0])
+
+
+def survey_stay_clocks(stays: pa.Table, zone: str | None) -> pa.Table:
+    """What the training stays show of their time columns, in the form of `CLOCKS`."""
+    training = stays.filter(pc.equal(stays["split"], "train"))
+    evidence = (clock_evidence(clock, to_seconds(training[name]), zone) for name, clock in STAY_CLOCKS.items())
+    return pa.Table.from_pylist([row for rows in evidence for row in rows], CLOCKS)
+
+
+def with_dates_placed(stays: pa.Table, clocks: Mapping[str, str], zone: str | None) -> pa.Table:
+    """A padded end is its day's end. So is a padded death, unless the stay ended on that day, which then places it.
+
+    A padded start stays at its day's start, so that the first day's rows are in the stay.
+    """
+    is_dates = {name: clocks.get(clock) == DATES for name, clock in STAY_CLOCKS.items()}
+    end, death = to_seconds(stays["end"]), to_seconds(stays["death_time"])
+    end = to_day_end(end, at_midnight(end, zone) & is_dates["end"], zone)
+    on_last_day = (end != NEVER) & (death == day_start(np.where(end == NEVER, 0, end), zone))
+    death = np.where(on_last_day, end, to_day_end(death, at_midnight(death, zone) & is_dates["death_time"], zone))
+    for name, seconds in (("end", end), ("death_time", death)):
+        stays = stays.set_column(stays.column_names.index(name), name, to_timestamps(seconds).cast(stays[name].type))
+    return stays

@@ -12,7 +12,7 @@ from tercet.errors import InputError
 from tercet.features.subsets import Layout
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.pipeline.context import Context
-from tercet.pipeline.load import LOAD, load_with
+from tercet.pipeline.load import QUALITY, READ, load_stages_with
 from tercet.pipeline.methods import stages_of
 from tercet.pipeline.runner import Progress, run_stages
 from tercet.pipeline.scoring import scratch
@@ -56,9 +56,9 @@ def _inputs(study: Study, workers: Workers, run: Run, task: Callable[[Timelines]
 
 def _future(study: Study, workers: Workers, run: Run, progress: Progress | None) -> Finding:
     models = list(_models(run).values())
-    loading = load_with(models[0].preparation)
-    given = {**loading.given, "original": str(run.output)}
-    stages = [replace(loading, run=f"{_TAMPERING}:load_until_cutoff", given=given), SCORING_COHORT, TIMELINES]
+    reading, loading = load_stages_with(models[0].preparation)
+    given = {**reading.given, "original": str(run.output)}
+    stages = [replace(reading, run=f"{_TAMPERING}:read_until_cutoff", given=given), loading, SCORING_COHORT, TIMELINES]
     makers = [Layout(**run.facts("tensors")["layout"]).matrix, *(Scorer.of(model).inputs for model in models)]
     task = partial(_input_digests, makers)
     with scratch(study) as trial:
@@ -75,8 +75,8 @@ def _fitted(run: Run) -> dict[str, object]:
 
 
 def _test_patients(study: Study, workers: Workers, run: Run, progress: Progress | None) -> Finding:
-    loading = replace(LOAD, run=f"{_TAMPERING}:load_with_other_test_patients", given={"original": str(run.output)})
-    stages: list[Stage] = [loading, *stages_of(study)[1:]]
+    reading = replace(READ, run=f"{_TAMPERING}:read_with_other_test_patients", given={"original": str(run.output)})
+    stages: list[Stage] = [reading, *(stage for stage in stages_of(study)[1:] if stage != QUALITY)]
     with scratch(study) as trial:
         other = _fitted(run_stages(trial, stages, workers, until="train", progress=progress))
     fitted = _fitted(run)

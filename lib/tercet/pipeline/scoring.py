@@ -68,14 +68,14 @@ class Scoring:
 
     def only_changed(self, scored: list[str]) -> "Scoring":
         """Leaving out the patients whose stays' digests are all among those `scored`."""
-        first, *rest = self.stages
-        if first.name != "load":
+        if self.stages[0].name != "read":
             return self
+        read, load, *rest = self.stages
         # A patient's own alert limits, say, decide a score as much as the model does.
         settings = [stage.settings(self.study) for stage in rest]
         given = {"scored": scored, "model_digest": digest([self.digest, settings])}
         changes = Stage("changes", "tercet.pipeline.changes:run", ("load",), given=given)
-        return replace(self, stages=[first, changes, *(replace(s, needs=(*s.needs, "changes")) for s in rest)])
+        return replace(self, stages=[read, load, changes, *(replace(s, needs=(*s.needs, "changes")) for s in rest)])
 
     @contextmanager
     def run(self, workers: Workers, progress: Progress | None = None) -> Iterator[Run]:

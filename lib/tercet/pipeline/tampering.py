@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.arrays import NEVER, codes_among, encode_rows, to_seconds
-from tercet.cleaning.roster import Roster
-from tercet.cleaning.sieve import Sieve, column, read_times
+from tercet.cleaning.raw_columns import column, read_times
+from tercet.cleaning.row_filter import RowFilter
+from tercet.cleaning.stay_index import StayIndex
 from tercet.days import HOUR
 from tercet.knowledge.concepts import Dictionary
 from tercet.pipeline.context import Context
-from tercet.pipeline.load.stage import load
+from tercet.pipeline.load.read import read_source
 from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Kind, Reader, Stays
 from tercet.store.run import Run
@@ -47,6 +48,9 @@ class _Tampered(Reader):
         self._true_stays = self.reader.stays(workers)
         return replace(self._true_stays, table=self.alter_stays(self._true_stays.table))
 
+    def conventions(self) -> dict[str, Any]:
+        return self.reader.conventions()
+
     def feeds(self, stays: pa.Table) -> list[Feed]:
         return [
             replace(feed, convert=partial(_converted, replace(feed, pieces=(), frame=None), self.alter_rows))
@@ -68,21 +72,21 @@ def first_cohort_stays(run: Run) -> pa.Table:
 
 
 def _before_cutoff(
-    roster: Roster, cutoffs: np.ndarray, zone: str | None, feed: Feed, kind: Kind, rows: pa.Table
+    index: StayIndex, cutoffs: np.ndarray, zone: str | None, feed: Feed, kind: Kind, rows: pa.Table
 ) -> pa.Table:
     if kind == "diagnoses":
         return rows.slice(0, 0)
-    times = read_times(Sieve(len(rows)), rows, feed, zone)
-    return rows.filter(np.maximum(times["time"], times["available"]) < cutoffs[roster.identify(rows)[0]])
+    times = read_times(RowFilter(len(rows)), rows, feed, zone)
+    return rows.filter(np.maximum(times["time"], times["available"]) < cutoffs[index.identify(rows)[0]])
 
 
-def load_until_cutoff(context: Context, saved: Mapping[str, Any], original: str) -> None:
+def read_until_cutoff(context: Context, saved: Mapping[str, Any], original: str) -> None:
     """The data as it stood at each cutoff: no later row, and no outcome, end or death."""
     run = Run.open(original)
-    roster, first = Roster.of(run.read("stays")), first_cohort_stays(run)
+    index, first = StayIndex.of(run.read("stays")), first_cohort_stays(run)
     cutoff = to_seconds(first["start"]) + context.study.cohort.cutoff_hours * HOUR
-    cutoffs = np.full(len(roster.patient_ids) + 1, NEVER)
-    cutoffs[codes_among(first["patient_id"], roster.patient_ids.to_pylist())] = cutoff
+    cutoffs = np.full(len(index.patient_ids) + 1, NEVER)
+    cutoffs[codes_among(first["patient_id"], index.patient_ids.to_pylist())] = cutoff
     lasting = first["stay_id"].filter(to_seconds(first["end"]) >= cutoff)
 
     def unfinished(stays: pa.Table) -> pa.Table:
@@ -90,14 +94,15 @@ def load_until_cutoff(context: Context, saved: Mapping[str, Any], original: str)
             stays = _with(stays, name, pc.is_in(stays["stay_id"].cast(pa.string()), ids), None)
         return stays
 
-    alter_rows = partial(_before_cutoff, roster, cutoffs, context.study.zone)
-    load(context, _Tampered(open_reader(context.study.data), unfinished, alter_rows), saved)
+    alter_rows = partial(_before_cutoff, index, cutoffs, context.study.zone)
+    reader = _Tampered(open_reader(context.study.data).following(saved["conventions"]), unfinished, alter_rows)
+    read_source(context, reader, Dictionary.from_dict(saved["dictionary"]))
 
 
-def _scrambled(roster: Roster, _: Feed, kind: Kind, rows: pa.Table) -> pa.Table:
+def _scrambled(index: StayIndex, test_patients: pa.Array, _: Feed, kind: Kind, rows: pa.Table) -> pa.Table:
     """Of the test patients' rows, a third vanish and a third get another unit or name. Values change places."""
-    patient = roster.identify(rows)[0]
-    tested = (patient >= 0) & ~roster.is_training[patient]
+    patient = index.identify(rows)[0]
+    tested = (patient >= 0) & pc.is_in(index.patient_ids, test_patients).to_numpy(zero_copy_only=False)[patient]
     third = np.arange(len(rows)) % 3
     if kind == "measurements":
         own = np.flatnonzero(tested)
@@ -113,7 +118,7 @@ def _scrambled(roster: Roster, _: Feed, kind: Kind, rows: pa.Table) -> pa.Table:
     return rows.filter(~(tested & (third == 0)))
 
 
-def load_with_other_test_patients(context: Context, original: str) -> None:
+def read_with_other_test_patients(context: Context, original: str) -> None:
     """The same training patients, beside test patients with other values and the opposite outcomes."""
     known = Run.open(original).read("stays")
     tested = known["stay_id"].filter(pc.equal(known["split"], "test"))
@@ -122,4 +127,8 @@ def load_with_other_test_patients(context: Context, original: str) -> None:
         opposite = pc.subtract(1, stays["outcome"].cast(pa.int64())).cast(stays["outcome"].type)
         return _with(stays, "outcome", pc.is_in(stays["stay_id"].cast(pa.string()), tested), opposite)
 
-    load(context, _Tampered(open_reader(context.study.data), flipped, partial(_scrambled, Roster.of(known))), None)
+    test_patients = known["patient_id"].filter(pc.equal(known["split"], "test")).combine_chunks()
+    reader = _Tampered(
+        open_reader(context.study.data), flipped, partial(_scrambled, StayIndex.of(known), test_patients)
+    )
+    read_source(context, reader, Dictionary.load(context.study.concepts))

@@ -11,7 +11,9 @@ from tercet.tabular.times import DAY, parse_times
 
 HIDDEN_AGE = 90.0
 """Stands for every age that a source hides as above 89."""
-_OLDEST, _OLDEST_SHIFTED = 125, 330  # MIMIC-III moves hidden birth dates back by 300 years.
+OLDEST = 125
+_SHIFTED = (299, 315)
+"""MIMIC-III moves a hidden birth date to 300 years before the first admission, and covers a dozen years."""
 
 _SEXES = dict.fromkeys(("f", "female", "woman"), "female") | dict.fromkeys(("m", "male", "man"), "male")
 _UNSTATED = r"unknown|declin|unable|refus|not (specified|stated|recorded|reported)|no matching|^(n/?a|null|nan|0|\W*)$"
@@ -49,9 +51,9 @@ def outcome_of(column: Column) -> Column:
     return each_distinct(column, lambda word: OUTCOMES.get(plain_word(word)), pa.int32())
 
 
-def _possible(ages: np.ndarray) -> pa.Array:
-    known = (ages >= 0) & (ages <= _OLDEST_SHIFTED)
-    return pa.array(np.where(ages > _OLDEST, HIDDEN_AGE, ages), mask=~known)
+def _unshifted(ages: np.ndarray) -> pa.Array:
+    is_hidden = (ages >= _SHIFTED[0]) & (ages <= _SHIFTED[1])
+    return pa.array(np.where(is_hidden, HIDDEN_AGE, ages), mask=np.isnan(ages))
 
 
 def read_age(word: str) -> float | None:
@@ -66,8 +68,8 @@ def read_age(word: str) -> float | None:
 
 
 def age_of(column: Column) -> pa.Array:
-    """Years from text or numbers; null where unreadable or impossible."""
-    return _possible(np.asarray(each_distinct(column, read_age, pa.float64()).fill_null(np.nan)))
+    """Years from text or numbers; null where unreadable. An impossible age is left for `settle_stays` to count."""
+    return _unshifted(np.asarray(each_distinct(column, read_age, pa.float64()).fill_null(np.nan)))
 
 
 def age_at(birth: Column, moment: Column) -> pa.Array:
@@ -79,4 +81,6 @@ def age_at(birth: Column, moment: Column) -> pa.Array:
         months = days.astype("datetime64[M]")
         return months.astype(np.int64) * 31 + (days - months).astype(np.int64)
 
-    return _possible(np.where(born.valid & then.valid, (years(then.seconds) - years(born.seconds)) / (12 * 31), np.nan))
+    return _unshifted(
+        np.where(born.valid & then.valid, (years(then.seconds) - years(born.seconds)) / (12 * 31), np.nan)
+    )

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import pyarrow as pa
 
@@ -54,8 +54,9 @@ class Feed:
       [`weight`: the kilograms that the dose was worked out for]
     - diagnoses: `code`, `system`, [`admission_id`], [`time`]
 
-    Times are text, dates or timestamps. Where 00:00:00 may be a padded date, measurements and events have
-    `clock`: a name for the rows that were recorded alike, of which the training rows then tell.
+    Times are text, dates or timestamps. Where 00:00:00 in `time` may be a padded date, measurements and events have
+    `clock`: a name for the rows that were recorded alike, of which the training rows then tell. They tell of
+    `available_time` and `end_time` in any case.
     """
 
     name: str
@@ -75,6 +76,10 @@ class Feed:
     """A later `available_time` replaces an earlier result of the same draw."""
     pads_dates: bool = False
     """The format has no other way to give a date, so even a few midnights with no real time are dates."""
+    midnight_is_date: bool | None = None
+    """What the user says of 00:00:00 in all its time columns. By default it is learned for each."""
+    required: bool = False
+    """The run stops before training where most of it is lost."""
     decimal: Literal[".", ","] | None = "."
     date_order: DateOrder | None = None
 
@@ -104,6 +109,10 @@ class Reader(ABC):
     """False where years are shifted or invented, so that dates do not compare across patients."""
     fixed_window: bool = False
     """True where the source gives the first hours of each stay and no end: every stay is in the cohort."""
+    whole_hospital: bool = True
+    """False for an extract made for the study, where rows of other patients, times or items suggest a fault."""
+    remedies: Mapping[str, str | None] = {}
+    """What to do about each of the reader's own reasons and oddities; None for one that is routine."""
 
     @abstractmethod
     def fingerprint(self) -> object | None:
@@ -120,3 +129,11 @@ class Reader(ABC):
     @abstractmethod
     def feeds(self, stays: pa.Table) -> list[Feed]:
         """The tables of measurements, events and diagnoses, given the table from `stays`."""
+
+    def conventions(self) -> dict[str, Any]:
+        """JSON that says how the source writes numbers and dates, where its format leaves that open."""
+        return {}
+
+    def following(self, conventions: Mapping[str, Any]) -> "Reader":
+        """A reader of new data, which reads what its own rows leave open as a saved model's data was read."""
+        return self

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tercet.alerts.stages.sources import check_sources, label_settings, rule_file
-from tercet.pipeline.load import LOAD
+from tercet.pipeline.load import LOAD_STAGES
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.study.study import Study
 
@@ -21,7 +21,7 @@ def _incident_settings(study: Study) -> dict[str, Any]:
 
 def stages(study: Study) -> list[Stage]:
     return [
-        LOAD,
+        *LOAD_STAGES,
         Stage("incidents", f"{_HERE}.incidents:run", ("load",), _incident_settings, check_sources),
         Stage(
             "train",

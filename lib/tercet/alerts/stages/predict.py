@@ -23,7 +23,7 @@ from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
 from tercet.models.saved import SavedModel
 from tercet.pipeline.context import Context
-from tercet.pipeline.load import load_with
+from tercet.pipeline.load import load_stages_with
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.store.contracts import contract
 from tercet.store.parts import Part
@@ -70,7 +70,7 @@ def _settings(study: Study) -> dict[str, str | None]:
 
 def scoring_stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
     score = Stage("alerts", f"{__name__}:run", ("load",), _settings, partial(_check, model), {"file": str(file)})
-    return [load_with(model.preparation), score]
+    return [*load_stages_with(model.preparation), score]
 
 
 def _score(trees: Trees, policy: Policy, names: Sequence[str], parts: dict[str, Part]) -> Outputs:

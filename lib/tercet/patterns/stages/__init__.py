@@ -3,7 +3,7 @@
 from typing import Any
 
 from tercet.location import Location
-from tercet.pipeline.load import LOAD
+from tercet.pipeline.load import LOAD_STAGES
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.study.study import Study
 from tercet.triplets.stages import COHORT, TIMELINES
@@ -60,8 +60,8 @@ def _row_stages(study: Study) -> list[Stage]:
         # As pairs, since the variables' order matters.
         wanted = {"patterns.procedure.variables": list(procedure.variables.items())}
         cohort = Stage("cohort", f"{_HERE}.procedure:choose", ("load",), lambda _: anchoring)
-        return [LOAD, cohort, Stage("variables", variables, ("cohort",), lambda _: wanted)]
-    return [LOAD, COHORT, TIMELINES, Stage("variables", variables, ("timelines",))]
+        return [*LOAD_STAGES, cohort, Stage("variables", variables, ("cohort",), lambda _: wanted)]
+    return [*LOAD_STAGES, COHORT, TIMELINES, Stage("variables", variables, ("timelines",))]
 
 
 def stages(study: Study) -> list[Stage]:

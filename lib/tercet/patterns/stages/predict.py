@@ -12,7 +12,7 @@ from tercet.patterns.columns import variables_from
 from tercet.patterns.pattern import Condition, Pattern
 from tercet.patterns.stages.rows import origin_of
 from tercet.pipeline.context import Context
-from tercet.pipeline.load import load_with
+from tercet.pipeline.load import load_stages_with
 from tercet.pipeline.stage import Stage
 from tercet.store.contracts import contract
 from tercet.study.cohort import CohortSettings
@@ -48,9 +48,12 @@ def scoring_stages(study: Study, model: SavedModel, file: Location) -> list[Stag
     if study.patterns.table:
         first = [Stage("cohort", f"{_HERE}.table:choose_for_scoring")]
     elif study.patterns.procedure:
-        first = [load_with(model.preparation), Stage("cohort", f"{_HERE}.procedure:choose_for_scoring", ("load",))]
+        first = [
+            *load_stages_with(model.preparation),
+            Stage("cohort", f"{_HERE}.procedure:choose_for_scoring", ("load",)),
+        ]
     else:
-        first = [load_with(model.preparation), SCORING_COHORT, TIMELINES]
+        first = [*load_stages_with(model.preparation), SCORING_COHORT, TIMELINES]
     given = {"recipe": model.preparation["recipe"], "state": model.state}
     return [*first, Stage("score", f"{_HERE}.predict:score", (first[-1].name,), given=given)]
 

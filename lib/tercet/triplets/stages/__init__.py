@@ -7,7 +7,7 @@ from tercet.knowledge.edges import EdgesFile
 from tercet.knowledge.presets import DiagnosisPreset
 from tercet.knowledge.review import Review
 from tercet.location import Location
-from tercet.pipeline.load import LOAD
+from tercet.pipeline.load import LOAD_STAGES
 from tercet.pipeline.stage import Stage
 from tercet.study.study import Study
 
@@ -35,7 +35,7 @@ TIMELINES = Stage("timelines", "tercet.pipeline.cohort:gather", ("cohort",))
 
 def stages(study: Study) -> list[Stage]:
     return [
-        LOAD,
+        *LOAD_STAGES,
         COHORT,
         TIMELINES,
         Stage("bins", f"{_HERE}.bins:run", ("timelines",), _bin_settings),

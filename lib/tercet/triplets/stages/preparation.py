@@ -6,7 +6,7 @@ from typing import Any
 from tercet.features.coverage import Coverage
 from tercet.location import Location
 from tercet.pipeline.context import Context
-from tercet.pipeline.load import load_with
+from tercet.pipeline.load import load_stages_with
 from tercet.pipeline.load.stage import preparation as load_preparation
 from tercet.pipeline.stage import Stage
 from tercet.study.cohort import CohortSettings
@@ -39,4 +39,4 @@ def study_on(study: Study, prepared: Mapping[str, Any], data: Location | None) -
 
 def timeline_stages(prepared: Mapping[str, Any]) -> list[Stage]:
     """From new data to the timelines of every stay that can be scored."""
-    return [load_with(prepared), SCORING_COHORT, TIMELINES]
+    return [*load_stages_with(prepared), SCORING_COHORT, TIMELINES]

@@ -1,0 +1,116 @@
+"""Which patient a row belongs to, and which stay it is in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.arrays import decode, encode, run_bounds, run_heads, timed_key, to_seconds
+
+
+def _positions(rows: pa.Table, column: str, among: pa.Array) -> np.ndarray:
+    if column not in rows.column_names:
+        return np.full(len(rows), -1, np.int32)
+    ids = pc.dictionary_encode(rows[column].cast(pa.string())).combine_chunks()
+    found = pc.index_in(pc.utf8_trim_whitespace(ids.dictionary), among)
+    return np.asarray(found.take(ids.indices).fill_null(-1).to_numpy())
+
+
+def _patients(stays: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """Each stay's patient as a position, and which stays are their patient's first."""
+    first = run_heads(encode(stays["patient_id"])[0])
+    return (np.cumsum(first) - 1).astype(np.int32), first
+
+
+def _without_unused_texts(rows: pa.Table) -> pa.Table:
+    """A slice keeps its columns' whole dictionaries, which could be far larger than its rows."""
+    for position, column in enumerate(rows.columns):
+        if pa.types.is_dictionary(column.type) and len(column.chunk(0).dictionary) > len(rows) // 16:
+            whole = column.combine_chunks()
+            trimmed = decode(whole.indices.fill_null(-1).to_numpy(), whole.dictionary)
+            rows = rows.set_column(position, rows.column_names[position], trimmed)
+    return rows
+
+
+@dataclass(frozen=True)
+class StayIndex:
+    """The ids of all patients and stays, by which the tasks that read a source send each row to its bucket."""
+
+    patient_ids: pa.Array
+    stay_ids: pa.Array
+    patient: np.ndarray
+    """Of each stay."""
+    bucket: np.ndarray
+    """Of each patient."""
+
+    @classmethod
+    def of(cls, stays: pa.Table) -> "StayIndex":
+        """From stays that are ordered by patient and start, and have a `bucket`."""
+        stays = stays.take(np.argsort(stays["bucket"].to_numpy(), kind="stable"))
+        patient, first = _patients(stays)
+        patient_ids = stays["patient_id"].filter(first).combine_chunks()
+        return cls(patient_ids, stays["stay_id"].combine_chunks(), patient, stays["bucket"].to_numpy()[first])
+
+    def identify(self, rows: pa.Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each row's patient and named stay, or -1, and whether the two contradict each other."""
+        patient, stay = _positions(rows, "patient_id", self.patient_ids), _positions(rows, "stay_id", self.stay_ids)
+        owner = np.where(stay >= 0, self.patient[stay], patient)
+        named = rows["patient_id"].is_valid().to_numpy() if "patient_id" in rows.column_names else False
+        return owner, stay, named & (owner != patient)
+
+    def by_bucket(self, rows: pa.Table, chosen: np.ndarray) -> Iterator[tuple[int, pa.Table]]:
+        """The chosen rows of each bucket, with `patient` and `stay` as positions in its `BucketStays`."""
+        bucket = self.bucket[rows["patient"].to_numpy()[chosen]]
+        order = np.argsort(bucket.astype(np.min_scalar_type(self.bucket[-1])), kind="stable")
+        rows, bucket = rows.take(chosen[order]), bucket[order]
+        for first, length in zip(*run_bounds(bucket), strict=True):
+            own = rows.slice(first, length)
+            first_patient = np.int32(np.searchsorted(self.bucket, bucket[first]))
+            first_stay = np.int32(np.searchsorted(self.patient, first_patient))
+            patient = own["patient"].to_numpy() - first_patient
+            stay = np.maximum(own["stay"].to_numpy() - first_stay, -1)
+            own = (
+                own.drop_columns(["patient", "stay"]).append_column("patient", [patient]).append_column("stay", [stay])
+            )
+            yield int(bucket[first]), _without_unused_texts(own)
+
+
+@dataclass(frozen=True)
+class BucketStays:
+    """One bucket's patients and stays. Its raw rows refer to both by position."""
+
+    patient_ids: pa.Array
+    is_training: np.ndarray
+    stay_ids: pa.Array
+    patient: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+
+    @classmethod
+    def of(cls, stays: pa.Table) -> "BucketStays":
+        """From the bucket's stays, ordered by patient and start."""
+        patient, first = _patients(stays)
+        return cls(
+            stays["patient_id"].filter(first).combine_chunks(),
+            pc.equal(stays["split"], "train").to_numpy()[first],
+            stays["stay_id"].combine_chunks(),
+            patient,
+            to_seconds(stays["start"]),
+            to_seconds(stays["end"]),
+        )
+
+    def place(self, patient: np.ndarray, named: np.ndarray, time: np.ndarray) -> np.ndarray:
+        """The stay that each row is in, or -1. Where stays overlap: the one that it names, else the later one."""
+        stay = np.searchsorted(timed_key(self.patient, self.start), timed_key(patient, time), "right") - 1
+        reach = np.maximum.accumulate(timed_key(self.patient, self.end))
+        covered = (stay >= 0) & (reach[stay] >= timed_key(patient, time))
+        stay[~covered] = -1
+        # A covered row whose latest stay has ended is in an earlier, longer one.
+        astray = np.flatnonzero(covered & (self.end[stay] < time))
+        while len(astray):
+            stay[astray] -= 1
+            astray = astray[self.end[stay[astray]] < time[astray]]
+        in_named = (named >= 0) & (self.start[named] <= time) & (time <= self.end[named])
+        return np.where(in_named, named, stay)

@@ -1,0 +1,120 @@
+"""For `tercet check`: the account of data quality on the first rows of each table, in this process."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from tercet.cleaning.bucket import clean_bucket
+from tercet.cleaning.labels import Conventions
+from tercet.cleaning.learning import learn
+from tercet.cleaning.listings import Listings
+from tercet.cleaning.quality import Account, Source
+from tercet.cleaning.raw_rows import RowReader
+from tercet.cleaning.rules import Rules
+from tercet.cleaning.stay_index import BucketStays, StayIndex
+from tercet.cleaning.stays import ordered_stays
+from tercet.cleaning.survey import Evidence, survey
+from tercet.errors import InputError
+from tercet.knowledge.concepts import Dictionary
+from tercet.knowledge.events import EventNames
+from tercet.pipeline.load.accounts import measured_stays, refusal
+from tercet.pipeline.load.read import stay_counts
+from tercet.pipeline.load.stage import split_and_placed
+from tercet.sources import open_reader
+from tercet.sources.reader import Feed, Reader, Stays
+from tercet.store.inline_workers import InlineWorkers
+from tercet.store.workers import Outputs, Results, join_results
+from tercet.study.study import Study
+from tercet.tabular import BadCut
+
+FIRST_ROWS = 50_000
+_MOST_TASKS = 4
+"""A source that needs more than these only to find its stays is not previewed."""
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def _no_spark() -> Any:
+    raise _TooLarge
+
+
+class _FewTasks(InlineWorkers):
+    def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
+        if len(items) > _MOST_TASKS:
+            raise _TooLarge
+        return super().map(task, items)
+
+
+def _first_rows(feed: Feed) -> tuple[list[pa.Table], bool]:
+    """And whether they are all of the table."""
+    batches: list[pa.Table] = []
+    try:
+        for batch in (batch for piece in feed.pieces for batch in piece.batches()):
+            room = FIRST_ROWS - sum(map(len, batches))
+            batches.append(batch.slice(0, room))
+            if len(batch) > room:
+                return batches, False
+    except BadCut:
+        return batches, False
+    return batches, feed.frame is None
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    tables: Results
+    rules: Rules
+    listings: Listings
+    account: Account
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.account.notes(), *self.listings.inferences()]
+
+
+def clean_in_memory(
+    study: Study, reader: Reader, found: Stays, batches: Iterable[tuple[Feed, list[pa.Table]]], *, is_whole: bool = True
+) -> Cleaned:
+    """What the stages `read` and `load` do, in one bucket and with nothing written."""
+    stays = ordered_stays(found.table, study.zone)
+    stays = stays.drop_columns("bucket").append_column("bucket", pa.repeat(0, len(stays)))
+    dictionary, tables, parcels = Dictionary.load(study.concepts), {}, [("counts", stay_counts(found))]
+    row_reader = RowReader(StayIndex.of(stays), dictionary, study.zone)
+    for feed, own in batches:
+        tables[feed.name] = Conventions.of(feed)
+        parcels += [(name, rows) for name, _, rows in row_reader.read(feed, own)]
+    raw = join_results(parcels)
+
+    stays, stay_clocks, _ = split_and_placed(stays, study, None)
+    bucket = BucketStays.of(stays)
+    evidence = Evidence.of(join_results([*survey(raw, bucket, tables, study.zone), ("clocks", stay_clocks)]))
+    rules = learn(Rules(dictionary, EventNames.load(study.events), tables, {}, study.zone), evidence)
+    results = join_results([("stays", stays), *clean_bucket(raw, bucket, rules)])
+
+    listings = Listings(raw["counts"], results.get("counts"), rules, evidence)
+    # A table's first rows may well be of a few stays only.
+    measured = measured_stays(results) if is_whole else len(stays)
+    source = Source(tables, reader.whole_hospital, reader.remedies)
+    return Cleaned(results, rules, listings, Account(listings.counts, source, len(stays), measured))
+
+
+def preview(study: Study) -> list[str]:
+    """Notes on losses and oddities. Where the tables are read to their ends, it also stops where a run would."""
+    if study.source is None:
+        return []
+    reader = open_reader(study.source)
+    try:
+        found = reader.stays(_FewTasks(_no_spark))
+    except _TooLarge:
+        return []
+    heads = [(feed, *_first_rows(feed)) for feed in reader.feeds(found.table)]
+    is_whole = all(whole for _, _, whole in heads)
+    cleaned = clean_in_memory(study, reader, found, [(feed, rows) for feed, rows, _ in heads], is_whole=is_whole)
+    if not is_whole:
+        return [f"Going by the first {FIRST_ROWS:,} rows of each table: {note}" for note in cleaned.notes]
+    if fault := cleaned.account.nothing_usable() or refusal(cleaned.account.worst_loss(), study):
+        raise InputError(fault)
+    return cleaned.notes

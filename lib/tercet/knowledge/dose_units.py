@@ -114,7 +114,10 @@ def written_dose(text: str, is_fluid: bool, is_given_whole: bool) -> WrittenDose
     text = _tidy(text)
     text = _LIMIT.split(text, maxsplit=1)[0]
     bracketed = _UNIT_IN_BRACKETS.findall(text)
-    amounts, rates, counts, has_range = [], [], [], False
+    amounts: list[Dose] = []
+    rates: list[Dose] = []
+    counts: list[Dose] = []
+    has_range = False
     for found in _STATED.finditer(text):
         unit = parse_unit(found["unit"])
         if unit is None or (unit.base == VOLUME and not is_fluid and not unit.is_rate):

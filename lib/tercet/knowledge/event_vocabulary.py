@@ -74,7 +74,7 @@ def by_spelling(groups: Mapping[str, Iterable[str]]) -> dict[str, str]:
 @cache
 def built_in() -> Vocabulary:
     path = conf("events.yaml")
-    fields = read_yaml(path) | {"drugs": {}}
+    fields: dict[str, Any] = read_yaml(path) | {"drugs": {}}
     for file in sorted(conf("drugs").glob("*.yaml")):
         for heading, drugs in read_yaml(file).items():
             fields["drugs"] |= {drug: others.split(", ") if others else [] for drug, others in drugs.items()}

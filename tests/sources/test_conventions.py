@@ -25,7 +25,7 @@ def source_of(folder, *tables, stays=None, separator=";"):
 
 
 def values(folder, source):
-    return [value for *_, value in rows(study(folder, source), "measurements", "concept", "time", "value")]
+    return sorted(rows(study(folder, source), "measurements", "value"))
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def values(folder, source):
     ],
 )
 def test_one_tables_proof_holds_for_the_others(tmp_path, tables, expected):
-    assert values(tmp_path, source_of(tmp_path, *tables)) == expected
+    assert values(tmp_path, source_of(tmp_path, *tables)) == sorted(expected)
 
 
 @pytest.mark.parametrize("tables", [(["11.224"],), (["1,4"], ["1.5"], ["11.224"]), (["1.4"], ["1,200"])])

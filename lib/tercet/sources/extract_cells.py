@@ -31,7 +31,7 @@ def about(where: str, column: str) -> Iterator[None]:
 
 
 def stated(column: Column) -> Column:
-    """Trimmed text, with null for what R, pandas, SQL, SAS and Excel write for no value. Not for names: `NA` is sodium."""
+    """Trimmed text, with null for what R, pandas, SQL, SAS and Excel write for a gap. Not for names: `NA` is sodium."""
     if column.null_count == len(column):
         return pa.nulls(len(column), pa.string())
     text = trimmed(column)

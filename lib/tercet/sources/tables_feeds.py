@@ -146,10 +146,12 @@ class Conversion:
         kind = each_distinct(stated(rows["kind"]), _event_kind, pa.string()).fill_null(table.kind or "other")
         columns = {"name": trimmed(rows["name"]), "kind": kind, "route": stated(rows["route"])}
         columns |= {name: stated(rows[name]) for name in _filled(rows, "amount_unit", "rate_unit", *_DOSES)}
+        # Beside decimal points, 1,000 units is a thousand: no dose is ordered to three decimals with another mark.
+        conventions = Conventions.declared(self.conventions.decimal, None)
         for name in _filled(rows, *_DOSES):
             if rows[name].type == pa.string():
                 with about(self.naming.where, self.naming.headers[name]):
-                    columns[name] = self.conventions.plain(columns[name], _UNIT_AFTER)
+                    columns[name] = conventions.plain(columns[name], _UNIT_AFTER)
         return columns
 
     def _diagnoses(self, rows: pa.Table, table: DiagnosesTable) -> dict[str, Column]:

@@ -17,6 +17,7 @@ from tercet.store.workers import Outputs
 from tercet.study.triplets import BinSettings
 from tercet.timelines.excerpts import Timelines
 from tercet.triplets.bins import CELLS, Spread, histograms, moments, pool_moments, sax_edges, sd_edges, td4c_edges
+from tercet.triplets.value_counts import listed, value_counts
 
 _CELLS_SHOWN = 40
 
@@ -25,8 +26,10 @@ def _moments(timelines: Timelines) -> Outputs:
     yield "moments", moments(timelines.course())
 
 
-def _histograms(grids: Mapping[str, np.ndarray], timelines: Timelines) -> Outputs:
-    yield "histograms", histograms(timelines.course(), grids)
+def _histograms(grids: Mapping[str, np.ndarray], spreads: Mapping[str, Spread], timelines: Timelines) -> Outputs:
+    course = timelines.course()
+    yield "histograms", histograms(course, grids)
+    yield "values", value_counts(course.concepts, course.readings.concept, course.readings.value, spreads)
 
 
 def _edges(entry: Concept | None, spread: Spread, counts: np.ndarray, settings: BinSettings) -> tuple[str, list[float]]:
@@ -53,8 +56,9 @@ def run(context: Context) -> None:
             "and see why rows were left out: `tercet run --until load`, then export `row_counts`."
         )
     grids = {concept: spread.grid for concept, spread in spreads.items()}
-    sums = {"histograms": ("concept", "outcome", "cell")}
-    cells = context.map_timelines(partial(_histograms, grids), sums=sums, training_only=True)["histograms"]
+    sums = {"histograms": ("concept", "outcome", "cell"), "values": ("concept", "value")}
+    counted = context.map_timelines(partial(_histograms, grids, spreads), sums=sums, training_only=True)
+    cells, values = counted["histograms"], listed(counted["values"])
     counts = np.zeros((len(spreads), 2, CELLS), np.int64)
     outcome, cell = cells["outcome"].to_numpy(), cells["cell"].to_numpy()
     counts[codes_among(cells["concept"], list(spreads)), outcome, cell] = cells["readings"].to_numpy()
@@ -69,6 +73,9 @@ def run(context: Context) -> None:
                 "concept": concept,
                 "origin": "edges" if concept in set_edges else origin,
                 "edges": set_edges.get(concept, edges),
+                "default_origin": origin,
+                "default_edges": edges,
+                **values[concept],
                 "readings": spread.readings,
                 "mean": mean,
                 "sd": sd,

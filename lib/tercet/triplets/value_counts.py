@@ -1,0 +1,52 @@
+"""How often each value of a concept occurs, finely enough to give the true share on either side of a bin edge."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from tercet.arrays import decode, run_bounds
+from tercet.triplets.bins import Spread
+
+_STEPS_PER_SD = 100
+_FARTHEST_SDS = 50
+"""Readings beyond this are counted at it. By Chebyshev's inequality, they are at most 0.04% of all."""
+_BINARY_SLACK = 1e-4
+"""In steps. 4.1 is a little less than 4.1 in binary, and must not be rounded down to 4.099."""
+
+
+def _counted(values: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
+    """Rounded down to a power of ten, so that a value on a round edge stays on it."""
+    if not spread.sd:
+        return np.array([spread.mean]), np.array([len(values)])
+    digits = -int(np.floor(np.log10(spread.sd / _STEPS_PER_SD)))
+    reach = _FARTHEST_SDS * spread.sd
+    steps = np.floor(values.clip(spread.mean - reach, spread.mean + reach) * 10.0**digits + _BINARY_SLACK)
+    lowest = steps.min()
+    counts = np.bincount((steps - lowest).astype(np.int64))
+    occurring = np.flatnonzero(counts)
+    return np.round((lowest + occurring) / 10.0**digits, digits), counts[occurring]
+
+
+def value_counts(
+    concepts: Sequence[str], concept: np.ndarray, value: np.ndarray, spreads: Mapping[str, Spread]
+) -> pa.Table:
+    """Readings by concept and rounded value, in one batch. The tables of several batches add up."""
+    order = np.argsort(concept.astype(np.min_scalar_type(len(concepts))), kind="stable")
+    concept, value = concept[order], value[order].astype(float)
+    found = [(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))]
+    for first, length in zip(*run_bounds(concept), strict=True):
+        rounded, counts = _counted(value[first : first + length], spreads[concepts[concept[first]]])
+        found.append((np.full(len(counts), concept[first], np.int64), rounded, counts))
+    codes, rounded, counts = map(np.concatenate, zip(*found, strict=True))
+    return pa.table({"concept": decode(codes, concepts).dictionary_decode(), "value": rounded, "readings": counts})
+
+
+def listed(counts: pa.Table) -> dict[str, dict[str, np.ndarray]]:
+    """The summed counts as each concept's `values` and `value_counts`."""
+    counts = counts.sort_by([("concept", "ascending"), ("value", "ascending")])
+    names, values, readings = (counts[name].to_numpy() for name in ("concept", "value", "readings"))
+    return {
+        names[first]: {"values": values[first : first + length], "value_counts": readings[first : first + length]}
+        for first, length in zip(*run_bounds(names), strict=True)
+    }

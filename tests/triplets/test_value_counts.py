@@ -1,0 +1,26 @@
+import numpy as np
+
+from support.studies import run_study, small_study
+from tercet.triplets.bins import Spread
+from tercet.triplets.value_counts import listed, value_counts
+
+
+def test_the_count_below_any_round_edge_is_exact():
+    values = np.random.default_rng(0).normal(4, 0.6, 5000).round(1)
+    spread = Spread(len(values), values.mean(), values.std(), values.min(), values.max())
+    found = listed(value_counts(["potassium"], np.zeros(len(values), int), values, {"potassium": spread}))["potassium"]
+    for edge in np.arange(20, 60) / 10:
+        assert found["value_counts"][found["values"] < edge].sum() == (values < edge).sum()
+
+
+def test_the_default_edges_are_kept_beside_a_clinicians(tmp_path):
+    settings = small_study(tmp_path)
+    before = run_study(tmp_path, settings, until="bins").read("bins").to_pylist()[0]
+    (tmp_path / "bins.yaml").write_text("concepts: {marker: {edges: [11]}}")
+    after = run_study(tmp_path, settings, until="bins").read("bins").to_pylist()[0]
+    assert (after["edges"], after["default_edges"], after["default_origin"]) == (
+        [11],
+        before["edges"],
+        before["origin"],
+    )
+    assert sum(after["value_counts"]) == after["readings"]

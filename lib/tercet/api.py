@@ -9,9 +9,10 @@ from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.methods import part_of, stages_of
 from tercet.pipeline.plan import plan
-from tercet.pipeline.runner import Progress, run_stages
+from tercet.pipeline.runner import Progress, check_before_writing, run_stages
 from tercet.pipeline.session import workers_for
 from tercet.store.run import Run
+from tercet.store.scratch import sweep
 from tercet.study import load
 from tercet.study.study import Study
 from tercet.warehouse.export import export as export_table
@@ -46,8 +47,13 @@ def init(kind: str, data: PathLike, folder: PathLike, *, method: str = "triplets
 
 def check(study: StudyLike) -> list[str]:
     """Raise `InputError` for a fault that shows without reading the data through; return notes."""
+    from tercet.pipeline.load.preview import preview
+
     study = load_study(study)
-    return [note for step in plan(study, stages_of(study)) if step.wanted for note in step.stage.check(study)]
+    check_before_writing(study)
+    sweep(Location.of(study.output))
+    notes = [note for step in plan(study, stages_of(study)) if step.wanted for note in step.stage.check(study)]
+    return [*notes, *preview(study)]
 
 
 def run(
@@ -56,11 +62,14 @@ def run(
     *,
     until: str | None = None,
     also: Sequence[str] = (),
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Run:
-    """Run the stages that are out of date. `also` names those that run only on request, such as `experiments`."""
+    """Run the stages that are out of date, or with `force` all. `also` names those that run only on request."""
     study = load_study(study)
-    return run_stages(study, stages_of(study), workers_for(study, spark), until=until, also=also, progress=progress)
+    return run_stages(
+        study, stages_of(study), workers_for(study, spark), until=until, also=also, force=force, progress=progress
+    )
 
 
 def open_run(study: StudyLike) -> Run:

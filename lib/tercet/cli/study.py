@@ -60,10 +60,11 @@ def run(
     until: Annotated[
         str | None, typer.Option(metavar="STAGE", help="Stop after this stage, such as cohort, triplets or tensors.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Run the stages that are up to date too.")] = False,
 ) -> None:
     """Run the stages of a study that are out of date."""
     with StageLines() as progress:
-        show_run(tercet.run(study, until=until, progress=progress))
+        show_run(tercet.run(study, until=until, force=force, progress=progress))
 
 
 def audit(study: StudyArgument) -> None:

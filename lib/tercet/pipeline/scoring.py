@@ -1,7 +1,6 @@
 """Scoring new data with a saved model of any method."""
 
 import os
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from tercet.pipeline.methods import part_of
 from tercet.pipeline.runner import Progress, run_stages
 from tercet.pipeline.stage import Stage, digest, file_digest
 from tercet.store.run import Run
+from tercet.store.scratch import scratch_folder
 from tercet.store.workers import Workers
 from tercet.study.section import nearest
 from tercet.study.study import Study
@@ -36,11 +36,8 @@ def model_file(study: Study, name: "str | os.PathLike[str] | None") -> Location:
 @contextmanager
 def scratch(study: Study) -> Iterator[Study]:
     """The study with an output of its own that is deleted afterwards. It lies where executors can write."""
-    folder = Location.of(study.output) / "scratch" / uuid.uuid4().hex
-    try:
+    with scratch_folder(Location.of(study.output)) as folder:
         yield study.model_copy(update={"output": str(folder)})
-    finally:
-        folder.remove()
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,9 @@ class Study(Section):
     seed: int = Field(0, ge=0, lt=2**31, description="Decides the split, the folds and every other random choice.")
     concepts: Overrides = Field({}, description="New concepts, and changes to those of the built-in dictionary.")
     events: Overrides = Field({}, description="Changes to how drug and procedure names are normalised.")
+    max_lost: float = Field(
+        0.5, ge=0, le=1, description="The run stops where more than this share of a required table is lost."
+    )
     review: StudyPath = Field("review.csv", validate_default=True, description="The clinician's decisions on triplets.")
     cohort: CohortSettings = _section("Which stays are studied.")
     split: SplitSettings = _section("Which patients are held out for testing.")

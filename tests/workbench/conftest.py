@@ -1,22 +1,24 @@
 import os
+import random
+import shutil
 from contextlib import ExitStack
 
-import pyarrow as pa
 import pytest
+import yaml
+from playwright.sync_api import expect
 
 from support.browser import CHROMIUM, chromium, serving, settled
-from support.finished import finished_study, random_triplets
-from support.pages import HOSTILE
+from support.reviewing import WARD, write_ranked_study
+from support.studies import run_study, write_csv
+from tercet.alerts.stages.start import template
+from tercet.resources import conf
+from tercet.synthetic.home import write_home_monitoring
 
-MARKUP = '<img src="x" onerror="document.title = 1">'
-PAIRS = [
-    *[("heparin", "ptt"), ("insulin", "glucose"), ("insulin", "potassium"), ("central line", "glucose")],
-    *[("insulin", "ptt"), (MARKUP, MARKUP), *((name, name) for name in HOSTILE)],
-    *((f"drug {number}", "potassium") for number in range(60)),
-]
+PATIENT_MS = 30_000
+expect.set_options(timeout=PATIENT_MS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("install chromium, or set TERCET_CHROMIUM")
@@ -24,37 +26,70 @@ def browser():
         yield launched
 
 
+class Visits:
+    """Opens a study's workbench in a new tab. A script error or a request to another place fails the test."""
+
+    def __init__(self, browser, stack):
+        self._browser, self._stack, self._context = browser, stack, None
+        self.server, self.faults = None, []
+
+    def __call__(self, study, page_name="", who="Ana", watching=True, **device):
+        if not self.server:
+            self.server = self._stack.enter_context(serving(study))
+            self.server.watching = watching
+            options = {"viewport": {"width": 1280, "height": 720}} | device
+            self._context = self._stack.enter_context(self._browser.new_context(**options))
+            self._context.set_default_timeout(PATIENT_MS)
+        page, address = self._context.new_page(), self.server.address
+        page.on("pageerror", self.faults.append)
+        page.on("request", lambda asked: asked.url.startswith(address) or self.faults.append(asked.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.add_init_script(f"localStorage.setItem('who', {who!r})")
+        page.goto(f"{address}#{page_name}")
+        return settled(page)
+
+
 @pytest.fixture
 def visit(browser):
-    """Opens a study's workbench in a new tab. A script error or a request to another place fails the test."""
-    addresses, faults = {}, []
     with ExitStack() as stack:
-        servers = stack.enter_context(ExitStack())
-        context = stack.enter_context(browser.new_context(viewport={"width": 1366, "height": 768}))
-        context.set_default_timeout(15_000)
-
-        def tab(study, page_name=""):
-            if study not in addresses:
-                addresses[study] = servers.enter_context(serving(study))
-            page = context.new_page()
-            page.on("pageerror", faults.append)
-            page.on("request", lambda asked: asked.url.startswith(addresses[study]) or faults.append(asked.url))
-            page.goto(f"{addresses[study]}#{page_name}")
-            return settled(page)
-
-        yield tab
-    assert not faults
+        yield (visits := Visits(browser, stack))
+    assert not visits.faults
 
 
 @pytest.fixture
 def ranked_study(tmp_path):
-    """A finished run with triplets and bins, and no source."""
-    names = list(dict.fromkeys(concept for _, concept in PAIRS))
-    histogram = {"histogram_edges": [n / 4 for n in range(41)], "histogram": [5] * 40}
-    bins = {"origin": "normal", "edges": [3.5, 5.0], "readings": 200, "mean": 5.0, "sd": 2.0, **histogram}
-    return finished_study(
-        tmp_path,
-        triplets=random_triplets(PAIRS),
-        concepts=pa.Table.from_pylist([{"concept": n, "label": n, "unit": n, "used": 9, "rejected": 0} for n in names]),
-        bins=pa.Table.from_pylist([{"concept": name, **bins} for name in names]),
-    )
+    return write_ranked_study(tmp_path)
+
+
+def _ran(folder, settings, until):
+    (folder / "study.yaml").write_text(yaml.safe_dump(settings))
+    run_study(folder, settings, until=until)
+    return folder / "study.yaml"
+
+
+@pytest.fixture
+def pattern_study(tmp_path):
+    """The checklist is: age > 70, pressure > 188, anaemia."""
+    rng, rows = random.Random(0), []
+    for number in range(600):
+        age, pressure, anaemia = rng.randint(30, 90), rng.randint(90, 230), rng.random() < 0.3
+        outcome = (age > 70) + (pressure > 188) + anaemia >= 2 if rng.random() < 0.9 else rng.random() < 0.3
+        values = {"age": age, "pressure": pressure, "anaemia": int(anaemia), WARD: rng.choice(["<i>east</i>", "west"])}
+        rows.append({"patient_id": f"secret{number}", "outcome": int(outcome), **values})
+    write_csv(tmp_path / "rows.csv", rows)
+    search = {"pin": ["age > 70", "pressure > 188"], "max_conditions": 3}
+    patterns = {"table": {"file": "rows.csv"}, "search": search, "learners": False}
+    return _ran(tmp_path, {"method": "patterns", "patterns": patterns}, "discover")
+
+
+@pytest.fixture(scope="package")
+def _monitored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("monitored")
+    write_home_monitoring(folder / "data", patients=30)
+    (folder / "rules.yaml").write_text(template("tables")["rules.yaml"])
+    return _ran(folder, yaml.safe_load(conf("studies", "alerts_demo.yaml").read_text()), "incidents").parent
+
+
+@pytest.fixture
+def rules_study(_monitored, tmp_path):
+    return shutil.copytree(_monitored, tmp_path / "study") / "study.yaml"

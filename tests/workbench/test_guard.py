@@ -8,17 +8,17 @@ from tercet.errors import InputError
 from tercet.study.load import study_file
 from tercet.workbench.app import Workbench
 
-ANSWER = {"who": "Ana", "event": "insulin", "could_affect": True, "matters": True}
+ANSWER = {"who": "Ana", "event": "insulin", "tab": "1", "answers": {"could_affect": True, "matters": True}}
 
 
 @pytest.fixture
 def address(ranked_study):
     with serving(ranked_study) as served:
-        yield served
+        yield served.address
 
 
 def test_only_the_workbenchs_own_page_is_answered(address, ranked_study):
-    root, edit = f"http://{urlsplit(address).netloc}", "api/triplets/decide-event"
+    root, edit = f"http://{urlsplit(address).netloc}", "api/triplets/answer-event"
     assert urlsplit(address).hostname == "127.0.0.1"
     with httpx.Client(trust_env=False) as client:
         refused = [

@@ -11,6 +11,7 @@ from tercet.knowledge.documents import read_yaml
 from tercet.location import Location
 
 FORMAT_VERSION = 1
+MOST_EDGES = 50
 
 
 class SetEdges(BaseModel):
@@ -18,7 +19,7 @@ class SetEdges(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    edges: list[float] = Field(min_length=1, max_length=50)
+    edges: list[float] = Field(min_length=1, max_length=MOST_EDGES)
     who: str = ""
     when: datetime | None = None
 

@@ -2,7 +2,6 @@
 
 import secrets
 import socket
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,44 +12,40 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from tercet.errors import InputError
-from tercet.knowledge.review import login_name
 from tercet.location import Location
-from tercet.workbench import rerun
-from tercet.workbench.desk import Conflict, Desk
+from tercet.pipeline.stage import digest
+from tercet.workbench import rerun, start
+from tercet.workbench.edits import Conflict, Doubt
 from tercet.workbench.guard import Guard
-
-PAGES = {"triplets": ["triplets", "bins"], "patterns": ["patterns"], "alerts": ["rules"]}
-"""Each method's pages. A page is a module here with a `router`, and a script of the same name in `static`."""
+from tercet.workbench.workspace import Workspace
 
 
 def _explain(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return JSONResponse({"message": f"{first['loc'][-1]}: {first['msg']}."}, 400)
-    if isinstance(error, Conflict):
-        return JSONResponse({"message": f"Not saved. {error} The page now shows the current state."}, 409)
     if isinstance(error, OSError):
         return JSONResponse({"message": f"A file could not be read or saved: {error}"}, 500)
-    return JSONResponse({"message": str(error)}, 400)
+    return JSONResponse({"message": str(error)}, {Conflict: 409, Doubt: 422}.get(type(error), 400))
 
 
 def create_app(study_file: Location) -> FastAPI:
     """The app, which must be served behind a `Guard`."""
-    desk = Desk(study_file)
-    pages = PAGES[desk.study.method]
+    workspace = Workspace(study_file)
+    pages = ["start", *start.pages_of(workspace.study), "results"]
     app = FastAPI(openapi_url=None)
-    app.state.desk, app.state.rerun = desk, None
-    for fault in (InputError, Conflict, RequestValidationError, OSError):
+    app.state.workspace, app.state.rerun = workspace, None
+    for fault in (InputError, Conflict, Doubt, RequestValidationError, OSError):
         app.add_exception_handler(fault, _explain)
 
     @app.get("/api/study")
     def about() -> dict[str, Any]:
-        title = desk.study.title or study_file.parent.name
-        return {"title": title, "synthetic": desk.study.synthetic, "pages": pages, "who": login_name()}
+        title = workspace.study.title or study_file.parent.name
+        return {"id": digest(str(study_file)), "title": title, "synthetic": workspace.study.synthetic, "pages": pages}
 
     app.include_router(rerun.router)
     for page in pages:
-        app.include_router(import_module(f"tercet.workbench.{page}").router)
+        app.include_router(start.page_module(page).router)
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     return app
 
@@ -59,7 +54,7 @@ class Workbench:
     """A server on this machine's loopback address. It is listening once made, and answers once `serve` is called."""
 
     def __init__(self, study_file: Location, port: int = 0) -> None:
-        self._app, token = create_app(study_file), secrets.token_urlsafe(24)
+        self.app, token = create_app(study_file), secrets.token_urlsafe(24)
         try:
             self._socket = socket.create_server(("127.0.0.1", port))
         except OSError as error:
@@ -67,7 +62,7 @@ class Workbench:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address = f"http://127.0.0.1:{self._socket.getsockname()[1]}/{token}/"
         # The access log would record the token.
-        config = uvicorn.Config(Guard(self._app, token), lifespan="off", ws="none", access_log=False, log_level="error")
+        config = uvicorn.Config(Guard(self.app, token), lifespan="off", ws="none", access_log=False, log_level="error")
         self._server = uvicorn.Server(config)
 
     def serve(self) -> None:
@@ -75,8 +70,8 @@ class Workbench:
         try:
             self._server.run([self._socket])
         finally:
-            if self._app.state.rerun:
-                self._app.state.rerun.stop()
+            if self.app.state.rerun:
+                self.app.state.rerun.stop()
 
     def stop(self) -> None:
         self._server.should_exit = True

@@ -13,32 +13,43 @@ from fastapi import APIRouter, Request
 from tercet.location import Location
 from tercet.pipeline.methods import stages_of
 from tercet.pipeline.plan import Step, plan
+from tercet.pipeline.stage import digest
 from tercet.store.manifest import PROGRESS, read_manifest
-from tercet.workbench.desk import Desk, TheDesk
+from tercet.study.study import Study
+from tercet.workbench import run_log
+from tercet.workbench.evaluations import evaluations_file
+from tercet.workbench.workspace import TheWorkspace, Workspace
 
 router = APIRouter(prefix="/api/run")
 _INPUT_FAULT = 2
 
 
-def _outdated(desk: Desk) -> list[Step]:
-    return [step for step in plan(desk.study, stages_of(desk.study)) if step.wanted and not step.record]
+def planned(study: Study, evaluate: bool = False) -> list[Step]:
+    """The stages of a run. A checklist's evaluation is the only one that must be asked for."""
+    also = ["evaluate"] if evaluate and study.method == "patterns" else []
+    return [step for step in plan(study, stages_of(study), also=also) if step.wanted]
+
+
+def _outdated(study: Study, evaluate: bool = False) -> list[Step]:
+    return [step for step in planned(study, evaluate) if not step.record]
 
 
 class Rerun:
     """One `tercet run`."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._steps = _outdated(desk)
-        self._progress = Location.of(desk.study.output) / PROGRESS
+    def __init__(self, workspace: Workspace, evaluate: bool) -> None:
+        self._steps = _outdated(workspace.study, evaluate)
+        command = ["pattern", "evaluate"] if evaluate and workspace.study.method == "patterns" else ["run"]
+        self._progress = Location.of(workspace.study.output) / PROGRESS
         self._errors: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the run
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "tercet", "run", str(desk.file)],
+            [sys.executable, "-m", "tercet", *command, str(workspace.file)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=self._errors,
             start_new_session=True,
         )
-        self._done = 0
+        self._done, self._before = 0, workspace.run.stages
 
     @property
     def running(self) -> bool:
@@ -49,8 +60,9 @@ class Rerun:
         self._done = max(self._done, sum(step.key in finished for step in self._steps))
         return {"stages": [step.stage.name for step in self._steps], "done": self._done}
 
-    def failure(self) -> str | None:
-        if not self._process.poll():
+    def failure(self, workspace: Workspace) -> str | None:
+        """Why it failed, until another run has finished."""
+        if not self._process.poll() or workspace.run.stages != self._before:
             return None
         self._errors.seek(0)
         lines = self._errors.read().decode(errors="replace").strip().splitlines()
@@ -66,22 +78,39 @@ class Rerun:
             self._process.wait()
 
 
+def is_running(request: Request) -> bool:
+    return bool(request.app.state.rerun and request.app.state.rerun.running)
+
+
+def begin(workspace: Workspace, request: Request, evaluate: bool = False) -> None:
+    with workspace.editing():
+        if not is_running(request):
+            run_log.note_run(workspace)
+            request.app.state.rerun = Rerun(workspace, evaluate)
+
+
+@router.get("/stamp")
+def stamp(workspace: TheWorkspace, request: Request) -> str:
+    """Changes whenever an open page may be out of date. It reads no file, so that every tab can keep asking."""
+    study = workspace.study
+    edited = [
+        Location.of(path) for path in (study.review, study.bins.file, study.patterns.file, study.alerts.rules) if path
+    ]
+    files = [*workspace.run_files, *edited, evaluations_file(workspace)]
+    return digest([repr(workspace.stamps(files)), is_running(request)])
+
+
 @router.get("")
-def status(desk: TheDesk, request: Request) -> dict[str, Any]:
+def status(workspace: TheWorkspace, request: Request) -> dict[str, Any]:
     rerun: Rerun | None = request.app.state.rerun
     if rerun and rerun.running:
         return {"running": True, **rerun.progress()}
-    outdated = [step.stage.name for step in _outdated(desk)]
-    return {
-        "running": False,
-        "stages": outdated,
-        "failure": rerun.failure() if rerun and outdated else None,
-    }
+    run_log.note_run(workspace)
+    outdated = [step.stage.name for step in _outdated(workspace.study)]
+    return {"running": False, "stages": outdated, "failure": rerun.failure(workspace) if rerun else None}
 
 
 @router.post("")
-def start(desk: TheDesk, request: Request) -> dict[str, Any]:
-    with desk.editing():
-        if not (request.app.state.rerun and request.app.state.rerun.running):
-            request.app.state.rerun = Rerun(desk)
-    return status(desk, request)
+def start(workspace: TheWorkspace, request: Request) -> dict[str, Any]:
+    begin(workspace, request)
+    return status(workspace, request)

@@ -1,68 +1,95 @@
 """The Triplets page: the ranked list, and the review's answers."""
 
-import zlib
+from collections import defaultdict
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from tercet.errors import InputError
 from tercet.knowledge.review import QUESTIONS, Decision, Pair, Review, joined, now
 from tercet.location import Location
 from tercet.triplets.ranking import precision_at_k
-from tercet.triplets.report.ranking import concept_labels
-from tercet.workbench.desk import Conflict, Desk, Edit, TheDesk
-from tercet.workbench.ranked import Ranked, Ranking
+from tercet.workbench.edits import Conflict, Edit, Strict
+from tercet.workbench.ranked import Ranked, Ranking, id_of, pair_of, ranked_in
+from tercet.workbench.undo import NOTE, Step, UndoStack, part_of
+from tercet.workbench.workspace import TheWorkspace, Workspace
 
 router = APIRouter(prefix="/api/triplets")
+ASKED = (
+    "From the top of the list, say whether each drug or procedure could affect a measurement, and whether that "
+    "matters to this study. Stop when the list no longer makes sense; nobody answers them all."
+)
 PAGE_ROWS = 50
 
 
-class Change(BaseModel):
-    event: str
-    concept: str
+class View(Strict):
+    """Which triplets a page shows. Its place is kept by naming triplets, as answers and runs move their rows."""
+
+    by: Ranking = "effect"
+    group: str = ""
+    show: Literal["", "open", "accepted", "rejected"] = ""
+    event: str = Field("", max_length=200)
+    concept: str = Field("", max_length=200)
+    """Words to search for. They are apart because potassium is both a drug and a measurement."""
+    first: str = ""
+    after: str = ""
+    before: str = ""
+    """The page starts with, starts after, or ends before a triplet."""
+    chosen: str = ""
+    """The page holds this triplet if it can, wherever it has moved."""
+    keep: list[str] = Field(default_factory=list)
+    """Shown whatever their answers, so that a row does not vanish as it is answered."""
+    tab: str = ""
+
+
+class Answers(Strict):
     could_affect: bool | None
     matters: bool | None
+
+
+class ReviewEdit(Edit):
+    tab: str
+
+
+class NewAnswers(ReviewEdit):
+    triplet: str
+    answers: Answers
+    seen: Answers
+
+
+class NewNote(ReviewEdit):
+    triplet: str
     note: str = Field(max_length=5000)
-    seen: str
-    """The revision of the decision that the page showed."""
-    signed: tuple[str, str] | None = None
-    """Who and when to put back, so that an undo does not claim someone else's answer."""
+    seen: list[str]
+    """The note that the page showed, and any that it has sent since without hearing back."""
 
 
-class Changes(Edit):
-    changes: list[Change]
-
-
-class EventAnswers(Edit):
+class EventAnswers(ReviewEdit):
     event: str
-    could_affect: bool | None
-    matters: bool | None
+    answers: Answers
 
 
-def _ranked(desk: Desk) -> Ranked:
-    def read() -> Ranked:
-        if not desk.run.has("triplets"):
-            raise InputError("There are no triplets yet. Run the study first, with the button above.")
-        return Ranked(desk.run.read("triplets"), concept_labels(desk.run) if desk.run.has("concepts") else {})
-
-    return desk.kept("ranked", desk.run_files, read)
+def _review_files(workspace: Workspace) -> list[Location]:
+    return [*workspace.run_files, Location.of(workspace.study.review)]
 
 
-def _review_files(desk: Desk) -> list[Location]:
-    return [*desk.run_files, Location.of(desk.study.review)]
+def _review(workspace: Workspace) -> Review:
+    file, pairs = workspace.study.review, ranked_in(workspace).pairs
+    return workspace.kept("review", _review_files(workspace), lambda: Review.load(file).spelled_as(pairs, file))
 
 
-def _review(desk: Desk) -> Review:
-    file = desk.study.review
-    return desk.kept("review", _review_files(desk), lambda: Review.load(file).spelled_as(_ranked(desk).pairs, file))
+def _undo_stack(workspace: Workspace, tab: str) -> UndoStack:
+    return workspace.kept("undo", [], lambda: defaultdict[str, UndoStack](UndoStack))[tab]
 
 
-def _decision(review: Review, pair: Pair) -> dict[str, Any]:
-    decision = review.decisions.get(pair, Decision(*pair))
-    cells = {name: getattr(decision, name) for name in ("event", "concept", *QUESTIONS, "who", "when", "note")}
-    return cells | {"verdict": decision.verdict, "seen": f"{zlib.crc32(ascii(cells).encode()):x}"}
+def _decision(review: Review, pair: Pair) -> Decision:
+    return review.decisions.get(pair) or Decision(*pair)
+
+
+def _shown(decision: Decision) -> dict[str, Any]:
+    return part_of(decision, (*QUESTIONS, "verdict", "who", "when", "note"))
 
 
 def _summary(ranked: Ranked, review: Review) -> dict[str, Any]:
@@ -75,78 +102,138 @@ def _summary(ranked: Ranked, review: Review) -> dict[str, Any]:
         "accepted": len(accepted),
         "unranked": len(verdicts) - len(decided),
         "concepts": sorted(map(ranked.label, {concept for _, concept in accepted}), key=str.casefold),
-        "events": len({event for event, _ in accepted}),
         "precision": precision_at_k(ranked.leaders, verdicts),
     }
 
 
-@router.get("")
-def page(
-    desk: TheDesk,
-    by: Ranking = "effect",
-    group: str = "",
-    show: Literal["", "open", "accepted", "rejected"] = "",
-    search: Annotated[str, Query(max_length=200)] = "",
-    start: Annotated[int, Query(ge=0)] = 0,
-) -> dict[str, Any]:
-    ranked, review = _ranked(desk), _review(desk)
-    rows = ranked.rows(by, group, search)
-    if show:
-        wanted = {"open": None, "accepted": True, "rejected": False}[show]
-        rows = rows[np.array([review.verdict(*ranked.pairs[row]) is wanted for row in rows.tolist()], bool)]
-    start = min(start, max(len(rows) - 1, 0) // PAGE_ROWS * PAGE_ROWS)
-    listed = ranked.described(rows[start : start + PAGE_ROWS])
+def _state(workspace: Workspace, tab: str, pairs: list[Pair]) -> dict[str, Any]:
+    """What every answer to the page carries."""
+    review = _review(workspace)
     return {
-        "start": start,
-        "found": len(rows),
-        "groups": ranked.groups,
-        "rows": [row | {"decision": _decision(review, (row["event"], row["concept"]))} for row in listed],
-        "summary": _summary(ranked, review),
+        "decisions": {id_of(pair): _shown(_decision(review, pair)) for pair in pairs},
+        "summary": _summary(ranked_in(workspace), review),
+        "can_undo": bool(_undo_stack(workspace, tab).steps),
     }
 
 
-def _save(desk: Desk, changes: list[Change], who: str) -> dict[str, Any]:
-    """Apply the changes; answer with the new decisions, and with those that they replace."""
-    ranked, before = _ranked(desk), _review(desk)
-    after, when = Review(dict(before.decisions)), now()
-    for change in changes:
-        pair, answers = (change.event, change.concept), (change.could_affect, change.matters)
-        earlier = before.decisions.get(pair, Decision(*pair))
-        note_only = answers == (earlier.could_affect, earlier.matters) and change.note != earlier.note
-        name, time = change.signed or (joined(earlier.who, who) if note_only else who, when)
-        after.decide(*pair, *answers, name, change.note, time)
-    if changes:
-        after.save(desk.study.review)
-        desk.keep("review", _review_files(desk), after)
-    pairs = [(change.event, change.concept) for change in changes]
-    decisions = [_decision(after, pair) for pair in pairs]
-    undo = [_decision(before, pair) for pair in pairs]
-    return {"decisions": decisions, "before": undo, "summary": _summary(ranked, after)}
+def _matching(ranked: Ranked, review: Review, view: View) -> np.ndarray:
+    rows = ranked.rows(view.by, view.group, view.event, view.concept)
+    if not view.show:
+        return rows
+    wanted, kept = {"open": None, "accepted": True, "rejected": False}[view.show], set(map(pair_of, view.keep))
+    pairs = (ranked.pairs[row] for row in rows.tolist())
+    return rows[np.array([pair in kept or review.verdict(*pair) is wanted for pair in pairs], bool)]
 
 
-@router.post("/decide")
-def decide(desk: TheDesk, edit: Changes) -> dict[str, Any]:
-    with desk.editing():
-        ranked, review = _ranked(desk), _review(desk)
-        for change in edit.changes:
-            pair = change.event, change.concept
-            if pair not in ranked.row_of:
-                raise Conflict(f"{change.event} / {change.concept} is no longer ranked, as the study has run again.")
-            if (current := _decision(review, pair))["seen"] != change.seen:
-                by = f" by {current['who']}" if current["who"] else ""
-                raise Conflict(f"{change.event} / {ranked.label(change.concept)} was changed elsewhere{by}.")
-        return _save(desk, edit.changes, edit.who)
+def _span(ranked: Ranked, rows: np.ndarray, view: View) -> range:
+    """The places among the matching rows that the page shows."""
+    ranks = ranked.ranks[view.by]
+
+    def place_of(triplet: str, side: Literal["left", "right"] = "left") -> int | None:
+        row = ranked.row_of.get(pair_of(triplet)) if triplet else None
+        return None if row is None else int(np.searchsorted(ranks[rows], ranks[row], side))
+
+    start = place_of(view.after, "right") or place_of(view.first) or 0
+    if (end := place_of(view.before)) is not None:
+        start = max(end - PAGE_ROWS, 0)
+    if (chosen := place_of(view.chosen)) is not None and not start <= chosen < start + PAGE_ROWS:
+        start = chosen
+    if start >= len(rows):
+        start = max(len(rows) - PAGE_ROWS, 0)
+    return range(start, min(start + PAGE_ROWS, len(rows)))
 
 
-@router.post("/decide-event")
-def decide_event(desk: TheDesk, edit: EventAnswers) -> dict[str, Any]:
+def progress(workspace: Workspace) -> str:
+    summary = _summary(ranked_in(workspace), _review(workspace))
+    return "{decided:,} of {triplets:,} triplets are decided, and {accepted:,} accepted.".format(**summary)
+
+
+@router.get("")
+def page(workspace: TheWorkspace, view: Annotated[View, Query()]) -> dict[str, Any]:
+    ranked = ranked_in(workspace)
+    rows = _matching(ranked, _review(workspace), view)
+    span = _span(ranked, rows, view)
+    listed = rows[span.start : span.stop]
+    pairs = [*(ranked.pairs[row] for row in listed), *([pair_of(view.chosen)] if view.chosen else [])]
+    place = {"start": span.start, "found": len(rows), "groups": ranked.groups, "rows": ranked.described(listed)}
+    return place | _state(workspace, view.tab, pairs)
+
+
+def _write(workspace: Workspace, decisions: list[Decision]) -> None:
+    review = Review(dict(_review(workspace).decisions))
+    for new in decisions:
+        review.decide(*new.pair, new.could_affect, new.matters, new.who, new.note, new.when)
+    review.save(workspace.study.review)
+    workspace.keep("review", _review_files(workspace), review)
+
+
+def _save(workspace: Workspace, tab: str, fields: tuple[str, ...], decisions: list[Decision]) -> None:
+    """Write those that change anything, as one step that the tab can undo."""
+    before = _review(workspace)
+    changed = [new for new in decisions if part_of(new, fields) != part_of(_decision(before, new.pair), fields)]
+    if changed:
+        _write(workspace, changed)
+        old, new = ([_decision(review, one.pair) for one in changed] for review in (before, _review(workspace)))
+        _undo_stack(workspace, tab).add(Step(fields, old, new))
+
+
+def _answered(decision: Decision, answers: Answers, who: str) -> Decision:
+    # A note may be someone else's, so their name stays beside it.
+    signed = joined(decision.who, who) if decision.note else who
+    return decision._replace(**answers.model_dump(), who=signed, when=now())
+
+
+def _changed_elsewhere(workspace: Workspace, current: Decision) -> Conflict:
+    name = f"{current.event} → {ranked_in(workspace).label(current.concept)}"
+    return Conflict(f"{name} was changed elsewhere{f' by {current.who}' if current.who else ''}.")
+
+
+@router.post("/answer")
+def answer(workspace: TheWorkspace, edit: NewAnswers) -> dict[str, Any]:
+    with workspace.editing():
+        current = _decision(_review(workspace), pair_of(edit.triplet))
+        if Answers(**part_of(current, QUESTIONS)) not in (edit.seen, edit.answers):
+            raise _changed_elsewhere(workspace, current)
+        _save(workspace, edit.tab, QUESTIONS, [_answered(current, edit.answers, edit.who)])
+        return _state(workspace, edit.tab, [current.pair])
+
+
+@router.post("/note")
+def write_note(workspace: TheWorkspace, edit: NewNote) -> dict[str, Any]:
+    with workspace.editing():
+        current, note = _decision(_review(workspace), pair_of(edit.triplet)), edit.note.strip()
+        if current.note not in (note, *map(str.strip, edit.seen)):
+            raise _changed_elsewhere(workspace, current)
+        _save(workspace, edit.tab, NOTE, [current._replace(note=note, who=joined(current.who, edit.who), when=now())])
+        return _state(workspace, edit.tab, [current.pair])
+
+
+@router.post("/answer-event")
+def answer_event(workspace: TheWorkspace, edit: EventAnswers) -> dict[str, Any]:
     """Answer for all of an event's ranked triplets that have no answer yet, so that it overwrites nobody's work."""
-    with desk.editing():
-        review, answers = _review(desk), {name: getattr(edit, name) for name in QUESTIONS}
-        own = [review.decisions.get(pair, Decision(*pair)) for pair in _ranked(desk).pairs if pair[0] == edit.event]
-        changes = [
-            Change(event=edit.event, concept=decision.concept, note=decision.note, seen="", **answers)
-            for decision in own
-            if decision.could_affect is None and decision.matters is None
-        ]
-        return _save(desk, changes, edit.who)
+    with workspace.editing():
+        review = _review(workspace)
+        own = [_decision(review, pair) for pair in ranked_in(workspace).pairs if pair[0] == edit.event]
+        unanswered = [decision for decision in own if decision.could_affect is None and decision.matters is None]
+        _save(workspace, edit.tab, QUESTIONS, [_answered(decision, edit.answers, edit.who) for decision in unanswered])
+        return _state(workspace, edit.tab, [decision.pair for decision in own]) | {"answered": len(unanswered)}
+
+
+@router.post("/undo")
+def undo(workspace: TheWorkspace, edit: ReviewEdit) -> dict[str, Any]:
+    """A step leaves the stack only once it is undone, or when the page gives it up by being `sure`."""
+    with workspace.editing():
+        if not (steps := _undo_stack(workspace, edit.tab).steps):
+            raise InputError("There is nothing to undo.")
+        step, review = steps[-1], _review(workspace)
+        if reverted := step.reverted(review):
+            _write(workspace, reverted)
+        else:
+            edit.question([str(_changed_elsewhere(workspace, _decision(review, step.after[0].pair)))])
+        steps.pop()
+        undone = {
+            "triplet": id_of(step.after[0].pair),
+            "undone": len(reverted),
+            "left": len(step.after) - len(reverted),
+        }
+        return _state(workspace, edit.tab, [decision.pair for decision in step.after]) | undone

@@ -1,185 +1,193 @@
 // The Triplets page: a ranked list that is answered from the keyboard.
 
-import { button, counted, fill, fixed, h, select, whole } from "./dom.js";
-import { act, get, save, say } from "./server.js";
-import { card, miniature, totals, verdictText } from "./triplet_card.js";
+import { button, select, side } from "./controls.js";
+import { h, redraw } from "./dom.js";
+import { fixed, whole } from "./format.js";
+import { Pause } from "./pauses.js";
+import { answer, answerEvent, resumeNotes, review, takeReview, undo, verdictText } from "./review.js";
+import { complain, get, inTurn, status } from "./server.js";
+import { kept, user } from "./session.js";
+import { term } from "./terms.js";
+import { card, miniature, totals } from "./triplet_card.js";
 
-const PAGE_ROWS = 50;
 const ANSWERS = {
   y: { could_affect: true, matters: true },
   m: { could_affect: true, matters: false },
   n: { could_affect: false, matters: null },
 };
+const STEPS = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };
 const KEYS = [
   ["↑ ↓", "move"], ["Y", "yes to both"], ["M", "does not matter"], ["N", "could not affect"],
   ["Shift", "whole event"], ["C", "clear"], ["U", "undo"], ["/", "search"],
 ];
-const nameOf = ({ event, concept }) => JSON.stringify([event, concept]);
+const filters = kept("triplet filters", { by: "effect", group: "", show: "", event: "", concept: "" });
+/** The page's first triplet, the chosen one, and those that stay listed although they have been answered. */
+const place = kept("triplet place", { first: "", chosen: "", keep: [] });
+const searchPause = new Pause(120);
+/** `chosen` is the row on the card. It stays there even if a run takes it off the list. */
+let page, chosen, scrolledTo;
+/** While other rows are on their way, the keys that are meant for them. */
+let waitingKeys = null;
+let turning = 0;
 
-export function open() {
-  const view = { by: "effect", group: "", show: "", search: "", start: 0, at: 0, ...JSON.parse(sessionStorage.getItem("triplets")) };
-  const undoable = [];
-  const revisions = new Map();
-  let page, typing;
+const list = () => document.getElementById("list");
+const ask = (where) => get("triplets", { ...filters, ...where, tab: user.tab });
 
-  const search = h("input", {
-    type: "search", placeholder: "Search events and concepts", "aria-label": "Search", maxlength: 200, value: view.search,
-    oninput: () => {
-      clearTimeout(typing);
-      typing = setTimeout(() => filter({ search: search.value }), 120);
-    },
-    onkeydown: (event) => ["Enter", "ArrowDown"].includes(event.key) && list.focus(),
-  });
-  const filters = h("div", { class: "row" });
-  const list = h("div", { class: "list", role: "listbox", "aria-label": "Triplets", tabindex: 0 });
-  const heading = h("div", { class: "triplet heading", "aria-hidden": true });
-  const pager = h("div", { class: "row pager" });
-  const detail = h("section", { class: "panel", id: "triplet", "aria-label": "The chosen triplet" });
-  const summary = h("section", { class: "panel" });
-  const keys = h("p", { class: "keys" }, KEYS.map(([key, does]) => h("span", {}, h("kbd", {}, key), ` ${does}`)));
-  const root = h("div", { class: "split triplets" },
-    h("div", { class: "column" }, h("div", { class: "row" }, search, filters), heading, list, pager, keys),
-    h("div", { class: "side" }, detail, summary));
+function choose(row) {
+  chosen = row;
+  place.chosen = row?.id ?? "";
+}
 
-  const current = () => page?.rows[view.at];
-  const run = (work) => act(work, load);
+function show(answered) {
+  page = answered;
+  takeReview(page);
+  Object.assign(place, { first: page.start ? page.rows[0].id : "", keep: filters.show ? page.rows.map(({ id }) => id) : [] });
+}
 
-  async function load() {
-    const first = !page;
-    const { at, ...query } = view;
-    page = await get("triplets", query);
-    view.start = page.start;
-    view.at = Math.max(0, Math.min(at, page.rows.length - 1));
-    draw();
-    if (first) list.focus({ preventScroll: true });
-  }
+export const load = () => ask(place);
+export const shows = (subject) => subject === chosen?.id;
+export const resume = resumeNotes;
 
-  const filter = (choice) => run(() => Object.assign(view, choice, { start: 0, at: 0 }) && load());
+export function take(answered) {
+  show(answered);
+  const listed = page.rows.find(({ id }) => id === place.chosen);
+  choose(listed ?? (chosen?.id === place.chosen ? chosen : page.rows[0]));
+}
 
-  function item(row, place) {
-    const choose = () => run(() => move(place - view.at));
-    return h("div", { class: "triplet", role: "option", id: `row-${place}`, "aria-selected": place === view.at, onclick: choose },
-      h("span", { class: "soft" }, whole(row[`${view.by}_rank`])),
-      h("span", { title: row.event }, row.event),
-      h("span", { title: row.label }, row.label),
-      miniature(row),
-      h("span", { class: "score" }, view.by === "mi" ? fixed(row.mi_score, 3) : fixed(row.effect_score, 1)),
-      h("span", { class: `verdict ${row.decision.verdict}` }, verdictText(row.decision)));
-  }
+export function reveal(id) {
+  Object.assign(filters, { group: "", show: "", event: "", concept: "" });
+  place.chosen = id;
+}
 
-  function draw() {
-    const row = current();
-    sessionStorage.setItem("triplets", JSON.stringify(view));
-    fill(filters,
-      select("Ranking", [["effect", "By effect score"], ["mi", "By MI"]], view.by, (by) => filter({ by })),
-      select("Events", [["", "All events"], ...page.groups.map((group) => [group, `Only ${group}`])], view.group, (group) => filter({ group })),
-      select("Answers", [["", "Any answer"], ["open", "Undecided"], ["accepted", "Accepted"], ["rejected", "Rejected"]], view.show, (show) => filter({ show })));
-    fill(heading, ["#", "Event", "Concept", "↓\u2003=\u2003↑", view.by === "mi" ? "MI" : "Effect", "Review"].map((text) => h("span", {}, text)));
-    fill(list, page.rows.map(item));
-    list.setAttribute("aria-activedescendant", row ? `row-${view.at}` : "");
-    keepInView(list.children[view.at]);
-    const turn = (step) => () => run(() => Object.assign(view, { start: view.start + step * PAGE_ROWS, at: 0 }) && load());
-    fill(pager,
-      h("span", { class: "soft small" }, page.found ? `${whole(view.start + 1)} to ${whole(view.start + page.rows.length)} of ${whole(page.found)}` : "No triplet matches."),
-      button("Undo", () => run(undo), { disabled: !undoable.length }),
-      button("Previous", turn(-1), { disabled: !view.start }),
-      button("Next", turn(1), { disabled: view.start + PAGE_ROWS >= page.found }));
-    fill(detail, row
-      ? card(row, (answers) => run(() => answer(row, answers)), (answers) => run(() => answerEvent(row, answers)), () => run(() => saveNote(row)))
-      : h("p", { class: "soft" }, page.summary.triplets ? "No triplet matches." : "The last run kept no triplet. Its report says why."));
-    fill(summary, totals(page.summary, view.by));
-  }
-
-  /** Scrolls the list alone: on a tablet the page itself may have been scrolled to the questions. */
-  function keepInView(option) {
-    if (!option) return;
-    const lowest = option.offsetTop + option.offsetHeight - list.clientHeight;
-    list.scrollTop = Math.min(option.offsetTop, Math.max(list.scrollTop, lowest));
-  }
-
-  async function move(step) {
-    const at = view.at + step;
-    if (at < 0 && view.start) Object.assign(view, { start: view.start - PAGE_ROWS, at: PAGE_ROWS - 1 });
-    else if (at >= page.rows.length && view.start + PAGE_ROWS < page.found) {
-      // Under a filter on answers, the rows just answered have left the list, and those after them have moved up.
-      const stays = { "": () => true, open: (v) => v === null, accepted: (v) => v, rejected: (v) => v === false }[view.show];
-      const kept = page.rows.filter((row) => stays(row.decision.verdict)).length;
-      Object.assign(view, kept < PAGE_ROWS ? { at: kept } : { start: view.start + PAGE_ROWS, at: 0 });
-    } else {
-      view.at = Math.max(0, Math.min(at, page.rows.length - 1));
-      return draw();
+/** Show other rows, and `pick` one of them. `where` is asked in turn, so that it starts from the rows shown by then. */
+async function turn(where, pick = (rows) => rows[0]) {
+  waitingKeys ??= [];
+  turning += 1;
+  await inTurn(async () => {
+    try {
+      show(await ask(where()));
+      choose(pick(page.rows));
+      status.problems.delete("the list");
+    } catch (error) {
+      waitingKeys = [];
+      if (error.kind !== "offline") complain("the list", error.message);
     }
-    await load();
-  }
-
-  function take(saved) {
-    const decisions = new Map(saved.decisions.map((decision) => [nameOf(decision), decision]));
-    for (const [name, { seen }] of decisions) revisions.set(name, seen);
-    for (const row of page.rows) row.decision = decisions.get(nameOf(row)) ?? row.decision;
-    page.summary = saved.summary;
-  }
-
-  async function answer(row, answers) {
-    const saved = await save("triplets/decide", { changes: [{ ...row.decision, ...answers }] });
-    undoable.push(saved.before);
-    take(saved);
-    draw();
-    say(`Saved: ${row.event} → ${row.label}. ${verdictText(saved.decisions[0])}`);
-  }
-
-  /** Draws nothing: that would take the cursor from the note, or a button from under a click. */
-  async function saveNote(row) {
-    if (row.draft === undefined || row.draft.trim() === row.decision.note) return;
-    const saved = await save("triplets/decide", { changes: [{ ...row.decision, note: row.draft }] });
-    undoable.push(saved.before);
-    take(saved);
-    say("Saved the note.");
-  }
-
-  async function answerEvent({ event }, { could_affect, matters }) {
-    const saved = await save("triplets/decide-event", { event, could_affect, matters });
-    if (saved.before.length) undoable.push(saved.before);
-    take(saved);
-    draw();
-    say(`Saved: ${counted(saved.decisions.length, "unanswered triplet")} of ${event}. Earlier answers stand.`);
-  }
-
-  async function undo() {
-    if (!undoable.length) return say("There is nothing to undo.");
-    // Only this tab's own last revision may be undone, not what another tab has saved since.
-    const changes = undoable.pop().map((decision) =>
-      ({ ...decision, signed: [decision.who, decision.when], seen: revisions.get(nameOf(decision)) }));
-    const saved = await save("triplets/decide", { changes });
-    const place = page.rows.findIndex((row) => nameOf(row) === nameOf(changes[0]));
-    if (place >= 0) view.at = place;
-    for (const row of page.rows) delete row.draft;
-    take(saved);
-    draw();
-    say(`Undone: ${counted(changes.length, "triplet")} of ${changes[0].event}.`);
-  }
-
-  function command(key, shift) {
-    const steps = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };
-    if (key in steps) return () => move(steps[key]);
-    if (key === "u") return undo;
-    if (key === "c") return () => answer(current(), { could_affect: null, matters: null });
-    if (!(key in ANSWERS)) return null;
-    return async () => {
-      await (shift ? answerEvent : answer)(current(), ANSWERS[key]);
-      await move(1);
-    };
-  }
-
-  document.addEventListener("keydown", (event) => {
-    if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") return list.focus();
-    if (event.target.matches("input, select")) return;
-    const work = command(event.key.toLowerCase(), event.shiftKey);
-    if (work || event.key === "/") event.preventDefault();
-    if (event.key === "/") search.select();
-    // A key held down moves, but does not answer one triplet after another.
-    else if (work && !(event.repeat && /^[ymncu]$/i.test(event.key))) run(() => current() && work());
+    if ((turning -= 1)) return;
+    const keys = waitingKeys;
+    waitingKeys = null;
+    keys.forEach(obey);
   });
+}
 
-  return { root, load };
+const hasNext = () => page.start + page.rows.length < page.found;
+const next = () => turn(() => (hasNext() ? { after: page.rows.at(-1).id } : place));
+
+function previous(pick) {
+  let first;
+  turn(() => ({ before: (first = page.rows[0]?.id ?? "") }), (rows) => pick(rows, first));
+}
+
+function filter(choice) {
+  Object.assign(filters, choice);
+  turn(() => ({}));
+}
+
+function move(step) {
+  const at = page.rows.indexOf(chosen) + step;
+  if (at >= page.rows.length && hasNext()) next();
+  else if (at < 0 && page.start) previous((rows, first) => rows[rows.findIndex(({ id }) => id === first) - 1] ?? rows.at(-1));
+  else choose(page.rows[at] ?? chosen);
+}
+
+function goTo(id) {
+  const among = (rows) => rows.find((row) => row.id === id);
+  if (among(page.rows)) choose(among(page.rows));
+  else turn(() => ({ chosen: id, keep: [id] }), (rows) => among(rows) ?? rows[0]);
+}
+
+function obey({ key, shift }) {
+  if (waitingKeys) waitingKeys.push({ key, shift });
+  else if (key === "u") undo(goTo);
+  else if (!chosen) return;
+  else if (key in STEPS) move(STEPS[key]);
+  else if (key === "c") answer(chosen, { could_affect: null, matters: null });
+  else {
+    (shift ? answerEvent : answer)(chosen, ANSWERS[key]);
+    move(1);
+  }
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!list() || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase();
+  if (key === "escape") return list().focus();
+  if (event.target.matches("input, select") || !(key in STEPS || key in ANSWERS || ["c", "u", "/"].includes(key))) return;
+  event.preventDefault();
+  if (key === "/") document.getElementById("search-event").select();
+  // A key held down moves, but does not answer one triplet after another.
+  else if (!event.repeat || (key in STEPS && !waitingKeys)) obey({ key, shift: event.shiftKey });
+  redraw();
+});
+
+function search(name, label) {
+  const oninput = (event) => {
+    filters[name] = event.target.value;
+    searchPause.after(() => filter({}));
+  };
+  const onkeydown = (event) => {
+    if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    searchPause.end();
+    list().focus();
+  };
+  return h("input", { id: `search-${name}`, type: "search", placeholder: label, "aria-label": `Search by ${label.toLowerCase()}`, maxlength: 200, value: filters[name], oninput, onkeydown });
+}
+
+const controls = () =>
+  h("div", { class: "row filters" },
+    search("event", "Drug or procedure"), search("concept", "Measurement"),
+    select("Ranking", [["effect", "By effect"], ["mi", "By MI"]], filters.by, (by) => filter({ by })),
+    select("Events", [["", "All events"], ...page.groups.map((group) => [group, `Only ${group}`])], filters.group, (group) => filter({ group })),
+    select("Answers", [["", "Any answer"], ["open", "Undecided"], ["accepted", "Accepted"], ["rejected", "Rejected"]], filters.show, (show) => filter({ show })));
+
+const item = (row, at) =>
+  h("div", { key: row.id, class: "triplet", role: "option", id: `row-${at}`, "aria-selected": row === chosen, onclick: () => choose(row) },
+    h("span", { class: "soft" }, whole(row[`${filters.by}_rank`])),
+    h("span", { title: row.event }, row.event),
+    h("span", { title: row.label }, row.label),
+    miniature(row),
+    h("span", { class: "score" }, filters.by === "mi" ? fixed(row.mi_score, 3) : fixed(row.effect_score, 1)),
+    h("span", { class: `verdict ${review.decisions.get(row.id).verdict}` }, verdictText(row.id)));
+
+const pager = () =>
+  h("div", { class: "row pager" },
+    h("span", { class: "soft small" }, page.found ? `${whole(page.start + 1)} to ${whole(page.start + page.rows.length)} of ${whole(page.found)} ` : "No matching ", term("triplet", "triplets")),
+    button("Undo", () => undo(goTo), { disabled: !review.canUndo && !status.changes }),
+    button("Previous", () => previous((rows) => rows[0]), { disabled: !page.start, repeats: true }),
+    button("Next", next, { disabled: !hasNext(), repeats: true }));
+
+export function view() {
+  const at = page.rows.indexOf(chosen);
+  const headings = ["#", term("event", "Event"), "Measurement", "", filters.by === "mi" ? term("MI") : term("effect", "Effect"), "Review"];
+  const takeKeys = (element) => document.activeElement.matches("input") || element.focus({ preventScroll: true });
+  const nothing = review.summary.triplets ? "No triplet matches." : "The last run kept no triplet.";
+  return h("div", { class: "split triplets" },
+    h("div", { class: "column" },
+      controls(),
+      h("div", { class: "triplet heading" }, headings.map((text) => h("span", {}, text))),
+      h("div", { id: "list", class: "list", role: "listbox", "aria-label": "Triplets", tabindex: 0, "aria-activedescendant": at < 0 ? null : `row-${at}`, onnew: takeKeys }, page.rows.map(item)),
+      pager(),
+      h("p", { class: "keys" }, KEYS.map(([key, does]) => h("span", {}, h("kbd", {}, key), ` ${does}`)))),
+    side("The chosen triplet and the totals",
+      h("section", { class: "panel", id: "triplet" }, chosen ? card(chosen, at >= 0) : h("p", { class: "soft" }, nothing)),
+      h("section", { class: "panel" }, totals(review.summary, filters.by))));
+}
+
+/** Scrolls the list alone: on a tablet the page itself may have been scrolled to the questions. */
+export function drawn() {
+  const option = list()?.querySelector("[aria-selected=true]");
+  if (!option || option === scrolledTo) return;
+  scrolledTo = option;
+  const lowest = option.offsetTop + option.offsetHeight - list().clientHeight;
+  list().scrollTop = Math.min(option.offsetTop, Math.max(list().scrollTop, lowest));
 }

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
-from pydantic import BaseModel, ConfigDict, StringConstraints
 
+from tercet.errors import InputError
 from tercet.location import Location
 from tercet.store.manifest import MANIFEST, read_manifest
 from tercet.store.run import Run
@@ -17,18 +17,6 @@ from tercet.study.load import load_study
 from tercet.study.study import Study
 
 T = TypeVar("T")
-
-
-class Conflict(Exception):
-    """An edit was made on a view that is out of date, so it was not saved."""
-
-
-class Edit(BaseModel):
-    """What every request that changes a file carries."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    who: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
 def _stamp(file: Location) -> Any:
@@ -41,7 +29,7 @@ def _stamp(file: Location) -> Any:
     return found.st_ino, found.st_size, found.st_mtime_ns
 
 
-class Desk:
+class Workspace:
     """Files are read again whenever they change, so that the command line and an editor can be used alongside."""
 
     def __init__(self, file: Location) -> None:
@@ -49,20 +37,21 @@ class Desk:
         self._lock = threading.RLock()
         self._kept: dict[str, tuple[Any, Any]] = {}
 
-    def _stamps(self, files: list[Location]) -> Any:
+    def stamps(self, files: list[Location]) -> Any:
+        """Differs whenever one of the files has changed."""
         return [(file, _stamp(file)) for file in files]
 
     def kept(self, name: str, files: list[Location], make: Callable[[], T]) -> T:
         """What `make` gives, made again only after one of the files has changed."""
         with self._lock:
-            stamps = self._stamps(files)
+            stamps = self.stamps(files)
             if name not in self._kept or self._kept[name][0] != stamps:
                 self._kept[name] = stamps, make()
             return self._kept[name][1]
 
     def keep(self, name: str, files: list[Location], value: Any) -> None:
         """Spare `kept` from reading back what has just been written."""
-        self._kept[name] = self._stamps(files), value
+        self._kept[name] = self.stamps(files), value
 
     @property
     def study(self) -> Study:
@@ -79,6 +68,10 @@ class Desk:
         manifest = self.run_files[1]
         return self.kept("run", self.run_files, lambda: Run(manifest.parent, read_manifest(manifest)))
 
+    def require(self, table: str, missing: str) -> None:
+        if not self.run.has(table):
+            raise InputError(f"{missing} Run the study first, with the button above.")
+
     @contextmanager
     def editing(self) -> Iterator[None]:
         """Read, check and write as one step, even against a second workbench on the same study."""
@@ -94,8 +87,8 @@ class Desk:
                 os.close(folder)
 
 
-async def _desk(request: Request) -> Desk:
-    return request.app.state.desk
+async def _workspace(request: Request) -> Workspace:
+    return request.app.state.workspace
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheWorkspace = Annotated[Workspace, Depends(_workspace)]

@@ -1,0 +1,76 @@
+"""What a run found, in a few lines. None of it depends on a test patient's outcome, so an editor may see it."""
+
+from collections.abc import Iterator
+
+from tercet.alerts.rule_file import parse_rules
+from tercet.knowledge.concepts import Dictionary
+from tercet.patterns.fit import assess
+from tercet.patterns.stages.editing import training_of
+from tercet.patterns.stages.train import history_used
+from tercet.store.run import Run
+from tercet.workbench.ranked import ranked_in
+from tercet.workbench.rules import training_incidents
+from tercet.workbench.workspace import Workspace
+
+Finding = str | list[str]
+"""A figure as it is shown, or a list whose entries come and go."""
+Findings = Iterator[tuple[str, Finding]]
+_LEADERS = 10
+
+
+def _data(run: Run) -> Findings:
+    if run.has("attrition"):
+        yield "Patients in the cohort", f"{run.read('attrition')['patients'][-1].as_py():,}"
+    if run.has("unmapped"):
+        yield "Names that are not recognised", f"{len(run.read('unmapped', ['rows'])):,}"
+
+
+def _triplets(workspace: Workspace) -> Findings:
+    run, ranked = workspace.run, ranked_in(workspace)
+
+    def named(event: str, concept: str) -> str:
+        return f"{event} → {ranked.label(concept)}"
+
+    yield "Triplets", f"{len(ranked.pairs):,}"
+    yield f"The top {_LEADERS} triplets", [named(*ranked.pairs[row]) for row in ranked.rows("effect")[:_LEADERS]]
+    if run.has("bins"):
+        bins = run.read("bins", ["concept", "edges"]).to_pylist()
+        edges = {row["concept"]: ", ".join(f"{edge:g}" for edge in row["edges"]) for row in bins}
+        yield "Bin edges", [f"{ranked.label(concept)}: {text or 'none'}" for concept, text in edges.items()]
+    if run.has("reviewed"):
+        accepted = [row for row in run.read("reviewed").to_pylist() if row["accepted"] and row["ranked"]]
+        yield "Accepted triplets", f"{len(accepted):,}"
+        yield "Measurements of accepted triplets", sorted({ranked.label(row["concept"]) for row in accepted})
+        yield "Events of accepted triplets", sorted({row["event"] for row in accepted})
+
+
+def _patterns(run: Run) -> Findings:
+    pattern, training = history_used(run).current.pattern, training_of(run)
+    figures = assess(pattern, training.variables, training.outcome).figures
+    yield "Conditions", [condition.label for condition in pattern.conditions]
+    yield "Flagged with", pattern.rule
+    for name in ("sensitivity", "specificity"):
+        yield f"Training {name}", f"{figures[name]:.0%}"
+
+
+def _alerts(workspace: Workspace) -> Findings:
+    built = workspace.run.facts("incidents")
+    rules = parse_rules(built["rules"], Dictionary.load(workspace.study.concepts), built["period_seconds"])
+    effect = training_incidents(workspace).effect(rules)
+    checks = [check for check in rules.checks if check.key]
+    yield "Thresholds", [f"{c.words} {c.comparison.replace('_', ' ')} {c.value:g} {c.unit}".strip() for c in checks]
+    yield "Training alerts", f"{effect.alerts:,}"
+    yield "Of them true", f"{effect.calls.tp:,}"
+    yield "Training incidents missed", f"{effect.calls.fn:,}"
+
+
+def findings(workspace: Workspace) -> dict[str, Finding]:
+    run = workspace.run
+    found = dict(_data(run))
+    if run.has("triplets"):
+        found |= _triplets(workspace)
+    if run.has("checklist_risk"):
+        found |= _patterns(run)
+    if run.has("incidents") and run.facts("incidents")["rules"]:
+        found |= _alerts(workspace)
+    return found

@@ -16,7 +16,7 @@ _OWN_PAGES = {"triplets": ["triplets", "bins"], "patterns": ["patterns"], "alert
 
 def pages_of(study: Study) -> list[str]:
     """The pages on which something is asked of her, in the order of the work."""
-    return [*_OWN_PAGES[study.method]]
+    return [*(["names"] if study.source else []), *_OWN_PAGES[study.method]]
 
 
 def page_module(name: str) -> ModuleType:

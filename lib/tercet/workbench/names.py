@@ -1,0 +1,190 @@
+"""The Names page: lab and drug names that were not recognised, or only by a guess, to accept or correct."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, get_args
+
+from fastapi import APIRouter, Query
+
+from tercet.errors import InputError
+from tercet.knowledge.concepts import Dictionary
+from tercet.knowledge.events import EventNames
+from tercet.knowledge.mapping import match
+from tercet.knowledge.suggestions import Unmapped, suggest
+from tercet.workbench.edits import Conflict, Edit, Strict
+from tercet.workbench.name_decisions import Kind, SourceName, decided_in, key_for, with_decision
+from tercet.workbench.workspace import TheWorkspace, Workspace
+
+router = APIRouter(prefix="/api/names")
+ASKED = "Say what the most frequent unrecognised lab and drug names mean. Leave those that the study does not need."
+_USE = re.compile(r"( \([^()]*\))+$")
+"""What Tercet adds to a drug's name, such as `(topical) (given)`."""
+_WEAK_EVIDENCE = re.compile(r"^mended|^name alone")
+Rows = list[dict[str, Any]]
+
+
+class View(Strict):
+    show: Literal["", "measurement", "drug", "uncertain", "decided"] = ""
+    search: str = ""
+    most: int = 30
+
+
+class Decision(Edit):
+    name: SourceName
+    meaning: str | None
+    """A concept or a drug, as she typed it. None takes the decision back."""
+    seen: str | None
+
+
+def _dictionary(workspace: Workspace) -> Dictionary:
+    return workspace.kept("dictionary", [workspace.file], lambda: Dictionary.load(workspace.study.concepts))
+
+
+def _event_names(workspace: Workspace) -> EventNames:
+    return workspace.kept("event names", [workspace.file], lambda: EventNames.load(workspace.study.events))
+
+
+def _doubtful_rows(workspace: Workspace) -> Iterator[dict[str, Any]]:
+    run, built_in = workspace.run, Dictionary.load()
+    yield from run.read("unmapped").to_pylist()
+    for row in run.read("mapped_names").to_pylist() if run.has("mapped_names") else []:
+        if row["name"] and _WEAK_EVIDENCE.match(row["why"] or "") and built_in.by_name(row["name"]) != row["concept"]:
+            yield row | {"label": row["name"], "system": None, "item": None, "kept": True}
+
+
+def _source_name(row: dict[str, Any], dictionary: Dictionary) -> SourceName:
+    text = row["label"] or row["item"] or ""
+    if row.get("kind") == "drug":
+        return SourceName("drug", None, _USE.sub("", text))
+    if row["system"] and row["item"]:
+        return SourceName("measurement", row["system"], row["item"])
+    specimen = row.get("specimen")
+    return SourceName("measurement", None, match(dictionary, text, specimen=specimen).own_name if specimen else text)
+
+
+def _listed(workspace: Workspace) -> dict[SourceName, Rows]:
+    """The most frequent first. A name has a row for each table and unit, and one decision covers them all."""
+
+    def read() -> dict[SourceName, Rows]:
+        workspace.require("unmapped", "No names have been read yet.")
+        found: dict[SourceName, Rows] = defaultdict(list)
+        for row in _doubtful_rows(workspace):
+            if (name := _source_name(row, _dictionary(workspace))).text:
+                found[name].append(row)
+        return dict(sorted(found.items(), key=lambda entry: -sum(row["rows"] for row in entry[1])))
+
+    return workspace.kept("names", workspace.run_files[1:], read)
+
+
+def _worded(workspace: Workspace, kind: Kind, meaning: str) -> str:
+    """A concept as the page offers it. Labels can be alike, so it carries its unit."""
+    if kind == "drug":
+        return meaning
+    dictionary = _dictionary(workspace)
+    concept = dictionary.concepts.get(meaning) or dictionary.concepts.get(dictionary.by_name(meaning) or "")
+    if concept is None:
+        return meaning
+    return f"{concept.label} [{concept.unit}]" if concept.unit else concept.label
+
+
+def _suggestions(workspace: Workspace, name: SourceName, rows: Rows) -> tuple[list[str], bool]:
+    """The closest meanings, and whether the item is probably a copy of one that is read already."""
+    known: dict[SourceName, tuple[list[str], bool]] = workspace.kept("suggestions", workspace.run_files[1:], dict)
+    if name not in known and name.kind == "drug":
+        known[name] = list(_event_names(workspace).suggestions(name.text)), False
+    elif name not in known:
+        found = suggest([Unmapped.from_row(rows[0])], _dictionary(workspace))[0]
+        known[name] = list(dict.fromkeys(filter(None, [rows[0].get("concept"), *found.closest]))), found.is_copy
+    return known[name]
+
+
+def _shown(workspace: Workspace, name: SourceName, decided: str | None) -> dict[str, Any]:
+    rows = _listed(workspace).get(name, [])
+    first, (closest, is_copy) = next(iter(rows), {}), _suggestions(workspace, name, rows) if rows else ([], False)
+    return {
+        "id": json.dumps(name),
+        "name": name,
+        "kind": name.kind,
+        "label": first["label"] if name.system and first.get("label") else name.text,
+        "units": [{key: row.get(key) for key in ("unit", "rows", "low", "median", "high")} for row in rows],
+        "why": first.get("why"),
+        "is_copy": is_copy,
+        "guess": first.get("concept") and _worded(workspace, name.kind, first["concept"]),
+        "suggestions": [_worded(workspace, name.kind, meaning) for meaning in closest],
+        "decided": decided,
+        "meaning": _worded(workspace, name.kind, decided) if decided else "",
+    }
+
+
+def _choices(workspace: Workspace, kind: Kind) -> dict[str, str]:
+    """The meanings that a name of this kind can have, by their words."""
+    known = _event_names(workspace).vocabulary.drugs if kind == "drug" else _dictionary(workspace).concepts
+    return {_worded(workspace, kind, meaning): meaning for meaning in known}
+
+
+def _meaning(workspace: Workspace, name: SourceName, typed: str) -> str:
+    if found := _choices(workspace, name.kind).get(typed.strip()):
+        return found
+    if name.kind == "drug":
+        names = _event_names(workspace)
+        found = _USE.sub("", names.name(typed, "prescription") or "")
+        found = found if names.is_recognised(found) else None
+    else:
+        found = _dictionary(workspace).by_name(typed)
+    if not found:
+        raise InputError(f"“{typed}” is no {name.kind} that Tercet knows. Choose one from the list.")
+    return found
+
+
+def _doubts(workspace: Workspace, name: SourceName, meaning: str) -> Iterator[str]:
+    concept, rows = _dictionary(workspace).concepts[meaning], _listed(workspace).get(name, [])
+    for row in rows:
+        unit, median = row.get("unit"), row.get("median")
+        if concept.conversion(unit or "") is None:
+            yield f"{concept.label} cannot be in {unit}, so those {row['rows']:,} rows would be left out."
+        elif median is not None and concept.lies_in(concept.typical or concept.plausible, median, unit) is False:
+            amount = f"{median:g} {unit or ''}".strip()
+            yield f"A median of {amount} is unusual for {concept.label}."
+    if rows and (suggested := _suggestions(workspace, name, rows))[1] and suggested[0][0] == meaning:
+        yield f"{concept.label} is read from another table, of which these rows are probably a copy."
+
+
+def progress(workspace: Workspace) -> str:
+    decided = decided_in(workspace.study)
+    return f"Names decided: {len(decided):,}. Not recognised for certain: {len(_listed(workspace).keys() - decided):,}."
+
+
+@router.get("")
+def page(workspace: TheWorkspace, view: Annotated[View, Query()]) -> dict[str, Any]:
+    listed, decided = _listed(workspace), decided_in(workspace.study)
+
+    def is_wanted(name: SourceName) -> bool:
+        rows = listed.get(name, [])
+        kinds = {"", name.kind, "uncertain" * any(row.get("concept") for row in rows), "decided" * (name in decided)}
+        words = " ".join([name.text, *(row["label"] or "" for row in rows)]).casefold()
+        return view.show in kinds and all(word in words for word in view.search.casefold().split())
+
+    found = list(filter(is_wanted, dict.fromkeys([*listed, *decided])))
+    return {"found": len(found), "rows": [_shown(workspace, name, decided.get(name)) for name in found[: view.most]]}
+
+
+@router.get("/choices")
+def choices(workspace: TheWorkspace) -> dict[str, list[str]]:
+    return {kind: sorted(_choices(workspace, kind), key=str.casefold) for kind in get_args(Kind)}
+
+
+@router.post("")
+def decide(workspace: TheWorkspace, edit: Decision) -> dict[str, Any]:
+    with workspace.editing():
+        name, old = edit.name, decided_in(workspace.study).get(edit.name)
+        if old != edit.seen:
+            raise Conflict(f"The meaning of {name.text} was changed elsewhere.")
+        new = _meaning(workspace, name, edit.meaning) if edit.meaning else None
+        if new and name.kind == "measurement":
+            edit.question(list(_doubts(workspace, name, new)))
+            new = key_for(workspace.study, new)
+        if new != old:
+            workspace.file.write_bytes(with_decision(workspace.file, name, old, new, edit.who).encode())
+        return _shown(workspace, name, new)

@@ -218,7 +218,8 @@ strength_matters: [dextrose, sodium chloride]
 
 # Not events when prescribed or given: they carry a drug, or keep a line open.
 carriers: [amp, bag, carrier, dextrose 5%, diluent, gastric meds, iso-osmotic dextrose, iso-osmotic sodium chloride,
-  isotonic sodium chloride, iv fluid, piggyback, intake, pre-admission intake, sodium chloride 0.9%, soln, soln.,
+  isotonic sodium chloride, iv fluid, piggyback, intake, pre-admission intake, pre-admission-non-icu intake, cath lab intake, n/a,
+  sodium chloride 0.9%, soln, soln.,
   solution, sterile water, syringe, tf residual, vial]
 line_care: [flush, flushes, lock, dwell, clearance, kvo, tko]
 

@@ -44,10 +44,14 @@ _CONCENTRATION = re.compile(
     rf"(?:[a-z ]|d5w?\b|[\d.]+ ?%)*?(?: ?({NUMBER}))? ?(ml|l)\b"
 )
 _UNIT_IN_BRACKETS = re.compile(rf"\( ?({_WRITTEN_UNIT}) ?\)")
-_VOLUME_WORD = re.compile(r"(?:ml|[\d /]l)\b")
-_PRODUCT = re.compile(r"\b(?:tab|tabs|tablet|tbec|tbdp|cap|caps|capsule|supp|suppository)\b")
-_CONTAINER = re.compile(r"\b(?:vial|sdv|mdv|amp|syringe|soln|solr|solution|injection|patch|pca|pack|actuat)\b")
-_CONTINUOUS = re.compile(r"\b(?:gtt|drip|infusion|titrate|continuous)\b")
+_VOLUME_WORDS = frozenset(("ml", "l"))
+_PRODUCT = frozenset(("tab", "tabs", "tablet", "tbec", "tbdp", "cap", "caps", "capsule", "supp", "suppository"))
+_CONTAINER = frozenset(
+    ("vial", "sdv", "mdv", "amp", "syringe", "soln", "solr", "solution", "injection", "patch", "pca", "pack", "actuat")
+)
+_CONTINUOUS = frozenset(("gtt", "drip", "infusion", "titrate", "continuous"))
+_WORD = re.compile(r"[a-z]+")
+_LIMIT_WORDS = frozenset(("max", "maximum", "up", "exceed"))
 _LIMIT = re.compile(r"\b(?:max(?:imum)? ?:? ?(?:dose |rate |of )*\d|up to\b|exceed\b)")
 _OTHER_BASIS = re.compile(r" ?(?:/|per\b)")
 
@@ -96,7 +100,7 @@ def _number(text: str) -> float:
 
 
 def _only(doses: list[Dose]) -> Dose | None:
-    return doses[0] if len(set(doses)) == 1 else None
+    return doses[0] if len(doses) == 1 or len(set(doses)) == 1 else None
 
 
 def _concentration(text: str) -> Dose | None:
@@ -112,7 +116,9 @@ def _concentration(text: str) -> Dose | None:
 def written_dose(text: str, is_fluid: bool, is_given_whole: bool) -> WrittenDose:
     """A product's strength, the content of a drip's bag, a limit and a range are not doses."""
     text = _tidy(text)
-    text = _LIMIT.split(text, maxsplit=1)[0]
+    words = set(_WORD.findall(text))
+    if words & _LIMIT_WORDS:
+        text = _LIMIT.split(text, maxsplit=1)[0]
     bracketed = _UNIT_IN_BRACKETS.findall(text)
     amounts: list[Dose] = []
     rates: list[Dose] = []
@@ -128,12 +134,12 @@ def written_dose(text: str, is_fluid: bool, is_given_whole: bool) -> WrittenDose
             doses.append(Dose(_number(found["number"]), unit))
 
     amount, rate = (None, None) if has_range else (_only(amounts), _only(rates))
-    has_volume = _VOLUME_WORD.search(text)
+    has_volume = words & _VOLUME_WORDS
     concentration = _concentration(text) if has_volume else None
     in_each = {VOLUME: concentration} if concentration else {}
-    is_drip = rates or bracketed or _CONTINUOUS.search(text) or (has_volume and not is_given_whole)
-    if amount and _PRODUCT.search(text):
+    is_drip = rates or bracketed or words & _CONTINUOUS or (has_volume and not is_given_whole)
+    if amount and words & _PRODUCT:
         in_each[COUNT], amount = amount, _only(counts)
-    elif _CONTAINER.search(text) or (is_drip and not is_fluid):
+    elif words & _CONTAINER or (is_drip and not is_fluid):
         amount = None
     return WrittenDose(amount, rate, parse_unit(bracketed[-1]) if bracketed else None, in_each)

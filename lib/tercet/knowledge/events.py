@@ -35,6 +35,7 @@ class EventNames:
         self._routes = by_spelling(vocabulary.routes)
         self._route_codes = self._routes | by_spelling(vocabulary.route_codes)
         self._uses = (*vocabulary.routes, *(use for use in vocabulary.route_codes if use != _SYSTEMIC), _BOLUS)
+        self._usually_inhaled, self._carriers = set(vocabulary.usually_inhaled), set(vocabulary.carriers)
         self._names: dict[tuple[str | None, ...], str | None] = {}
         self._units: dict[str, Units] = {}
         self._given_whole: dict[str, bool] = {}
@@ -212,7 +213,7 @@ class EventNames:
         )
 
     def _is_usually_inhaled(self, ingredients: tuple[str, ...]) -> bool:
-        return any(name in self.vocabulary.usually_inhaled for name in ingredients)
+        return not self._usually_inhaled.isdisjoint(ingredients)
 
     def _name(self, text: str, kind: str | None, route: str) -> str | None:
         if not text:
@@ -245,18 +246,17 @@ class EventNames:
         return False
 
     def _is_carrier(self, text: str, product: str, ingredients: tuple[str, ...]) -> bool:
-        carriers = self.vocabulary.carriers
-        if all(name in carriers for name in ingredients or (product,)):
+        if self._carriers.issuperset(ingredients or (product,)):
             return True
         # `Iso-osmotic dextrose` is a carrier, though dextrose is not.
         return product in self.vocabulary.strength_matters and any(
-            text.startswith(name) for name in carriers if name.endswith(product)
+            text.startswith(name) for name in self._carriers if name.endswith(product)
         )
 
     def _use(self, order: Order, route: str) -> str | None:
         """The route, where it is one that changes what the drug does; or that a fluid is a bolus."""
         lists, route_words = self.vocabulary, _WORD.findall(route)
-        stated = {self._routes[word] for word in order.words if word in self._routes}
+        stated = {self._routes[word] for word in self._routes.keys() & order.words}
         codes = [route] if route in self._route_codes else route_words
         stated.update(self._route_codes[code] for code in codes if code in self._route_codes)
         if stated and (local := next((use for use in self._uses if use in stated), None)):
@@ -264,8 +264,8 @@ class EventNames:
         if _SYSTEMIC not in stated and order.words.isdisjoint(lists.route_codes.get(_SYSTEMIC, ())):
             if self._is_usually_inhaled(order.ingredients):
                 return _INHALED
-            has_percentage = any(word[-1] == "%" for word in order.words) and "%" not in "".join(order.ingredients)
-            if has_percentage and not order.words.isdisjoint(lists.usually_topical_forms):
+            is_local_form = not order.words.isdisjoint(lists.usually_topical_forms)
+            if is_local_form and "%" in "".join(order.words) and "%" not in "".join(order.ingredients):
                 return _TOPICAL
         says_bolus = not order.words.isdisjoint(lists.bolus_words) or any(
             word in lists.bolus_words for word in route_words

@@ -209,10 +209,10 @@ class OrderReader:
             if word in self._reasons and scan.mentions and at not in order.bracketed:
                 scan.is_doubtful, scan.end = True, at
                 break
-            mention = self._listed_at(words, at)
+            mention = self._listed_at(words, at) if word in self._longest else None
             if word in self._minerals and (mention is None or mention.end == at + 1):
                 mention = self._mineral_salt_at(order, at) or mention
-            is_name = word[0].isalpha() and len(word) >= _SHORTEST_NAME and word not in self._ignored
+            is_name = word not in self._ignored and len(word) >= _SHORTEST_NAME and word[0].isalpha()
             if mention is None and is_name:
                 mention = self._guessed_at(words, at)
                 scan.is_doubtful |= mention is not None

@@ -105,3 +105,30 @@ def test_a_ready_tables_message_names_its_own_setting(tmp_path):
     patterns = {"table": {"file": str(tmp_path / "t.csv")}}
     with pytest.raises(InputError, match=r"'11\.224'.*Set patterns\.table\.decimal"):
         api.run({"method": "patterns", "output": str(tmp_path / "out"), "patterns": patterns})
+
+
+def test_a_model_reads_new_stays_as_its_own_were_read(tmp_path):
+    """The new files prove neither the decimal mark nor the order of the dates."""
+
+    def write(folder, patients):
+        folder.mkdir()
+        stays, labs = ["stay_id;patient_id;start;end;outcome"], ["stay_id;time;name;value"]
+        for number, (day, outcome, value) in enumerate(patients):
+            stays.append(f"{number};{number};{day:02}/03/2020 08:00;{day + 3:02}/03/2020 08:00;{outcome}")
+            labs.append(f"{number};{day + 1:02}/03/2020 09:00;marker;{value}")
+        (folder / "stays.csv").write_text("\n".join(stays))
+        (folder / "labs.csv").write_text("\n".join(labs))
+
+    rng = random.Random(0)
+    write(tmp_path / "old", [(1 + n % 20, n % 2, f"{rng.gauss(8000 + 3000 * (n % 2), 1500):.0f},5") for n in range(80)])
+    write(tmp_path / "new", [(4, 0, "15.000"), (5, 0, "3.000")])
+    source = {
+        "kind": "tables",
+        "stays": str(tmp_path / "old/stays.csv"),
+        "measurements": str(tmp_path / "old/labs.csv"),
+    }
+    patterns = {"learners": False, "search": {"max_conditions": 1}}
+    settings = {"method": "patterns", "source": source, "output": str(tmp_path / "out"), "patterns": patterns}
+    api.run(settings, until="train")
+    api.predict(settings, tmp_path / "new", tmp_path / "scores.csv")
+    assert pd.read_csv(tmp_path / "scores.csv").set_index("stay_id")["positive"].to_dict() == {0: True, 1: False}

@@ -192,3 +192,10 @@ def test_doses_specimens_and_codes_reach_the_feeds(tmp_path):
     )
     assert (labs["name"], labs["loinc"], labs["specimen"]) == ("2350-7", "2350-7", "Urine")
     assert (orders["amount"], orders["rate"], orders["end_time"]) == ("5000 units", "2.5", at(3))
+
+
+def test_impossible_ages_are_unknown_and_counted(tmp_path):
+    source = reader(tmp_path, tables(tmp_path, stays=[stay(1, age=250), stay(3, age=9999), stay(4, age="> 89")]))
+    stays = source.stays(None)
+    assert stays.table["age"].to_pylist() == [None, None, 90, None]
+    assert sum(stays.oddities.values()) == 2

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import pyarrow as pa
@@ -18,7 +19,7 @@ from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint
 from tercet.sources.people import sex_of
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.stay_rows import settle_stays
-from tercet.sources.tables_feeds import NO_START, Conversion, number_columns
+from tercet.sources.tables_feeds import Conversion, number_columns
 from tercet.sources.tables_headers import looks_like, names_death
 from tercet.sources.tables_offsets import Starts
 from tercet.store.workers import Workers
@@ -79,7 +80,7 @@ def _refuse_mixed_clocks(tables: list[tuple[_Opened, DateOrder | None]]) -> None
 
 class TablesReader(Reader):
     whole_hospital = False
-    remedies = tables_oddities.REMEDIES | {NO_START: "Give each row the stay_id of a stay in the table of stays."}
+    remedies = MappingProxyType({**tables_oddities.REMEDIES, **tables_feeds.REMEDIES})
 
     def __init__(self, settings: TablesSource, saved: Mapping[str, Conventions] | None = None) -> None:
         self._source, self._saved = settings, saved or {}
@@ -124,7 +125,8 @@ class TablesReader(Reader):
         stays = tables_stays.read_stays(opened.rows, self._source, conventions, opened.origin.naming.where)
         words = " ".join(stated(opened.rows["outcome"]).drop_null().unique().to_pylist())
         is_death = names_death(opened.origin.naming.headers["outcome"]) or bool(re.search(_DEATH_WORDS, words))
-        return tables_oddities.with_oddities(settle_stays(stays, name), name, outcome_is_death=is_death)
+        settled = settle_stays(stays, name, self._source.timezone)
+        return tables_oddities.with_oddities(settled, name, outcome_is_death=is_death)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         feeds = []
@@ -137,6 +139,8 @@ class TablesReader(Reader):
                 origin.file.pieces() if origin.file else (),
                 origin.frame,
                 keep_unknown=True,
+                midnight_is_date=False if opened.time_unit else getattr(opened.table, "midnight_is_date", None),
+                required=not isinstance(opened.table, DiagnosesTable),
                 decimal=conventions.mark,
                 date_order=conventions.date_order,
             )
@@ -235,7 +239,8 @@ class TablesReader(Reader):
 
     def _check_stays(self, origin: Origin, rows: pa.Table, conventions: Conventions) -> list[str]:
         where = origin.naming.where
-        stays = settle_stays(tables_stays.read_stays(rows, self._source, conventions, where), where).table
+        read = tables_stays.read_stays(rows, self._source, conventions, where)
+        stays = settle_stays(read, where, self._source.timezone).table
         if not len(stays):
             raise InputError(f"{where} holds no stay. Each needs a stay_id, a patient_id and a start before its end.")
         absent = [header for name, header in self._source.stays.columns.items() if not origin.has(name)]

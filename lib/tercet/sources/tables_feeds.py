@@ -21,6 +21,12 @@ from tercet.tabular.headers import header_key
 
 TIMES = ("time", "available_time", "end_time")
 NO_START = "no stay to count its time from"
+NO_SYSTEM, NO_VALUE = "no coding system", "no value in the row"
+REMEDIES = {
+    NO_START: "Give each row the stay_id of a stay in the table of stays.",
+    NO_SYSTEM: "Fill in the column, or set `system` on the table.",
+    NO_VALUE: None,
+}
 _DOSES = ("amount", "rate", "weight")
 _UNIT_AFTER = r"(?: *[^\W\d].*)?"
 _SPECIMEN_NUMBER = r"\d{3}|^\d+$"
@@ -110,7 +116,7 @@ class Conversion:
             time = {"time": stated_times(rows["time"])}
             return {"diagnoses": pa.table(common | time | self._diagnoses(rows, self.table))}
         assert isinstance(self.table, TimedTable)
-        common |= self._offsets(rows, common, self.table) if self.table.time_unit else self._times(rows, self.table)
+        common |= self._offsets(rows, common, self.table) if self.table.time_unit else self._times(rows)
         if isinstance(self.table, EventsTable):
             return {"events": pa.table(common | self._events(rows, self.table))}
         assert isinstance(self.table, MeasurementsTable)
@@ -122,14 +128,12 @@ class Conversion:
         columns |= {"name": name} | _results(rows["value"], stated(rows["unit"]))
         return {"measurements": pa.table(common | columns)}
 
-    def _times(self, rows: pa.Table, table: TimedTable) -> dict[str, Column]:
+    def _times(self, rows: pa.Table) -> dict[str, Column]:
         times = {name: stated_times(rows[name]) for name in ("time", *_filled(rows, *TIMES))}
         if _filled(rows, "date_only"):
             with about(self.naming.where, self.naming.headers["date_only"]):
                 times["date_only"] = each_distinct(stated(rows["date_only"]), _flag, pa.bool_()).fill_null(False)
-        elif table.midnight_is_date:
-            times["date_only"] = at_midnight(rows["time"])
-        elif table.midnight_is_date is None:
+        else:
             times["clock"] = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [self.clock])
         return times
 
@@ -158,7 +162,7 @@ class Conversion:
         with about(self.naming.where, self.naming.headers["system"]):
             system = each_distinct(stated(rows["system"]), _system, pa.string())
         system = system.fill_null(table.system) if table.system else system
-        skip = first_reason({"no coding system": system.is_null()})
+        skip = first_reason({NO_SYSTEM: system.is_null()})
         return {"code": stated(rows["code"]), "system": system, "skip": skip}
 
     def _wide(self, rows: pa.Table, common: pa.Table, table: MeasurementsTable) -> pa.Table:
@@ -183,11 +187,5 @@ class Conversion:
             parts.append(pa.table(dict(zip(part.column_names, part.columns, strict=True)) | own))
         empty = common.filter(~filled_rows).select([name for name in common.column_names if name != "skip"])
         empty = empty.append_column("name", pa.repeat(name_and_unit(next(iter(cells)))[0], len(empty)))
-        parts.append(empty.append_column("skip", pa.repeat("no value in the row", len(empty))))
+        parts.append(empty.append_column("skip", pa.repeat(NO_VALUE, len(empty))))
         return pa.concat_tables(parts, promote_options="default")
-
-
-def at_midnight(times: Column) -> Column:
-    """Whether each time shows a clock of exactly 00:00."""
-    clock = r"(?i)^[^:]*(([ T]0?0:00|:00:00:00)(:00)?([.,]0+)? ?(Z|UTC|[-+]\d\d:?(\d\d)?)?| 12:00(:00)? ?AM)$"
-    return pc.match_substring_regex(as_text(times), clock).fill_null(False)

@@ -1,6 +1,5 @@
 """Settings of the `tables` source: a hospital's own extract."""
 
-import codecs
 import posixpath
 import re
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -10,7 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.study.section import Section, StudyPath, nearest
-from tercet.study.source_base import Source
+from tercet.study.source_base import Encoding, Source
 
 _PASSWORD = re.compile(r"(password|pwd|secret|token)\s*=|//[^/?;]*:[^/?;]*@|:\w+/[^/@]+@", re.IGNORECASE)
 _NO_PASSWORD = "holds a password. Remove it, and set TERCET_JDBC_USER and TERCET_JDBC_PASSWORD."
@@ -69,8 +68,8 @@ class TimedTable(Table):
 
     midnight_is_date: bool | None = Field(
         None,
-        description="Whether a time of 00:00 stands for a date alone, as in exports that pad dates. "
-        "By default it does where all of the training patients' rows are at midnight.",
+        description="Whether a time of 00:00, in any column, stands for a date alone, as in exports that pad dates. "
+        "By default it does in a column where all of the training patients' rows are at midnight.",
     )
     time_unit: TimeUnit | None = Field(None, description="Times are offsets from the start of the stay, in this unit.")
 
@@ -145,7 +144,7 @@ class TablesSource(Source):
     outcome_values: dict[str, Literal[0, 1] | None] = Field(
         {}, description="What the outcome column's own words mean: 1, 0, or null for unknown."
     )
-    encoding: str = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")
+    encoding: Encoding = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")
     separator: str | None = Field(
         None, pattern=r"^[\t !#-~]$", description="The separator, if not a comma, semicolon, tab or bar."
     )
@@ -154,15 +153,6 @@ class TablesSource(Source):
         None, description="The order of day, month and year, where 03/04/2020 could mean either."
     )
     shifted_dates: bool = Field(False, description="Dates were shifted for each patient, so they do not compare.")
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, encoding: str) -> str:
-        try:
-            "a".encode(encoding)
-        except LookupError:
-            raise ValueError(f"'{encoding}' is not an encoding. Usual ones are utf-8, cp1252 and utf-16.") from None
-        return codecs.lookup(encoding).name
 
     @field_validator("outcome_values", mode="before")
     @classmethod

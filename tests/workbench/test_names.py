@@ -16,6 +16,8 @@ POTASSIUM = SourceName("measurement", None, "K #2: serum")
 def test_names_are_corrected_saved_in_the_study_and_used_by_the_next_run(visit, tmp_path):
     settings, study = small_study(tmp_path), tmp_path / "study.yaml"
     study.write_text(f"# Ward 7\n{yaml.safe_dump(settings)}")
+    events = tmp_path / "events.csv"
+    events.write_text(events.read_text().replace("name", "name,kind").replace("drug", "drug,prescription"))
     run_study(tmp_path, settings, until="load")
     page = visit(study, "names")
     expect(page.locator("tbody th span:first-child")).to_have_text(["marker", "noise", "drug"])

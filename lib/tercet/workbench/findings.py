@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tercet.alerts.rule_file import parse_rules
 from tercet.knowledge.concepts import Dictionary
 from tercet.patterns.fit import assess
+from tercet.patterns.report import Checklist
 from tercet.patterns.stages.editing import training_of
 from tercet.patterns.stages.train import history_used
 from tercet.store.run import Run
@@ -45,12 +46,14 @@ def _triplets(workspace: Workspace) -> Findings:
 
 
 def _patterns(run: Run) -> Findings:
-    pattern, training = history_used(run).current.pattern, training_of(run)
-    figures = assess(pattern, training.variables, training.outcome).figures
-    yield "Conditions", [condition.label for condition in pattern.conditions]
+    history, training = history_used(run), training_of(run)
+    pattern = history.current.pattern
+    assessed = assess(pattern, training.variables, training.outcome)
+    checklist = Checklist(history, assessed, risk=(), labels=run.facts("variables")["labels"])
+    yield "Conditions", list(map(checklist.words, pattern.conditions))
     yield "Flagged with", pattern.rule
     for name in ("sensitivity", "specificity"):
-        yield f"Training {name}", f"{figures[name]:.0%}"
+        yield f"Training {name}", f"{assessed.figures[name]:.0%}"
 
 
 def _alerts(workspace: Workspace) -> Findings:

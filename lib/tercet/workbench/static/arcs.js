@@ -21,7 +21,7 @@ export function arcs({ target, conditions, links }, side, lit) {
     return svg("path", {
       d: `M ${x} ${y(upper)} A ${reach} ${(y(lower) - y(upper)) / 2} 0 0 ${side === "left" ? 0 : 1} ${x} ${y(lower)}`,
       "stroke-width": link.p < 0.001 ? 2.2 : 1, "stroke-dasharray": link.together ? null : "5 4", role: "img",
-      class: [upper, lower].some((row) => conditions[row - 1]?.id === lit) ? "lit" : null,
+      class: [upper, lower].some((row) => row && conditions[row - 1].id === lit) ? "lit" : null,
     }, svg("title", {}, words));
   });
   const dots = [...new Set(drawn.flatMap(ends))].map((row) => svg("circle", { cx: x, cy: y(row), r: 4 }));

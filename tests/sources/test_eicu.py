@@ -5,6 +5,7 @@ import pytest
 from support.demos import demo_run, demo_table, rows_read
 from support.studies import write_csv
 from support.wards import counts, rows, study
+from tercet.errors import InputError
 from tercet.sources.eicu_feeds import AT_ADMISSION
 
 
@@ -117,3 +118,65 @@ def test_asthma_by_code_or_by_history(tmp_path):
     source = eicu(tmp_path, patient=[*map(unit_stay, (1, 2, 3))], diagnosis=[coded], pastHistory=[history])
     run = study(tmp_path, source, "cohort", cohort={"presets": "asthma"})
     assert run.read("cohort")["stay_id"].to_pylist() == ["1", "2"]
+
+
+def test_a_lab_is_in_the_unit_that_its_number_is_in(tmp_path):
+    def result(minute, name, made, system, sent, interface):
+        units = {"labmeasurenamesystem": system, "labmeasurenameinterface": interface}
+        return lab(minute, made, name=name) | {"labresulttext": sent, **units}
+
+    labs = [
+        result(1, "ammonia", 74, "mcg/dL", 74, "umol/L"),
+        result(2, "ionized calcium", 4.4, "mg/dL", 1.1, "mmol/L"),
+        result(3, "MCHC", 33, "g/dL", 33, "%"),
+        result(4, "Base Deficit", 6, "mEq/L", 6, "mmol/L"),
+        result(5, "Base Deficit", -3, "mEq/L", -3, ""),
+        result(6, "FiO2", 4000, "%", 40, "%"),
+    ]
+    assert rows(study(tmp_path, eicu(tmp_path, lab=labs)), "measurements", "value") == pytest.approx(
+        [74, 1.1, 33, -6, -3, 0.4]
+    )
+
+
+def test_the_nursing_and_respiratory_charts_and_the_admission_give_readings(tmp_path):
+    def nursed(label, name, value):
+        named = {"nursingchartcelltypevallabel": label, "nursingchartcelltypevalname": name}
+        return {"patientunitstayid": 1, "nursingchartoffset": 5, **named, "nursingchartvalue": value}
+
+    nursing = [nursed("Glasgow coma score", "GCS Total", 9), nursed("Score (Glasgow Coma Scale)", "Value", 10)]
+    nursing += [nursed("Temperature", f"Temperature ({scale})", value) for scale, value in (("C", 37), ("F", 98.6))]
+    respiratory = [
+        {"patientunitstayid": 1, "respchartoffset": 6, "respchartvaluelabel": label, "respchartvalue": value}
+        for label, value in (("RT Vent On/Off", "Start"), ("FiO2", "40"))
+    ]
+    stays = [unit_stay(admissionweight=80, admissionheight=170, dischargeweight=70)]
+    run = study(tmp_path, eicu(tmp_path, patient=stays, nurseCharting=nursing, respiratoryCharting=respiratory))
+    assert sorted(rows(run, "measurements", "concept", "value")) == [
+        *(("fio2", 0.4), ("gcs", 9), ("gcs", 10), ("height", 170), ("mechanical_ventilation", 1)),
+        *(("potassium", 4), ("temperature", 37), ("weight", 80)),
+    ]
+
+
+def test_orders_and_infusions_keep_their_doses(tmp_path):
+    stops = {60: 0, 120: 600, 180: 100}
+    orders = [order("LASIX", 1, start) | {"dosage": "40 3", "drugstopoffset": stop} for start, stop in stops.items()]
+    drips = [
+        {"patientunitstayid": 1, "infusionoffset": minute, "drugname": "Norepinephrine (mcg/min)", "drugrate": rate}
+        for minute, rate in ((240, 8), (300, 0))
+    ]
+    run = study(
+        tmp_path, eicu(tmp_path, patient=[unit_stay(admissionweight=80)], medication=orders, infusionDrug=drips)
+    )
+    found = [
+        (end and end - time, *dose) for time, end, *dose in rows(run, "events", "time", "end_time", "amount", "rate")
+    ]
+    assert found == [(None, 40, None), (pytest.approx(8), 40, None), (pytest.approx(1), None, pytest.approx(0.1))]
+    assert counts(run, "medication") == {"used": 2, "stopped before it started": 1}
+
+
+def test_the_remedy_for_a_bad_byte_works(tmp_path):
+    source = eicu(tmp_path, lab=[lab(1, 88.4, name="creatinine") | {"labmeasurenamesystem": "µmol/L"}])
+    (tmp_path / "lab.csv").write_bytes((tmp_path / "lab.csv").read_text().encode("cp1252"))
+    with pytest.raises(InputError, match=r"source\.encoding"):
+        study(tmp_path, source)
+    assert rows(study(tmp_path, source | {"encoding": "cp1252"}), "measurements", "value") == [pytest.approx(1)]

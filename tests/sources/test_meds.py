@@ -60,6 +60,7 @@ def test_the_demo_accounts_for_every_row_and_trains_on_tuning(shared, tmp_path_f
 
 def test_the_demo_has_the_stays_of_mimic4(shared, tmp_path_factory):
     columns = ["stay_id", "patient_id", "admission_id", "start", "end", "outcome", "sex", "race", "ward", "moved"]
+    columns += ["death_time"]
     ours, theirs = (demo_run(shared, tmp_path_factory, kind).read("stays", columns) for kind in ("meds", "mimic4"))
     assert ours.to_pylist() == theirs.to_pylist()
 
@@ -105,14 +106,14 @@ def test_codes_are_read_by_their_form_and_their_metadata(tmp_path):
     ]
     codes = [
         {"code": "k77", "description": None, "parent_codes": ["LOINC/2823-3"]},
-        {"code": "LAB//Glucose", "description": "Glucose", "parent_codes": ["LOINC/2350-7"]},
+        {"code": "LAB//Glucose", "description": "Glucose", "parent_codes": ["LOINC/99999-5"]},
         {"code": "RxNorm/4603", "description": "Furosemide", "parent_codes": None},
     ]
     run = study(tmp_path, meds(tmp_path, data, codes=codes))
     assert rows(run, "measurements", "concept", "value") == [
         ("creatinine", 1),
         ("potassium", 4),
-        ("Glucose (2350-7)", 500),
+        ("Glucose (99999-5)", 500),
         ("Xylose", 2),
     ]
     assert rows(run, "events", "name") == ["furosemide", "heparin"]
@@ -147,9 +148,17 @@ def test_nothing_after_a_prediction_time_is_an_input_whatever_the_cutoff(tmp_pat
     assert rows(run, "tensor_cells", "stay_id", "hour", "mean", patient="1") == [
         ("1@2150-05-03T12:00:00", 1, 4),
         ("1@2150-05-03T12:00:00", 47, 5),
+        ("1@2150-05-03T22:00:00", 37, 5),
+        ("1@2150-05-03T22:00:00", 39, 6),
     ]
-    assert run.read("cohort")["outcome"].to_pylist() == [1, 0]
-    assert counts(run, "labels") == {"used": 2, "overlaps an earlier label's window": 1}
+    assert run.read("cohort")["outcome"].to_pylist() == [1, 0, 0]
+    assert counts(run, "labels") == {"used": 3}
+
+
+def test_labels_that_disagree_give_no_outcome(tmp_path):
+    given = labels(tmp_path, (1, 60, True), (1, 60, False), (1, 70, True), (1, 70, True))
+    run = study(tmp_path, meds(tmp_path, [row(59, "LAB//K", 4)]) | given)
+    assert run.read("stays")["outcome"].to_pylist() == [None, 1]
 
 
 def test_new_data_is_scored_at_its_own_prediction_times():

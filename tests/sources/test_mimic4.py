@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from support.demos import demo_run, demo_table, rows_read
@@ -111,3 +112,52 @@ def test_a_missing_file_is_named(tmp_path):
     (tmp_path / "icu/icustays.csv").unlink()
     with pytest.raises(InputError, match=r"icustays\.csv"):
         study(tmp_path, source)
+
+
+def test_events_keep_their_dose_and_end(tmp_path):
+    def infusion(hours, item, **dose):
+        times = {"starttime": at(hours), "endtime": at(hours + 2), "statusdescription": "FinishedRunning"}
+        return {**ROW, "itemid": item, **times, **dose}
+
+    items = [{"itemid": 221906, "label": "Norepinephrine"}, {"itemid": 225158, "label": "NaCl 0.9%"}]
+    inputs = [
+        infusion(2, 221906, amount=0.96, amountuom="mg", rate=8, rateuom="mcg/min", patientweight=80),
+        infusion(3, 225158, amount=500, amountuom="ml", ordercategoryname="03-IV Fluid Bolus"),
+        infusion(4, 225158, amount=20, amountuom="ml", ordercategoryname="02-Fluids (Crystalloids)"),
+    ]
+    order = {"starttime": at(9), "stoptime": at(30), "drug": "Vancomycin", "dose_val_rx": "1", "dose_unit_rx": "g"}
+    run = study(tmp_path, mimic4(tmp_path, inputevents=inputs, d_items=items, prescriptions=[order]))
+    drip, bolus, ordered = rows(run, "events", "time", "end_time", "amount", "rate")
+    assert (drip[:2], drip[3]) == ((2, 4), pytest.approx(0.1))
+    assert (bolus, ordered) == ((3, 5, 500, None), (9, 30, 1000, None))
+
+
+def test_a_culture_is_one_event_when_it_is_taken_whatever_grows(tmp_path):
+    def sent(specimen, hours=None, **more):
+        return {**ROW, "chartdate": at(24), "charttime": hours and at(hours), "spec_type_desc": specimen, **more}
+
+    specimens = [sent("BLOOD CULTURE", 26, org_name=name, storetime=at(99)) for name in ("E. COLI", "YEAST")]
+    specimens += [sent("MRSA SCREEN", 27), sent("Blood (EBV)", 28), sent("URINE")]
+    run = study(tmp_path, mimic4(tmp_path, microbiologyevents=specimens))
+    assert rows(run, "events", "name", "kind", "date_only", "available_time") == [
+        ("blood culture", "procedure", False, None),
+        ("microbiology test", "procedure", False, None),
+        ("microbiology test", "procedure", False, None),
+        ("urine culture", "procedure", True, None),
+    ]
+
+
+def test_a_billed_diagnosis_is_dated_at_the_discharge(tmp_path):
+    coded = [{**ROW, "icd_code": "I5032", "icd_version": 10}]
+    run = study(tmp_path, mimic4(tmp_path, admissions=[{"dischtime": at(230)}], diagnoses_icd=coded))
+    assert rows(run, "diagnoses", "time") == [230]
+
+
+def test_the_demo_has_the_norepinephrine_rates_of_mimic_code(shared, tmp_path_factory):
+    expected = pd.read_csv(shared / "cases/mimic4-scores/norepinephrine.csv", dtype={"stay_id": str})
+    events = demo_run(shared, tmp_path_factory, "mimic4").read("events").to_pandas()
+    ours = events[events.name == "norepinephrine (given)"].assign(time=events.time.dt.tz_localize(None))
+    both = expected.assign(time=pd.to_datetime(expected.time)).merge(ours, "left", ["stay_id", "time"])
+    close = ((both.rate - both.mcg_kg_min).abs() <= 0.05 * both.mcg_kg_min).mean()
+    print(f"{close:.1%} of {len(both)} infusions are within 5%")
+    assert close >= 0.98

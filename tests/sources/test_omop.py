@@ -9,7 +9,7 @@ from support.demos import demo_folder, demo_run, rows_read
 from support.studies import run_study, write_csv
 from support.wards import at, counts, rows, study
 from tercet.errors import InputError
-from tercet.sources.omop_visits import PASSED_OVER
+from tercet.sources.omop_visits import PASSED_OVER, SHORT_VISIT
 
 
 def dated(stem, time):
@@ -182,3 +182,83 @@ def test_an_archive_cut_short_is_named(shared, tmp_path):
     (tmp_path / "cdm.zip").write_bytes(archive.read_bytes()[:100_000])
     with pytest.raises(InputError, match=r"cdm\.zip is cut short"):
         study(tmp_path, {"kind": "omop", "path": "."})
+
+
+def detail(number, start, end, concept=32037, visit=1):
+    ids = {"visit_detail_id": number, "visit_occurrence_id": visit, "visit_detail_concept_id": concept}
+    return ids | dated("visit_detail_start", at(start)) | dated("visit_detail_end", at(end))
+
+
+def test_icu_stays_come_from_visit_detail(tmp_path):
+    details = [detail(2, 1, 70, 8717), detail(3, 70, 90), detail(4, 90, 150, 4305366), detail(1, 5, 99, visit=2)]
+    source = omop(tmp_path, visit_detail=details, measurement=[result(80, 4, visit_occurrence_id=1)])
+    assert any("source.stays" in note for note in study(tmp_path, source).notes)
+    run = study(tmp_path, source | {"stays": "icu"})
+    assert rows(run, "stays", "stay_id", "admission_id", "start", "end", "moved") == [("3", "1", 70, 150, True)]
+    assert (rows(run, "stays", "outcome", patient="2"), rows(run, "measurements", "stay_id")) == ([1], ["3"])
+    assert counts(run, "visit_detail") == {"used": 3, "not intensive care": 1}
+
+
+@pytest.mark.parametrize(("ends", "kept"), [((9, 99, 99), 3), ((99, 9, 9), 1)])
+def test_emergency_visits_are_admissions_unless_they_are_short_as_most_such_visits_are(tmp_path, ends, kept):
+    visits = [visit(number + 1, end=end, visit_concept_id=8870) for number, end in enumerate(ends)]
+    assert len(study(tmp_path, omop(tmp_path, visit_occurrence=visits)).read("stays")) == kept
+
+
+def test_long_visits_that_are_passed_over_earn_a_note(tmp_path):
+    visits = [visit(), visit(2), visit(3, visit_concept_id=8870), visit(4, end=2, visit_concept_id=9202)]
+    run = study(tmp_path, omop(tmp_path, visit_occurrence=visits) | {"visit_concepts": [9201]})
+    assert counts(run, "visit_occurrence") == {"used": 2, PASSED_OVER: 1, SHORT_VISIT: 1}
+    assert any("source.visit_concepts" in note for note in run.notes)
+
+
+@pytest.mark.parametrize(("stays", "count", "deaths"), [("hospital", 270, 15), ("icu", 140, 20)])
+def test_the_demo_of_ohdsis_converter(shared, tmp_path, stays, count, deaths):
+    for name in ("person", "death", "visit_occurrence", "visit_detail"):
+        (tmp_path / f"{name}.csv.gz").symlink_to(shared / f"data/mimic-iv-demo-omop/{name}.csv.gz")
+    write_csv(tmp_path / "measurement.csv", [result(2, 4, person_id=-775517641933593374)])
+    outcomes = study(tmp_path, {"kind": "omop", "path": ".", "stays": stays}).read("stays")["outcome"].to_pylist()
+    assert (len(outcomes), sum(outcomes)) == (count, deaths)
+
+
+def test_units_and_codes_with_no_vocabulary(tmp_path):
+    results = [
+        result(2, 0.41, 3023314, unit_concept_id=8523),
+        result(3, 7500, 3000905, unit_concept_id=8784),
+        result(4, 7.4, 0, "2744-1", unit_concept_id=8510, unit_source_value="units"),
+        result(5, 120, 0, "76534-7", unit_concept_id=8876),
+    ]
+    assert rows(study(tmp_path, omop(tmp_path, measurement=results)), "measurements", "concept", "value") == [
+        ("hematocrit", pytest.approx(41)),
+        ("white_cells", pytest.approx(7.5)),
+        ("ph", 7.4),
+        ("systolic_bp", 120),
+    ]
+
+
+def test_only_observations_of_a_known_concept_are_readings(tmp_path):
+    observed = [
+        {"person_id": 1, "observation_concept_id": 0, "observation_source_value": name, "value_as_number": 9}
+        | dated("observation", at(3))
+        for name in ("9269-2", "Days until discharge")
+    ]
+    run = study(tmp_path, omop(tmp_path, observation=observed))
+    assert rows(run, "measurements", "concept") == ["potassium", "gcs"]
+
+
+def test_doses_and_billing(tmp_path):
+    dose = {"quantity": 40, "dose_unit_source_value": "mg", **dated("drug_exposure_end", at(7))}
+    procedures = [
+        {"person_id": 1, "procedure_concept_id": 0, "procedure_source_value": "Bronchoscopy"}
+        | dated("procedure", at(hours))
+        | {"procedure_type_concept_id": kind}
+        for hours, kind in ((8, 38000250), (9, 38000275))
+    ]
+    drugs = [drug(2, "Lasix", **dose), drug(3, "Lasix", quantity=30)]
+    run = study(tmp_path, omop(tmp_path, drug_exposure=drugs, procedure_occurrence=procedures))
+    assert rows(run, "events", "time", "end_time", "amount") == [(2, 7, 40), (3, None, None), (9, None, None)]
+
+
+def test_two_deaths_of_one_person_give_no_outcome(tmp_path):
+    deaths = [{"person_id": 1, "death_date": date} for date in ("2150-05-10", "2153-01-01")]
+    assert rows(study(tmp_path, omop(tmp_path, death=deaths)), "stays", "outcome", "death_time") == [(None, None)]

@@ -77,6 +77,7 @@ class ClifReader(Reader):
                 joined_pieces(table, admissions, "hospitalization_id"),
                 system="clif",
                 keep_unknown=name == "clif_labs",
+                required=name == "clif_labs",
             )
             for name, table in self._row_tables().items()
         ]
@@ -140,18 +141,18 @@ class ClifReader(Reader):
             )
         icu = join_transfers("clif_adt", in_icu)
         table = icu.table.append_column("stay_id", pa.array(_numbered(icu.table["admission_id"]), pa.string()))
-        stays = settle_stays(within_admissions(table, admissions), "clif_adt")
+        stays = settle_stays(within_admissions(table, admissions), "clif_adt", self._settings.timezone)
         stays.rows.update(icu.rows + Counter({("clif_adt", "not intensive care"): len(transfers) - len(in_icu)}))
         stays.rows.update(count_joined("clif_hospitalization", admissions["admission_id"], stays.table["admission_id"]))
         return stays
 
     def _hospital_stays(self, admissions: pa.Table) -> Stays:
         if not self._reads_transfers:
-            return settle_stays(admissions, "clif_hospitalization")
+            return settle_stays(admissions, "clif_hospitalization", self._settings.timezone)
         transfers = self._transfers().sort_by([("start", "ascending"), ("ward", "ascending")])
         first = look_up(admissions["admission_id"], transfers["admission_id"], transfers)
         placed = admissions.append_column("site", first["site"]).append_column("ward", first["ward"])
-        stays = settle_stays(placed, "clif_hospitalization")
+        stays = settle_stays(placed, "clif_hospitalization", self._settings.timezone)
         stayless = pc.invert(pc.is_in(transfers["admission_id"], stays.table["admission_id"]))
         stays.rows.update(count_rows("clif_adt", first_reason({"has no stay": stayless})))
         return stays

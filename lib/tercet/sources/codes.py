@@ -9,7 +9,6 @@ _SYSTEMS = {
 }
 VOCABULARIES = {"icd9": "icd9", "icd9cm": "icd9", "icd10": "icd10", "icd10cm": "icd10", "snomed": "snomed"}
 """Diagnosis systems by their lower-case names in OMOP and MEDS."""
-STOPPED_FIRST = "stopped before it started"
 STOPS_INFUSION = "stops an infusion"
 """The `skip` of a row that is no event, but gives the end of the drug's infusion before it."""
 

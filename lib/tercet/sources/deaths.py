@@ -13,6 +13,7 @@ from tercet.sources.columns import each_distinct, plain_word
 from tercet.tabular.cells import Column
 from tercet.tabular.times import DAY, parse_times
 
+NO_ADMISSION = "its admission is missing or is another patient's; the outcome is unknown"
 _DEAD = r"died|dead|death|expired|deceased"
 _SAYS_NOTHING = r"^(unk|unknown|missing|null|nan|other.*|still.admitted|)$|hospice"
 """Hospitals also file under hospice a patient who is moved to end-of-life care and dies in the same bed."""

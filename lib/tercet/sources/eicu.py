@@ -6,6 +6,7 @@ years apart on an invented calendar, and the unit stays of one admission keep th
 
 from collections.abc import Sequence
 from functools import partial
+from types import MappingProxyType
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,7 @@ import pyarrow.compute as pc
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.columns import all_text, numbers
 from tercet.sources.deaths import Deaths, Span, as_times, destinations_say, reconcile_deaths
-from tercet.sources.eicu_feeds import AT_ADMISSION, TABLES, after, convert
+from tercet.sources.eicu_feeds import AT_ADMISSION, NO_TUBE, TABLES, after, convert
 from tercet.sources.folder import Folder
 from tercet.sources.joined import joined_pieces
 from tercet.sources.people import age_of, outcome_of, race_of, sex_of
@@ -70,6 +71,7 @@ def _deaths(rows: pa.Table, start: Column, end: Column) -> Deaths:
 
 class EicuReader(Reader):
     real_dates = False
+    remedies = MappingProxyType({NO_TUBE: None})
 
     def __init__(self, settings: EicuSource) -> None:
         self._folder = Folder(settings.path, encoding=settings.encoding)
@@ -112,7 +114,12 @@ class EicuReader(Reader):
         starts = stays.select(["stay_id", "start"])
         return [
             Feed(
-                name, partial(convert, name, starts), self._pieces(name, table), system="eicu", revisions=name == "lab"
+                name,
+                partial(convert, name, starts),
+                self._pieces(name, table),
+                system="eicu",
+                revisions=name == "lab",
+                required=name == "lab",
             )
             for name, table in self._row_tables().items()
         ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.sources.codes import STOPPED_FIRST, STOPS_INFUSION, culture_name, diagnosis_system
+from tercet.sources.codes import STOPS_INFUSION, culture_name, diagnosis_system
 from tercet.sources.columns import (
     all_text,
     constant,
@@ -27,6 +27,7 @@ from tercet.tabular.cells import Column
 Columns = dict[str, Column]
 _FARTHEST_MINUTES = 1e9
 AT_ADMISSION = "patient (weight and height)"
+NO_TUBE = "no tracheal tube"
 _MASS_CONCENTRATION = r"(mc|[munp])?g/[dm]?l"
 _CONCENTRATION = r"(mc|[munp])?(g|mol|eq)/[dm]?l"
 _VENTILATOR_SWITCH = {"start": "1", "continued": "1", "off": "0", "suspended": "0"}
@@ -100,7 +101,7 @@ def _airways(rows: pa.Table) -> Columns:
     return {
         "name": constant("invasive ventilation", len(rows)),
         "kind": constant("procedure", len(rows)),
-        "skip": first_reason({"no tracheal tube": pc.invert(intubated)}),
+        "skip": first_reason({NO_TUBE: pc.invert(intubated)}),
     }
 
 
@@ -127,7 +128,6 @@ def _dosage(text: str) -> str:
 def _orders(rows: pa.Table) -> Columns:
     # A stop at minute 0 is how eICU writes that there is none.
     stop = after(rows["start"], pc.if_else(is_set(rows["drugstopoffset"]), rows["drugstopoffset"], None))
-    reasons = {"cancelled": is_one_of(rows["drugordercancelled"], ["yes"]), STOPPED_FIRST: pc.less(stop, rows["time"])}
     return {
         "name": rows["drugname"],
         "code": rows["drughiclseqno"],
@@ -136,7 +136,7 @@ def _orders(rows: pa.Table) -> Columns:
         "available_time": after(rows["start"], rows["drugorderoffset"]),
         "end_time": stop,
         "amount": each_distinct(rows["dosage"], _dosage, pa.string()),
-        "skip": first_reason(reasons),
+        "skip": first_reason({"cancelled": is_one_of(rows["drugordercancelled"], ["yes"])}),
     }
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from functools import cached_property, partial
+from types import MappingProxyType
 from typing import Any
 
 import pyarrow as pa
@@ -17,7 +18,7 @@ from tercet.sources import meds_stays
 from tercet.sources.columns import each_distinct, first_reason, look_up
 from tercet.sources.deaths import Span, as_times, reconcile_deaths
 from tercet.sources.folder import require_folder, stamps
-from tercet.sources.meds_codes import CONVERTERS, EICU_CODE, MIMIC_ITEM, Codes, family
+from tercet.sources.meds_codes import CONVERTERS, EICU_CODE, MIMIC_ITEM, UNKNOWN_FORM, Codes, family
 from tercet.sources.meds_rows import COLUMNS, Shard, convert
 from tercet.sources.meds_stays import BIRTH, DEATH, EXTRA_COLUMNS, HOSPITAL, ICU, RACE, SEX
 from tercet.sources.omop_stays import RACES, SEXES
@@ -45,6 +46,8 @@ _STAY = pa.schema(
 
 
 class MedsReader(Reader):
+    remedies = MappingProxyType({UNKNOWN_FORM: "Write such codes as LAB//ITEMID//UNIT."})
+
     def __init__(self, settings: MedsSource) -> None:
         self._settings = settings
         self._root = Location.of(settings.path)

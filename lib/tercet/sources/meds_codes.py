@@ -17,6 +17,8 @@ EICU_CODE = r"^(LAB//SPECIMEN_DRAWN|VITALS//A?PERIODIC)//"
 CONVERTERS = ("eicu", "nwicu", "aumc", "hirid", "inspire")
 """Beside MIMIC-IV's, those whose codes cannot be read from their form alone, by a word in the data set's name."""
 
+UNKNOWN_FORM = "a lab code of a form that MIMIC-IV's converter is not known to write"
+
 RESULT, COLLECTION, END, WEIGHT = "result", "collection", "end", "weight"
 """The roles of rows that complete each other."""
 
@@ -171,6 +173,8 @@ class Codes:
     def _reading(self, code: str, head: str, rest: list[str]) -> Meaning:
         if self.converter == "mimic":
             found = re.match(MIMIC_ITEM, code)
+            if not found and head == "LAB":
+                return Meaning("measurements", code, skip=UNKNOWN_FORM)
             return Meaning("measurements", found[1], unit=_stated(found[2])) if found else Meaning("measurements", code)
         if self.converter == "eicu" and (found_in_eicu := _eicu_reading(head, rest)):
             return found_in_eicu

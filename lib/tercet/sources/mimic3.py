@@ -1,5 +1,6 @@
 """MIMIC-III: a stay is an ICU stay, and its outcome is death in that hospital admission."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.columns import all_text, look_up, timestamps
-from tercet.sources.deaths import Deaths, Span, as_times, destinations_say, reconcile_deaths
+from tercet.sources.deaths import NO_ADMISSION, Deaths, Span, as_times, destinations_say, reconcile_deaths
 from tercet.sources.folder import Folder
 from tercet.sources.joined import joined_pieces
 from tercet.sources.mimic3_feeds import TABLES
@@ -38,15 +39,25 @@ def hospital_deaths(name: str, icu: pa.Table, admissions: pa.Table, patient: pa.
     # A patient who survives this admission may have an exact time of death in a later one.
     fatal = admissions.filter(admissions["deathtime"].is_valid()).sort_by("deathtime")
     elsewhere = look_up(icu["subject_id"], fatal["subject_id"], fatal["deathtime"])
-    return reconcile_deaths(
+    # An admission may have been exported twice, with different flags.
+    flags = outcome_of(admissions["hospital_expire_flag"])
+    said = {flag: pc.is_in(icu["hadm_id"], admissions["hadm_id"].filter(pc.equal(flags, flag))) for flag in (0, 1)}
+    astray = pc.or_kleene(admission["hadm_id"].is_null(), pc.not_equal(admission["subject_id"], icu["subject_id"]))
+    astray = astray.fill_null(False)
+    deaths = reconcile_deaths(
         name,
-        outcome_of(admission["hospital_expire_flag"]),
-        second_opinions=[destinations_say(admission["discharge_location"])],
+        pc.if_else(astray, None, outcome_of(admission["hospital_expire_flag"])),
+        second_opinions=[
+            destinations_say(admission["discharge_location"]),
+            *(pc.if_else(found, flag, None) for flag, found in said.items()),
+        ],
         records=[Span.of(pc.coalesce(admission["deathtime"], elsewhere)), Span.of(patient["dod"])],
         admitted=Span.of(admission["admittime"]),
         discharged=Span.of(admission["dischtime"]),
         left_unit=Span.of(icu["outtime"]),
     )
+    deaths.oddities.update(+Counter({(name, NO_ADMISSION): pc.sum(astray, min_count=0).as_py()}))
+    return deaths
 
 
 def feed_pieces(folder: Folder, table: TableFile, kind: Kind) -> Sequence[Piece]:
@@ -116,6 +127,7 @@ class Mimic3Reader(Reader):
                 system="mimic3" if is_measured else None,
                 labels=(lab_labels if is_lab else item_labels) if is_measured else {},
                 specimen_rows=is_lab,
+                required=is_lab,
             )
             feeds.append(feed)
         return feeds

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.sources.codes import STOPPED_FIRST, STOPS_INFUSION, culture_name
+from tercet.sources.codes import STOPS_INFUSION, culture_name
 from tercet.sources.columns import (
     all_text,
     constant,
@@ -44,10 +44,6 @@ def _outputs(rows: pa.Table, _: Labels) -> Columns:
 
 def orders(rows: pa.Table, start: str, stop: str) -> Columns:
     """Prescriptions, whose amount is that of one dose."""
-    reasons = {
-        "base solution": is_one_of(rows["drug_type"], ["base"]),
-        STOPPED_FIRST: pc.less(timestamps(rows[stop]), timestamps(rows[start])),
-    }
     return {
         "time": rows[start],
         "end_time": rows[stop],
@@ -56,7 +52,7 @@ def orders(rows: pa.Table, start: str, stop: str) -> Columns:
         "amount": rows["dose_val_rx"],
         "amount_unit": rows["dose_unit_rx"],
         "kind": constant("prescription", len(rows)),
-        "skip": first_reason(reasons),
+        "skip": first_reason({"base solution": is_one_of(rows["drug_type"], ["base"])}),
     }
 
 
@@ -89,7 +85,6 @@ def _withdrawn(rows: pa.Table) -> Columns:
     return {
         "rewritten": is_one_of(rows["statusdescription"], ["rewritten"]),
         "cancelled": is_set(rows["cancelreason"]),
-        STOPPED_FIRST: pc.less(timestamps(rows["endtime"]), timestamps(rows["starttime"])),
     }
 
 

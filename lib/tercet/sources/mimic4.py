@@ -93,6 +93,7 @@ class Mimic4Reader(Reader):
                 system="mimic4",
                 labels=labels if TABLES[name].kind == "measurements" else {},
                 specimen_rows=name == "labevents",
+                required=name == "labevents",
             )
             for name, table in self._row_tables().items()
         ]

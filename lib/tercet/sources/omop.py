@@ -2,6 +2,7 @@
 
 import sys
 from functools import cached_property, partial
+from types import MappingProxyType
 
 import pyarrow as pa
 
@@ -11,7 +12,7 @@ from tercet.sources.folder import Folder
 from tercet.sources.omop_feeds import convert
 from tercet.sources.omop_stays import read_stays
 from tercet.sources.omop_tables import LAYOUTS, VOCABULARY_COLUMNS, Term, used_terms
-from tercet.sources.omop_visits import DISCHARGE_COLUMNS
+from tercet.sources.omop_visits import DISCHARGE_COLUMNS, PASSED_OVER
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.sources.zipped import ZippedFolder, folder_or_archive
 from tercet.store.workers import Workers
@@ -44,6 +45,7 @@ _OPTIONAL = [name for name in _COLUMNS if name not in (*_REQUIRED, "visit_detail
 
 
 class OmopReader(Reader):
+    remedies = MappingProxyType({PASSED_OVER: "If such visits are admissions, add their concept to that setting."})
     _terms: dict[str, Term]
     """Found along with the stays, which is when there are workers to find them."""
 
@@ -99,6 +101,7 @@ class OmopReader(Reader):
                 system="omop",
                 keep_unknown=name != "observation",
                 pads_dates=True,
+                required=name == "measurement",
             )
             for name in LAYOUTS
             if name in self._tables

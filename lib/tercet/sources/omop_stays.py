@@ -79,9 +79,13 @@ def _deaths(visits: pa.Table, deaths: pa.Table | None, zone: str | None) -> Deat
     if deaths is not None:
         first, last = (_moments(deaths, "death", zone, day_end=day_end) for day_end in (False, True))
         known = pa.table({"person_id": deaths["person_id"], "first": first.time, "last": last.time, "day": last.day})
-        known = known.sort_by("last")
-        own = look_up(visits["person_id"], known["person_id"], known)
-        records, death_day = [Span(Span.exact(own["first"]).first, Span.exact(own["last"]).last)], own["day"].to_numpy()
+        # Of a person's several death rows the earliest counts, but the latest may contradict it.
+        earliest, latest = (
+            look_up(visits["person_id"], ordered["person_id"], ordered)
+            for ordered in (known.sort_by([("last", way)]) for way in ("ascending", "descending"))
+        )
+        records = [Span(Span.exact(own["first"]).first, Span.exact(own["last"]).last) for own in (earliest, latest)]
+        death_day = earliest["day"].to_numpy()
     died = said_dead | (death_day <= end.day)
     unknown = (np.isnan(end.day) | (~stated & (deaths is None))) & ~said_dead
     return reconcile_deaths(
@@ -110,7 +114,7 @@ def _icu_stays(details: TableFile, visits: pa.Table, settings: OmopSource) -> St
         "ward": pc.coalesce(rows["care_site_id"], rows["visit_detail_concept_id"]),
     }
     icu = join_transfers("visit_detail", pa.table(transfers))
-    stays = settle_stays(within_admissions(icu.table, visits), "visit_detail")
+    stays = settle_stays(within_admissions(icu.table, visits), "visit_detail", settings.timezone)
     stays.rows.update(icu.rows + left_out)
     stays.rows.update(count_joined("visit_occurrence", visits["admission_id"], stays.table["admission_id"]))
     return stays
@@ -140,8 +144,10 @@ def read_stays(tables: Mapping[str, TableFile], settings: OmopSource) -> Stays:
             **_people(look_up(rows["person_id"], described["person"]["person_id"], described["person"]), start.time),
         }
     )
-    in_icu = settings.stays == "icu"
-    stays = _icu_stays(tables["visit_detail"], visits, settings) if in_icu else settle_stays(visits, "visit_occurrence")
+    if settings.stays == "icu":
+        stays = _icu_stays(tables["visit_detail"], visits, settings)
+    else:
+        stays = settle_stays(visits, "visit_occurrence", settings.timezone)
     stays.rows.update(left_out)
     stays.oddities.update(deaths.oddities)
     for name, table in described.items():

@@ -1,6 +1,7 @@
 """The PhysioNet 2012 challenge: the first 48 hours of ICU stays, and death in hospital."""
 
 import re
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,6 +20,7 @@ from tercet.store.workers import Workers
 from tercet.study.source import Physionet2012Source
 from tercet.tabular import read_small
 
+_NOT_STATED = -1
 _WINDOW = 48 * 3600
 _SEXES = {"0": "female", "1": "male"}
 _WARDS = {"1": "coronary care", "2": "cardiac surgery recovery", "3": "medical ICU", "4": "surgical ICU"}
@@ -62,7 +64,7 @@ class Physionet2012Reader(Reader):
             rows = descriptors.filter(pc.equal(descriptors["item"], name))
             return numbers(look_up(ids, rows["stay_id"], rows["value"]))
 
-        height = described("Height")
+        height, age = described("Height"), described("Age")
         possible = pc.and_(pc.greater_equal(height, _HEIGHTS[0]), pc.less_equal(height, _HEIGHTS[1]))
         start, end = (pa.scalar(records.START + offset, pa.timestamp("s", "UTC")) for offset in (0, _WINDOW))
         columns = {
@@ -71,7 +73,7 @@ class Physionet2012Reader(Reader):
             "start": pa.repeat(start, len(ids)),
             "end": pa.repeat(end, len(ids)),
             "outcome": outcome_of(look_up(ids, outcomes["RecordID"], outcomes[_DEATH])),
-            "age": age_of(described("Age")),
+            "age": age_of(pc.if_else(pc.equal(age, _NOT_STATED), None, age)),
             "sex": each_distinct(described("Gender"), _SEXES.get, pa.string()),
             "ward": each_distinct(described("ICUType"), _WARDS.get, pa.string()),
             "covariates": covariate_map({"height": pc.if_else(possible, height, None)}, len(ids)),
@@ -80,7 +82,7 @@ class Physionet2012Reader(Reader):
             columns["split"] = each_distinct(found["stays"]["set"], self._split_of, pa.string())
         rows = count_joined("outcomes", outcomes["RecordID"], ids)
         rows["records", USED] = len(descriptors.filter(pc.not_equal(descriptors["item"], "Height")))
-        return Stays(settle_stays(pa.table(columns), "records").table, rows)
+        return replace(settle_stays(pa.table(columns), "records"), rows=rows)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         pieces = [records.RecordPiece(bundle) for _, bundle in self._bundles()]

@@ -174,7 +174,7 @@ class Codes:
         if self.converter == "mimic":
             found = re.match(MIMIC_ITEM, code)
             if not found and head == "LAB":
-                return Meaning("measurements", code, skip=UNKNOWN_FORM)
+                return _left_out(UNKNOWN_FORM)
             return Meaning("measurements", found[1], unit=_stated(found[2])) if found else Meaning("measurements", code)
         if self.converter == "eicu" and (found_in_eicu := _eicu_reading(head, rest)):
             return found_in_eicu

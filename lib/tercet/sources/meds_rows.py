@@ -83,7 +83,6 @@ def _measurements(rows: pa.Table, meant: pa.Table, codes: Codes) -> dict[str, Co
         "loinc": meant["loinc"],
         "value": as_text(rows["text_value"]),
         "number": number,
-        "skip": meant["skip"],
         "unit": pc.coalesce(meant["unit"], as_text(rows["unit"])),
     }
 

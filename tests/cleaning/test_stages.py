@@ -50,3 +50,4 @@ def test_most_of_a_table_lost_stops_after_load_and_in_check(tmp_path):
     study = parse_study(settings, tmp_path)
     with pytest.raises(InputError, match=r"80% of .* was lost"):
         preview(study)
+    assert run_study(tmp_path, settings | {"max_lost": 0.9}, "quality").notes == run.notes

@@ -51,7 +51,8 @@ class Source:
         return not self.is_routine(reason) and (reason in reasons.OF_ROWS or reason in self.remedies)
 
     def remedy(self, reason: str) -> str | None:
-        return {**reasons.OF_VALUES, **reasons.OF_ROWS, **reasons.OF_TABLES, **self.remedies}.get(reason)
+        remedies = {**reasons.OF_VALUES, **reasons.OF_ROWS, **reasons.OF_TABLES, **self.remedies}
+        return remedies.get(reason, reasons.FOR_OUTCOMES if reason.endswith(reasons.OUTCOME_UNKNOWN) else None)
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ class Account:
     def _least_share(self, table: str, reason: str, left_out: bool) -> float:
         if reason in reasons.OF_VALUES or reason == reasons.NO_NAME:
             return VALUE_SHARE
+        if reason.endswith(reasons.OUTCOME_UNKNOWN):
+            return 0.0
         if self._source.is_fault(reason):
             return 0.0 if self._kinds[table] == {"stays"} else FAULT_SHARE
         return MOST if left_out and reason not in reasons.OF_TABLES else COMMON_SHARE

@@ -26,6 +26,10 @@ TWO_COLUMNS = "the text and the number differ, and the number was taken"
 EARLY_RESULT = "the result time is before the time taken"
 UNUSABLE_END = "the end is unreadable or before the start, and was ignored"
 
+OUTCOME_UNKNOWN = "the outcome is unknown"
+"""How an oddity ends that costs a stay its outcome."""
+FOR_OUTCOMES = "A task that needs the outcome leaves these stays out. Correct them in the source to keep them."
+
 OF_VALUES = {
     UNKNOWN_UNIT: "Add the unit under `concepts`.",
     UNIT_NEEDED: "Give the unit in a unit column, or after the name, as in `glucose (mmol/L)`.",

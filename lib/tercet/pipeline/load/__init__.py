@@ -56,7 +56,7 @@ LOAD = Stage(
     lambda study: {"events": study.events, "split": study.split, "seed": study.seed},
     _check_load,
 )
-QUALITY = Stage("quality", f"{_HERE}.accounts:refuse_losses", ("load",))
+QUALITY = Stage("quality", f"{_HERE}.accounts:refuse_losses", ("load",), lambda study: {"max_lost": study.max_lost})
 LOAD_STAGES = (READ, LOAD, QUALITY)
 
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.cleaning.listings import Listings
-from tercet.cleaning.quality import MOST, Account, Finding, Source
+from tercet.cleaning.quality import Account, Finding, Source
 from tercet.cleaning.rules import Rules
 from tercet.cleaning.survey import Evidence
 from tercet.errors import InputError
@@ -46,7 +46,7 @@ def write_accounts(context: Context, results: Results, rules: Rules, evidence: E
 
 
 def refusal(loss: Finding | None, study: Study) -> str | None:
-    if loss is None or loss.share <= MOST:
+    if loss is None or loss.share <= study.max_lost:
         return None
     return (
         f"{loss.share:.0%} of {loss.source_table} was lost ({loss.rows:,} of {loss.of_rows:,} rows), most often "

@@ -73,7 +73,8 @@ def test_the_demo_has_the_hourly_lab_values_of_mimic4(shared, tmp_path, tmp_path
         table.to_csv(tmp_path / f"{name.partition('/')[2]}.csv", index=False)
 
     def cells(folder, source):
-        run = study(folder, source, "tensors", tensors={"concepts": 500}, cohort={"first_stay_only": False})
+        everything = {"tensors": {"concepts": 500}, "split": {"by": "hash", "test_fraction": 0}}
+        run = study(folder, source, "tensors", cohort={"first_stay_only": False}, **everything)
         return run.read("tensor_cells").to_pandas().set_index(["concept", "stay_id", "hour"]).sort_index()
 
     theirs = cells(tmp_path, {"kind": "mimic4", "path": "."})

@@ -206,8 +206,8 @@ def test_emergency_visits_are_admissions_unless_they_are_short_as_most_such_visi
 
 
 def test_long_visits_that_are_passed_over_earn_a_note(tmp_path):
-    visits = [visit(), visit(2), visit(3, visit_concept_id=8870), visit(4, end=2, visit_concept_id=9202)]
-    run = study(tmp_path, omop(tmp_path, visit_occurrence=visits) | {"visit_concepts": [9201]})
+    visits = [visit(), visit(2), visit(3, visit_concept_id=0), visit(4, end=2, visit_concept_id=9202)]
+    run = study(tmp_path, omop(tmp_path, visit_occurrence=visits))
     assert counts(run, "visit_occurrence") == {"used": 2, PASSED_OVER: 1, SHORT_VISIT: 1}
     assert any("source.visit_concepts" in note for note in run.notes)
 
@@ -262,3 +262,11 @@ def test_doses_and_billing(tmp_path):
 def test_two_deaths_of_one_person_give_no_outcome(tmp_path):
     deaths = [{"person_id": 1, "death_date": date} for date in ("2150-05-10", "2153-01-01")]
     assert rows(study(tmp_path, omop(tmp_path, death=deaths)), "stays", "outcome", "death_time") == [(None, None)]
+
+
+def test_a_study_may_choose_a_few_of_the_visits(tmp_path):
+    visits = [visit(), visit(2), *(visit(number, visit_concept_id=8870) for number in (3, 4, 5))]
+    source = omop(tmp_path, visit_occurrence=visits, measurement=[result(2, 4), result(2, 4, person_id=2)])
+    run = study(tmp_path, source | {"visit_concepts": [9201]}, "cohort")
+    assert len(run.read("cohort")) == 2
+    assert any("source.visit_concepts" in note for note in run.notes)

@@ -1,7 +1,8 @@
 """MEDS rows under the common column names. A result's collection and an event's end are rows of their own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -68,7 +69,7 @@ def _partners(
     return pa.array(partner, mask=partner < 0)
 
 
-def _measurements(rows: pa.Table, meant: pa.Table, codes: Codes) -> dict[str, Column]:
+def _measurements(codes: Codes, rows: pa.Table, meant: pa.Table) -> dict[str, Column]:
     """A result is dated when it was reported. It was taken at the last collection of that test before then."""
     is_result = pc.equal(meant["role"], RESULT).fill_null(False)
     collected = rows["time"].take(_partners(rows, [meant["link"]], is_result, pc.equal(meant["role"], COLLECTION)))
@@ -102,6 +103,7 @@ def _events(rows: pa.Table, meant: pa.Table) -> dict[str, Column]:
     return {
         "name": pc.if_else(is_one_of(meant["text_is"], ["name"]), pc.coalesce(text, meant["name"]), meant["name"]),
         "kind": meant["kind"],
+        "code": meant["code"],
         "route": pc.coalesce(meant["route"], as_text(rows["route"])),
         "end_time": rows["time"].take(end),
         "amount": pc.if_else(is_rate, number.take(end), own_amount),
@@ -113,6 +115,10 @@ def _events(rows: pa.Table, meant: pa.Table) -> dict[str, Column]:
     }
 
 
+def _diagnoses(rows: pa.Table, meant: pa.Table) -> dict[str, Column]:
+    return {"admission_id": as_text(rows["hadm_id"]), "code": meant["code"], "system": meant["system"]}
+
+
 def convert(codes: Codes, markers: list[str], rows: pa.Table) -> dict[Kind, pa.Table]:
     """Rows by what they are. Those of the `markers` families describe stays, and were counted with them."""
     families = each_distinct(rows["code"], marker_family, pa.string())
@@ -120,10 +126,17 @@ def convert(codes: Codes, markers: list[str], rows: pa.Table) -> dict[Kind, pa.T
     rows = rows.filter(pc.invert(is_one_of(families, map(str.lower, markers))))
     numbered = pc.if_else(rows["numeric_value"].is_valid(), "yes", "")
     meant = describe([rows["code"], numbered], codes.meaning, Meaning._fields)
-    shared = {"patient_id": as_text(rows["subject_id"]), "time": rows["time"], "clock": rows["clock"]}
-    own: dict[Kind, dict[str, Column]] = {
-        "measurements": _measurements(rows, meant, codes),
-        "events": {"code": meant["code"], **_events(rows, meant)},
-        "diagnoses": {"admission_id": as_text(rows["hadm_id"]), "code": meant["code"], "system": meant["system"]},
+    # The row of a collection is counted among the events that are left out, but it completes a measurement.
+    completes = pc.if_else(is_one_of(meant["role"], [COLLECTION]), "measurements", meant["target"])
+    converted: dict[Kind, pa.Table] = {}
+    readers: dict[Kind, Callable[[pa.Table, pa.Table], dict[str, Column]]] = {
+        "measurements": partial(_measurements, codes),
+        "events": _events,
+        "diagnoses": _diagnoses,
     }
-    return {kind: pa.table(shared | columns).filter(pc.equal(meant["target"], kind)) for kind, columns in own.items()}
+    for kind, columns in readers.items():
+        needed = pc.or_(pc.equal(meant["target"], kind), pc.equal(completes, kind))
+        own, own_meant = rows.filter(needed), meant.filter(needed)
+        shared = {"patient_id": as_text(own["subject_id"]), "time": own["time"], "clock": own["clock"]}
+        converted[kind] = pa.table(shared | columns(own, own_meant)).filter(pc.equal(own_meant["target"], kind))
+    return converted

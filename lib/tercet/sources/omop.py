@@ -2,7 +2,6 @@
 
 import sys
 from functools import cached_property, partial
-from types import MappingProxyType
 
 import pyarrow as pa
 
@@ -45,12 +44,13 @@ _OPTIONAL = [name for name in _COLUMNS if name not in (*_REQUIRED, "visit_detail
 
 
 class OmopReader(Reader):
-    remedies = MappingProxyType({PASSED_OVER: "If such visits are admissions, add their concept to that setting."})
     _terms: dict[str, Term]
     """Found along with the stays, which is when there are workers to find them."""
 
     def __init__(self, settings: OmopSource) -> None:
         self._settings = settings
+        if settings.visit_concepts is None:  # What a study's own list passes over is its choice, and no fault.
+            self.remedies = {PASSED_OVER: "If such visits are admissions, list all the concepts of admissions there."}
 
     @cached_property
     def _folder(self) -> Folder:

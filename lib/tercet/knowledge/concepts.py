@@ -1,10 +1,12 @@
 """The concept dictionary: which names and ids mean which measurement, and in what unit."""
 
+import hashlib
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,7 @@ def is_no_name(text: str) -> bool:
     return _NO_NAME.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=16_384)
 def name_key(text: str) -> str:
     """A name without case, spaces or punctuation, except the marks that tell tests apart: %, # and ++."""
     text = unicodedata.normalize("NFKC", text).casefold()
@@ -113,6 +116,17 @@ class Dictionary:
         self._names = {name_key(text): name for name, c in self.concepts.items() for text in (c.label, name)}
         self._names |= {name_key(text): name for name, c in self.concepts.items() for text in c.aliases}
         self._names.pop("", None)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        return hashlib.sha256(json.dumps(self.to_dict()).encode()).digest()
+
+    def __eq__(self, other: object) -> bool:
+        """By content, so that the copies in stages and tasks share what a process has worked out about names."""
+        return isinstance(other, Dictionary) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
 
     @classmethod
     def load(cls, overrides: Mapping[str, Mapping[str, Any]] | None = None) -> "Dictionary":

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 from tercet.knowledge.concept import Concept, Spread
 from tercet.knowledge.concepts import Dictionary
@@ -11,6 +12,8 @@ from tercet.knowledge.names import BLOOD, VESSELS, narrowest
 from tercet.knowledge.unit_grammar import factor_between
 from tercet.knowledge.units import is_unit, normal_unit
 
+REMEMBERED = 50_000
+"""Decisions. Cleaning asks about each name at several steps, and a large hospital has some thousands."""
 _LOINC = re.compile(r"(?<![\w.-])(\d{3,6}-\d)(?![\w.-])")
 
 
@@ -169,7 +172,14 @@ def match(
     values: Spread | None = None,
 ) -> Match:
     """The concept of rows that say this, and why. `values` must come from training patients only."""
-    text, index = " ".join((name or "").split()), index_of(dictionary)
+    return _match(dictionary, " ".join((name or "").split()), specimen, loinc, unit, values)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _match(
+    dictionary: Dictionary, text: str, specimen: str | None, loinc: str | None, unit: str | None, values: Spread | None
+) -> Match:
+    index = index_of(dictionary)
     listed = dictionary.by_name(text)
     if index is None:
         return Match(listed, "listed name" if listed else "no concept has this name", text)
@@ -190,7 +200,7 @@ def match(
         found = _by_code(dictionary, index, code, reading, evidence)
     else:
         found = _by_name(dictionary, index, reading, evidence)
-    return replace(found, own_name=own_name, unit=reading.unit if found.concept else None)
+    return Match(found.concept, found.why, own_name, reading.unit if found.concept else None, found.unconfirmed)
 
 
 def _stated(dictionary: Dictionary, index: NameIndex, text: str, own_name: str, specimen: str | None) -> str | None:
@@ -203,6 +213,7 @@ def _stated(dictionary: Dictionary, index: NameIndex, text: str, own_name: str, 
     )
 
 
+@lru_cache(maxsize=REMEMBERED)
 def candidates(
     dictionary: Dictionary, name: str | None, *, specimen: str | None = None, loinc: str | None = None
 ) -> tuple[str, ...]:

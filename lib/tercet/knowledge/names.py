@@ -47,6 +47,7 @@ _WORD = re.compile(r"[^\W_]+|/")
 _LETTERS = {"s": "serum", "p": "plasma", "b": "blood", "fs": "serum", "fp": "plasma", "u": "urine", "ab": "arterial"}
 _SPECIMEN_LETTER = re.compile(r"^\s*(f?[sp]|b|u|ab)\s*[-_]|^\s*(u)\s|[,(]\s*([spbu])\W*$|[\s_-](u)\W*$", re.IGNORECASE)
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]|\(((?:[^()]|\(\d+\))+)\)")
+_UNIT_LIKE = re.compile(r"(?!\d+$)[^\s,(\[]+|.{0,20}(/| per |%).{0,20}|(deg\S*|mm|cm) ?\S+", re.IGNORECASE)
 _BREAK = re.compile(r"(?:,|\s|_|-)+(?:in\s+)?")
 
 
@@ -76,13 +77,20 @@ def with_specimen_spelled_out(text: str) -> str:
     return _SPECIMEN_LETTER.sub(lambda found: f" {_LETTERS[found[found.lastindex or 0].lower()]} ", text)
 
 
+def _may_be_unit(text: str) -> bool:
+    """A quick look, which spares most words the grammar: several words are a unit only as a quotient or as degrees."""
+    return bool(_UNIT_LIKE.fullmatch(text.strip()))
+
+
 def without_unit(text: str) -> Iterator[tuple[str, str]]:
     """Each way to take a unit out of a name: `Creatinine (µmol/L)`, `weight_lb`, `glucose_mg_dl`."""
     for found in _BRACKETED.finditer(text):
-        if is_unit(unit := found[1] or found[2]):
+        if _may_be_unit(unit := found[1] or found[2]) and is_unit(unit):
             yield f"{text[: found.start()]} {text[found.end() :]}", unit.strip()
     for found in _BREAK.finditer(text):
         tail = text[found.end() :].strip().replace("_per_", "/").replace("_", "/")
+        if not _may_be_unit(tail):
+            continue
         unit = tail if is_unit(tail) else re.sub(r"(?i)(?<=g)(?=[dm]?l$)|(?<=mol|meq)(?=l$)", "/", tail)
         # A letter alone is part of a name (`Protein S`), unless it is a temperature's.
         if is_unit(unit) and (len(unit) > 1 or unit in "CcFf"):

@@ -75,6 +75,8 @@ def normal_unit(text: str | None) -> str:
     return _spellings().get(plain, plain)
 
 
+@lru_cache(maxsize=4096)
 def is_unit(text: str | None) -> bool:
     """Whether the text is a unit that the grammar reads, or a listed spelling of one."""
-    return bool(parse_unit(text) or parse_unit(normal_unit(text))) and not (text or "").strip().isdecimal()
+    listed = _spellings().get(_plain(text or ""))
+    return bool(parse_unit(listed or text)) and not (text or "").strip().isdecimal()

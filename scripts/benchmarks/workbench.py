@@ -39,12 +39,13 @@ def measure(browser, triplets: int, decided: int) -> dict[str, float]:
         for place, pair in enumerate(pairs[triplets - decided :]):
             review.decide(*pair, True, place % 3 == 0, who="benchmark")
         review.save(f"{folder}/review.csv")
-        with serving(study) as address, browser.new_page() as page:
+        with serving(study) as served, browser.new_page() as page:
+            page.add_init_script("localStorage.setItem('who', 'benchmark')")
             began = time.perf_counter()
-            page.goto(address)
+            page.goto(f"{served.address}#triplets")
             page.wait_for_selector("#row-49")
             opened = 1000 * (time.perf_counter() - began)
-            page.wait_for_selector("#run span")
+            page.wait_for_selector("#run :is(span, a)")
             singles = [page.evaluate(TIME_KEY, ["y", False]) for _ in range(30)]
             events = [page.evaluate(TIME_KEY, ["N", True]) for _ in range(5)]
         if not Review.load(f"{folder}/review.csv").verdict(*pairs[29]):

@@ -12,7 +12,7 @@ from support.studies import run_study, small_study
 SCREENS = [{"width": 820, "height": 1180}, {"width": 1280, "height": 720}]
 OVERFLOWS = """() => [document.documentElement, ...document.querySelectorAll("header, main, .side")]
   .some((part) => part.scrollWidth > part.clientWidth) || document.documentElement.scrollHeight > innerHeight"""
-OUT_OF_REACH = """() => [...document.querySelectorAll("a, button, input, select, summary, [role=slider], [role=listbox]")]
+OUT_OF_REACH = """() => [...document.querySelectorAll("a, button, input, select, .edge, .list")]
   .filter((control) => control.tabIndex < 0).length"""
 
 
@@ -62,7 +62,7 @@ def test_a_newcomer_gives_her_name_learns_a_term_and_answers_by_keyboard_alone(v
     type_keys(page, "Ana Lima")
     press(tab_to(page, page.get_by_role("link", name="Open Triplets")), "Enter")
     expect(page.get_by_role("listbox")).to_be_focused()
-    press(page, "k", "y")
+    press(page, "y")
     assert [decision.who for decision in saved_review(ranked_study).decisions.values()] == ["Ana Lima"]
     expect(page.get_by_role("alert")).to_have_count(0)
     press(tab_to(page, page.get_by_role("button", name="triplets", exact=True)), "Enter")

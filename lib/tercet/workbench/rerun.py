@@ -8,8 +8,9 @@ import tempfile
 from contextlib import suppress
 from typing import IO, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, BackgroundTasks, Request
 
+from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.methods import stages_of
 from tercet.pipeline.plan import Step, plan
@@ -85,8 +86,13 @@ def is_running(request: Request) -> bool:
 def begin(workspace: Workspace, request: Request, evaluate: bool = False) -> None:
     with workspace.editing():
         if not is_running(request):
-            run_log.note_run(workspace)
             request.app.state.rerun = Rerun(workspace, evaluate)
+
+
+def _note_run(workspace: Workspace) -> None:
+    """A run that cannot be summarised must not keep the next from starting. The Results page says what is wrong."""
+    with suppress(InputError, OSError):
+        run_log.note_run(workspace)
 
 
 @router.get("/stamp")
@@ -101,16 +107,16 @@ def stamp(workspace: TheWorkspace, request: Request) -> str:
 
 
 @router.get("")
-def status(workspace: TheWorkspace, request: Request) -> dict[str, Any]:
+def status(workspace: TheWorkspace, request: Request, afterwards: BackgroundTasks) -> dict[str, Any]:
     rerun: Rerun | None = request.app.state.rerun
     if rerun and rerun.running:
         return {"running": True, **rerun.progress()}
-    run_log.note_run(workspace)
+    afterwards.add_task(_note_run, workspace)
     outdated = [step.stage.name for step in _outdated(workspace.study)]
     return {"running": False, "stages": outdated, "failure": rerun.failure(workspace) if rerun else None}
 
 
 @router.post("")
-def start(workspace: TheWorkspace, request: Request) -> dict[str, Any]:
+def start(workspace: TheWorkspace, request: Request, afterwards: BackgroundTasks) -> dict[str, Any]:
     begin(workspace, request)
-    return status(workspace, request)
+    return status(workspace, request, afterwards)

@@ -3,7 +3,7 @@
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { change } from "./server.js";
+import { change, complain, status } from "./server.js";
 import { kept, remember } from "./session.js";
 
 /**
@@ -67,10 +67,6 @@ export class Field {
     remember();
   }
 
-  refuse(refusal) {
-    refusals.set(this.id, refusal);
-  }
-
   discard() {
     discard(this.id);
   }
@@ -81,27 +77,11 @@ export class Field {
     refusals.delete(this.id);
   }
 
-  /** Save the present text with `work(save, text, over)`. Whatever is typed meanwhile stays a draft. */
+  /** Save the present text with `work(save, text, over)`. */
   send(work) {
-    const { id, text } = this;
-    if (!this.changed || this.clashes || sending.get(id)?.at(-1) === text) return;
-    const over = [...this.draft.over];
-    // If the answer is lost, in a reload for instance, the text may have been saved all the same.
-    this.draft.over.push(text);
-    sending.set(id, [...(sending.get(id) ?? []), text]);
-    refusals.delete(id);
-    remember();
-    change(null, async (save) => {
-      try {
-        await work(save, text, over);
-        if (drafts[id]) Object.assign(drafts[id], { settled: drafts[id].text === text, over: [...sending.get(id)] });
-      } catch (refusal) {
-        if (drafts[id]?.text === text) refusals.set(id, refusal);
-        throw refusal;
-      } finally {
-        sending.get(id).shift();
-      }
-    });
+    if (!this.changed || this.clashes) return;
+    const [text, over] = [this.text, [...this.draft.over]];
+    sendTogether([this], (save) => work(save, text, over));
   }
 
   /** The attributes that tie an input to this field and to its remark. */
@@ -126,20 +106,45 @@ export class Field {
     if (this.clashes) {
       const keep = () => {
         this.insist();
-        commit?.(false);
+        commit(false);
       };
       const theirs = this.saved ? `“${show(this.saved)}”` : "nothing";
       return say("fault", `Not saved. It was changed elsewhere to ${theirs}.`, button("Keep mine", keep), giveUp("Take theirs"));
     }
     if (isSending(this.id)) return say("waiting", "Saving…");
-    if (!this.refusal) return commit && say("waiting", "Not saved yet. Enter saves it.");
+    if (!this.refusal) return say("waiting", "Not saved yet. Enter saves it.");
     const { kind, message } = this.refusal;
     if (kind === "doubt") return say("doubt", `Not saved yet. ${message}`, button("Save anyway", () => commit(true)), giveUp("Discard"));
-    return say("fault", `Not saved. ${message}`, commit && kind !== "error" && button("Try again", () => commit(false)), commit && giveUp("Discard"));
+    return say("fault", `Not saved. ${message}`, kind !== "error" && button("Try again", () => commit(false)), giveUp("Discard"));
   }
+}
+
+/** Save several fields as one change, with `work(save)`. Whatever is typed meanwhile stays a draft. */
+export function sendTogether(fields, work) {
+  const sent = fields.map(({ id, text }) => [id, text]);
+  if (sent.every(([id, text]) => sending.get(id)?.at(-1) === text)) return;
+  for (const [id, text] of sent) {
+    // If the answer is lost, in a reload for instance, the text may have been saved all the same.
+    drafts[id].over.push(text);
+    sending.set(id, [...(sending.get(id) ?? []), text]);
+    refusals.delete(id);
+  }
+  remember();
+  change(null, async (save) => {
+    try {
+      await work(save);
+      for (const [id, text] of sent) if (drafts[id]) Object.assign(drafts[id], { settled: drafts[id].text === text, over: [...sending.get(id)] });
+    } catch (refusal) {
+      for (const [id, text] of sent) if (drafts[id]?.text === text) refusals.set(id, refusal);
+      throw refusal;
+    } finally {
+      for (const [id] of sent) sending.get(id).shift();
+    }
+  });
 }
 
 /** The cause of these refusals has gone. */
 export function forgetRefusals(kind) {
   for (const [id, refusal] of refusals) if (refusal.kind === kind) refusals.delete(id);
+  for (const [subject, problem] of status.problems) if (problem.kind === kind) complain(subject, `Not saved: ${subject}. Please repeat it.`);
 }

@@ -115,6 +115,7 @@ function afterSaving(work) {
 
 function print() {
   const sheet = window.open();
+  sheet.addEventListener("load", () => sheet.location.protocol === location.protocol && sheet.print());
   afterSaving(() => (sheet.location = new URL("api/patterns/checklist", location.href)));
 }
 

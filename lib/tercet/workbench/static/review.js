@@ -69,7 +69,7 @@ export async function undo(show, sure = false) {
     say(`Undone: ${counted(saved.undone, "triplet")}.${saved.left ? ` Left as changed elsewhere: ${saved.left}.` : ""}`);
     show(saved.triplet);
   });
-  if (refusal?.kind === "doubt") complain("the undo", `Not undone. ${refusal.message}`, ["Skip this step", () => undo(show, true)]);
+  if (refusal?.kind === "doubt") complain("the undo", `Not undone. ${refusal.message}`, { action: ["Skip this step", () => undo(show, true)] });
 }
 
 const fieldAbout = (about) => new Field(about.subject, review.decisions.get(about.subject).note, about);

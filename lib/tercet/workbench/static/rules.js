@@ -2,10 +2,10 @@
 
 import { button, numberInput, numberMeaning, side, table } from "./controls.js";
 import { h } from "./dom.js";
-import { Field } from "./drafts.js";
+import { Field, sendTogether } from "./drafts.js";
 import { counted, fixed, moved, numberText, percent, readNumber, whole } from "./format.js";
 import { Trial } from "./pauses.js";
-import { change, get, post, say, status } from "./server.js";
+import { get, post, say, status } from "./server.js";
 import { term } from "./terms.js";
 
 const share = (number) => percent(number, 1);
@@ -17,8 +17,6 @@ const FIGURES = [
 ];
 const trial = new Trial((values) => post("rules/try", { values }));
 let page;
-/** The last refusal, with the values that it was about. */
-let refused = null;
 
 const thresholdsIn = (condition) => (condition.name ? [condition] : (condition.parts ?? []).flatMap(thresholdsIn));
 const thresholds = () => page.rules.flatMap(({ when }) => thresholdsIn(when));
@@ -44,13 +42,12 @@ function assess() {
   return { fields, values, errors, canSave, doubts: tried?.doubts ?? {}, effect: blocked ? null : tried?.effect };
 }
 
-async function store({ values, canSave }, sure = false) {
+function store({ fields, values, canSave }, sure = false) {
   if (!canSave) return;
-  const refusal = await change(null, async (save) => {
+  sendTogether(fields, async (save) => {
     page = await save("rules", { values, sure, seen: page.seen });
     say("Saved the thresholds. Run the study to fit the model to them.");
   });
-  refused = refusal && { refusal, about: JSON.stringify(values) };
 }
 
 function threshold(condition, draft) {
@@ -64,7 +61,7 @@ function threshold(condition, draft) {
       numberInput(input, (typed) => field.type(typed), { onEnter: () => store(draft) }),
       unit, patient_limit && h("span", { class: "soft small" }, "or the patient’s own limit"),
       field.changed && h("span", { class: "was" }, `saved: ${value}`)),
-    field.remark() ?? remark,
+    field.clashes ? field.remark(() => store(assess())) : remark,
   ];
 }
 
@@ -93,8 +90,8 @@ const ruleList = (draft) =>
       h("tbody", {}, page.rules.map((rule) => ruleRow(rule, draft)))));
 
 function refusalOf(draft) {
-  const { kind, message } = refused?.about === JSON.stringify(draft.values) ? refused.refusal : {};
-  if (!kind || (kind === "offline" && !status.offline)) return null;
+  if (!draft.fields.length || draft.fields.some((field) => !field.refusal || field.clashes)) return null;
+  const { kind, message } = draft.fields[0].refusal;
   const advice = kind === "conflict" ? " The page now shows them, with your changes on top. Look, and save again." : "";
   return h("div", { class: `remark ${kind === "doubt" ? "doubt" : "fault"}` },
     h("span", { role: "alert" }, `Not saved. ${message}${advice}`), kind === "doubt" && button("Save anyway", () => store(draft, true)));

@@ -85,7 +85,7 @@ export function change(subject, work) {
       status.problems.delete(subject);
     } catch (error) {
       if (!(error instanceof Refusal)) reportError(error);
-      if (subject !== null) complain(subject, `Not saved: ${subject}. ${error.message}`);
+      if (subject !== null) complain(subject, `Not saved: ${subject}. ${error.message}`, { kind: error.kind });
       if (["conflict", "doubt"].includes(error.kind)) document.dispatchEvent(new Event("outdated"));
       return error;
     } finally {
@@ -95,9 +95,9 @@ export function change(subject, work) {
   });
 }
 
-/** `action` is a label and a function, offered beside the message. */
-export function complain(subject, text, action) {
-  status.problems.set(subject, { text, action });
+/** `kind` is the refusal's. `action` is a label and a function, offered beside the message. */
+export function complain(subject, text, { kind, action } = {}) {
+  status.problems.set(subject, { text, kind, action });
   status.said = "";
   redraw();
 }
@@ -105,7 +105,6 @@ export function complain(subject, text, action) {
 export function say(text) {
   status.said = text;
   clearTimeout(fading);
-  fading = setTimeout(() => say(""), SAID_FOR_MS);
-  if (!text) clearTimeout(fading);
+  if (text) fading = setTimeout(() => say(""), SAID_FOR_MS);
   redraw();
 }

@@ -113,7 +113,7 @@ function obey({ key, shift }) {
   else if (key === "c") answer(chosen, { could_affect: null, matters: null });
   else {
     (shift ? answerEvent : answer)(chosen, ANSWERS[key]);
-    move(1);
+    if (user.name && !status.offline) move(1);
   }
 }
 

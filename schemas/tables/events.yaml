@@ -8,7 +8,7 @@ columns:
   time: {type: timestamp, required: true, comment: "When it happened. With only a date, that day's last second."}
   date_only: {type: boolean, required: true, comment: Whether the source gave only a date.}
   available_time: {type: timestamp, comment: "When it was recorded, where the source says."}
-  end_time: {type: timestamp, comment: "When an infusion, order or procedure ended, where the source says."}
+  end_time: {type: timestamp, comment: "When an infusion, order or procedure ended, where the source says. A bare rate lasts until a later one is known, within a limit."}
   amount: {type: double, comment: "How much was given or ordered, in `amount_unit`."}
   amount_unit: {type: string, comment: "The same for all rows of one drug."}
   rate: {type: double, comment: "How fast it ran from `time` on, in `rate_unit`."}

@@ -5,6 +5,7 @@ import pytest
 from support.cleaning import Cleaned, row
 from support.wards import at
 from tercet.cleaning.reasons import REPEAT, STOPPED_FIRST, UNUSABLE_END
+from tercet.sources.codes import STOPS_INFUSION
 
 
 def given(hours=1, name="furosemide", kind="administration", **more):
@@ -72,6 +73,16 @@ def test_an_order_stopped_before_it_started_is_left_out_and_a_dose_only_loses_it
     assert cleaned.rows("events", "time", "end_time") == [(6, None), (7, None)]
     assert cleaned.counts("drugs")[STOPPED_FIRST] == 1
     assert [found.rows for found in cleaned.result.account.findings if found.finding == UNUSABLE_END] == [2]
+
+
+def test_a_rate_lasts_until_a_later_one_is_known_and_no_longer_than_the_limit():
+    """So whether it runs at any time depends only on the rows that were known by then."""
+    drip = {"name": "norepinephrine", "rate": 0.1, "rate_unit": "mcg/kg/min"}
+    events = [given(1, **drip), given(2, **drip, available_time=at(4)), given(3, **drip), given(20, **drip)]
+    events += [given(21, "norepinephrine", skip=STOPS_INFUSION), given(30, **drip, end_time=at(40))]
+    events += [given(4, "propofol", rate=20, rate_unit="mcg/kg/min"), given(5, **drip, patient=1)]
+    found = Cleaned(events=events).rows("events", "time", "end_time")
+    assert found == [(1, 3), (2, 3), (3, 7), (20, 21), (30, 40), (4, 8), (5, 9)]
 
 
 def test_unrecognised_drugs_are_listed():

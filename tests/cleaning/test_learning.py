@@ -63,6 +63,10 @@ def test_values_that_fit_only_another_unit_are_converted_with_a_note(name, value
     assert f"{name} as " in note and "(13 rows)" in note
 
 
+def test_one_patients_high_values_are_illness_and_not_another_unit():
+    assert Cleaned([row(hour, "bilirubin", 17) for hour in range(9)]).rows("measurements", "value") == [17] * 9
+
+
 def test_values_that_fit_the_expected_unit_are_left_alone_whatever_test_patients_have():
     cleaned = Cleaned([*everyone("glucose", 110), *(row(hour, "glucose", 20, 99) for hour in range(50))])
     assert set(cleaned.rows("measurements", "value")) == {110, 20}
@@ -71,11 +75,11 @@ def test_values_that_fit_the_expected_unit_are_left_alone_whatever_test_patients
 @pytest.mark.parametrize(
     "readings",
     [
-        [row(hour, "bilirubin", 17) for hour in range(PATIENTS)],
+        [row(hour, "creatinine", 88) for hour in range(PATIENTS)],
         [*everyone("bilirubin", 17), *everyone("bilirubin", 0.9, unit="mg/dL", time="2150-05-02 03:00")],
         everyone("glucose", 90_000, loinc="2345-7"),
     ],
-    ids=["one patient, who may be ill", "other rows state another unit", "no unit fits"],
+    ids=["too few patients to choose a unit", "other rows state another unit", "no unit fits"],
 )
 def test_values_whose_unit_is_in_doubt_are_held_back(readings):
     cleaned = Cleaned(readings)

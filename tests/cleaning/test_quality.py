@@ -68,6 +68,10 @@ def test_a_reader_says_which_of_its_reasons_are_faults_and_which_routine():
     assert note == "7% of labs (1 of 14 rows) was left out: smudged. Wipe it."
 
 
+def test_a_reading_counts_for_each_of_two_overlapping_stays():
+    assert Cleaned([row(9, "sodium", 140)], stays=[stay(0), stay(1, patient_id="0", start=at(5))]).notes == []
+
+
 def test_stays_with_no_reading_and_unusable_stays_are_said():
     stays = [*map(stay, range(PATIENTS)), stay(20), stay(21, end=at(-3)), stay(22, start=None)]
     notes = " ".join(Cleaned(everyone("sodium", 140), stays=stays).notes)

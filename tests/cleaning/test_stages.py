@@ -2,19 +2,24 @@
 
 import pytest
 
+from support.inline import InlineWorkers
 from support.studies import run_study, write_tables
-from support.wards import reading, stay
+from support.wards import at, event, reading, rows, stay
 from tercet.cleaning.raw_rows import RowReader
 from tercet.errors import InputError
+from tercet.pipeline.context import Context
+from tercet.pipeline.load import load_stages_with
 from tercet.pipeline.load.preview import preview
+from tercet.pipeline.load.stage import preparation
+from tercet.pipeline.runner import run_stages
 from tercet.study.load import parse_study
 
 
 def source(folder, count=8, value="1"):
     """Each patient writes `marker` in a unit of their own, and the last one's is the commonest."""
     numbers = range(1, count + 1)
-    rows = [reading(hour, "marker", value, unit=f"u{n}", patient_id=n) for n in numbers for hour in range(1, n + 1)]
-    return {"source": write_tables(folder, stays=[stay(n, outcome=n % 2) for n in numbers], measurements=rows)}
+    own = [reading(hour, "marker", value, unit=f"u{n}", patient_id=n) for n in numbers for hour in range(1, n + 1)]
+    return {"source": write_tables(folder, stays=[stay(n, outcome=n % 2) for n in numbers], measurements=own)}
 
 
 def test_another_seed_or_split_reads_no_row_and_learns_anew(tmp_path, monkeypatch):
@@ -51,3 +56,32 @@ def test_most_of_a_table_lost_stops_after_load_and_in_check(tmp_path):
     with pytest.raises(InputError, match=r"80% of .* was lost"):
         preview(study)
     assert run_study(tmp_path, settings | {"max_lost": 0.9}, "quality").notes == run.notes
+
+
+def test_new_data_is_cleaned_as_the_model_says_in_either_format(tmp_path):
+    def ward(folder, glucose, creatinine):
+        patients = range(1, 21)
+        values = {"glucose": glucose, "creatinine": creatinine}
+        readings = [
+            reading(1, name, value, patient_id=n, available_time=at(0))
+            for n in patients
+            for name, value in values.items()
+        ]
+        doses = [event(2, "furosemide", amount=amount, amount_unit="mg") for amount in (20, 40)]
+        stays = [stay(n, outcome=n % 2) for n in patients]
+        return {"source": write_tables(tmp_path / folder, stays=stays, measurements=readings, events=doses)}
+
+    def cleaned(settings, prepared):
+        run = run_stages(parse_study(settings, tmp_path / "new"), load_stages_with(prepared), InlineWorkers())
+        return rows(run, "measurements", "concept", "value", "available_time"), rows(run, "events", "amount"), run.notes
+
+    settings = ward("old", 6, 1)
+    run = run_study(tmp_path / "old", settings, "load")
+    prepared = preparation(Context(parse_study(settings, tmp_path / "old"), InlineWorkers(), run, run.stages["load"]))
+
+    readings, doses, notes = cleaned(ward("new", 5, 30), prepared)
+    assert (readings, doses) == ([("glucose", pytest.approx(90, abs=0.2), pytest.approx(24, abs=0.001))], [20, 40])
+    assert any("100% of creatinine (20 rows). Give the unit" in note for note in notes)
+
+    first_format = {name: prepared[name] for name in ("dictionary", "event_names")} | {"learned": {}}
+    assert cleaned(ward("new", 50, 30), first_format)[:2] == ([("creatinine", 30, 0), ("glucose", 50, 0)], [None])

@@ -9,7 +9,7 @@ import pyarrow as pa
 from support.wards import START, at
 from tercet.pipeline.load.preview import clean_in_memory
 from tercet.sources.reader import Feed
-from tercet.sources.stay_rows import settle_stays
+from tercet.sources.stay_rows import usable_stays
 from tercet.store.contracts import contract
 from tercet.study.load import parse_study
 
@@ -59,7 +59,7 @@ class Cleaned:
             for name, kind, rows in (("labs", "measurements", readings), ("drugs", "events", events))
             if rows
         ]
-        study, found = parse_study(_STUDY | settings), settle_stays(table, "stays")
+        study, found = parse_study(_STUDY | settings), usable_stays(table, "stays")
         self.result = clean_in_memory(study, _Reader(**reader or {}), found, heads)
         self.notes, self.learned = self.result.notes, self.result.rules.learned
 

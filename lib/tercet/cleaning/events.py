@@ -6,7 +6,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.arrays import ALWAYS, decode, encode, encode_rows, run_bounds, sort_order, to_timestamps
+from tercet.arrays import (
+    ALWAYS,
+    NEVER,
+    decode,
+    encode,
+    encode_rows,
+    run_bounds,
+    run_heads,
+    sort_order,
+    timed_key,
+    to_timestamps,
+)
 from tercet.cleaning import reasons
 from tercet.cleaning.labels import Label, folded, label_column, labels_of
 from tercet.cleaning.midnights import at_midnight, earlier_that_day, place_later_times, place_times, to_day_end
@@ -14,7 +25,9 @@ from tercet.cleaning.raw_columns import column, identify, read_time, read_times,
 from tercet.cleaning.row_filter import RowFilter, repeats, series_key
 from tercet.cleaning.rules import Rules, event_kind
 from tercet.cleaning.stay_index import BucketStays, StayIndex
+from tercet.days import HOUR
 from tercet.knowledge.doses import RAW_COLUMNS, convert_doses
+from tercet.sources.codes import STOPS_INFUSION
 from tercet.sources.reader import Feed
 from tercet.store.workers import Outputs, Parcels
 
@@ -32,6 +45,10 @@ def _dose_text(cells: pa.ChunkedArray, feed: Feed, *, is_number: bool) -> pa.Dic
 
 
 def read_events(rows: pa.Table, feed: Feed, index: StayIndex, zone: str | None) -> Parcels:
+    # A row that stops an infusion is no event, but goes to its bucket to end the one before it.
+    stops = pc.equal(column(rows, "skip"), STOPS_INFUSION).fill_null(False)
+    if pc.any(stops).as_py():
+        rows = rows.drop_columns("skip").append_column("skip", pc.if_else(stops, None, rows["skip"]))
     row_filter = RowFilter(len(rows))
     placed = identify(row_filter, rows, index) | read_times(row_filter, rows, feed, zone)
     codes, keys = encode_rows(*text_columns(rows, "clock", "code", "name", "kind", "route"))
@@ -42,7 +59,7 @@ def read_events(rows: pa.Table, feed: Feed, index: StayIndex, zone: str | None) 
     end, _ = read_time(rows, "end_time", feed, zone)
     row_filter.remark(column(rows, "end_time").is_valid().to_numpy() & (end == ALWAYS), reasons.UNUSABLE_END)
     doses = {name: _dose_text(column(rows, name), feed, is_number=not name.endswith("_unit")) for name in RAW_COLUMNS}
-    events = pa.table({**placed, "label": label_column(codes, labels), "end": end, **doses})
+    events = pa.table({**placed, "label": label_column(codes, labels), "end": end, "stops": stops, **doses})
     yield from send("events", events, row_filter, index, time=rows["time"])
 
 
@@ -57,6 +74,20 @@ def _ends(
     row_filter.drop(reversed_ & is_order, reasons.STOPPED_FIRST)
     row_filter.remark(reversed_, reasons.UNUSABLE_END)
     return np.where(reversed_, ALWAYS, end)
+
+
+def _rates_replaced(key: np.ndarray, time: np.ndarray, known: np.ndarray, sets_rate: np.ndarray) -> np.ndarray:
+    """For each row that sets a rate, when a later one of its drug was first known. `key` is their `series_key`."""
+    rows = np.flatnonzero(sets_rate)
+    rows = rows[np.argsort(key[rows], kind="stable")]
+    drug = np.cumsum(run_heads(key[rows] - time[rows]))
+    drug_start = timed_key(drug, np.zeros(len(rows), np.int64))
+    first_known = np.minimum.accumulate((drug_start + known[rows])[::-1])[::-1]
+    following = np.searchsorted(key[rows], key[rows], "right")
+    has_later = np.append(drug, 0)[following] == drug
+    replaced = np.full(len(key), NEVER)
+    replaced[rows[has_later]] = first_known[following[has_later]] - drug_start[has_later]
+    return replaced
 
 
 def _doses(
@@ -101,15 +132,22 @@ def clean_events(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
     name, kind = decode(codes, names), decode(codes, kinds.tolist())
     row_filter.drop(name.is_null().to_numpy(zero_copy_only=False), reasons.CARRIER)
 
+    patient, named_stay, stops = (rows[column].to_numpy() for column in ("patient", "stay", "stops"))
     end, doses, identity = np.full(len(rows), ALWAYS), {}, [np.ones(len(rows), bool)]
     if rules.format > 1:
         available, end = (place_later_times(rows, column, *clocks) for column in ("available", "end"))
         end = _ends(row_filter, end, time, dated, (kinds == "prescription")[codes], rules.zone)
-        doses = _doses(rows, codes, labels, names, rules)
+        doses, is_given = _doses(rows, codes, labels, names, rules), (kinds == "administration")[codes]
+        sets_rate = row_filter.kept & is_given & (stops | rows["rate"].is_valid().to_numpy())
+        if (is_open := sets_rate & (end == ALWAYS) & rows["amount"].is_null().to_numpy()).any():
+            # Without the limit, that a rate still ran would tell that another row was yet to come.
+            limit = time + np.array([rules.tables[label.table].rate_holds_hours for label in labels])[codes] * HOUR
+            replaced = _rates_replaced(series_key(patient, name, time), time, np.maximum(time, available), sets_rate)
+            end = np.where(is_open, np.minimum(replaced, limit), end)
         item = encode(pa.array([label.item for label in labels], pa.string()))[0][codes]
-        identity = _dose_identity(rows, doses, end, item, (kinds == "administration")[codes])
+        identity = _dose_identity(rows, doses, end, item, is_given)
 
-    patient, named_stay = rows["patient"].to_numpy(), rows["stay"].to_numpy()
+    row_filter.drop(stops, STOPS_INFUSION)
     key = series_key(patient, name, 2 * time + dated)
     # Among equal rows the one known first is kept, and then the one that lasts longest.
     order = sort_order(key, *identity, available, ~end, encode(kind)[0], named_stay, codes)

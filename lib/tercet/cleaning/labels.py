@@ -76,6 +76,7 @@ class Conventions:
     pads_dates: bool = False
     midnight_is_date: bool | None = None
     required: bool = False
+    rate_holds_hours: int = Feed.rate_holds_hours
     decimal: str | None = "."
 
     @classmethod

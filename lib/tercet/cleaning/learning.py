@@ -27,6 +27,8 @@ from tercet.knowledge.mapping import candidates
 
 FEWEST_PATIENTS = 5
 """The values of fewer may be far from typical because these patients are ill, and not because of the unit."""
+FEWEST_NEW_PATIENTS = 20
+"""It takes more to overrule a saved model."""
 
 
 def _most_common(answers: Iterable[tuple[str | None, str | None, int]]) -> dict[str, str]:
@@ -58,23 +60,26 @@ def _reaches(spread: np.ndarray | None, limits: tuple[float, float] | None) -> b
 
 def _evident_unit(rules: Rules, label: Label, concept: str, spread: Spread, patients: int) -> str | None:
     """The unit of rows that state none: None where the expected one will do, and `UNDECIDED` where none is safe."""
-    dictionary, usual, values = rules.dictionary, rules.usual_unit(label), np.array(spread)
+    dictionary, usual, values = rules.dictionary, rules.unit(label, rules.named(label)), np.array(spread)
     entry, expected = dictionary.concepts[concept], dictionary.convert(concept, label.item_key, usual, values)
-    if entry.by_magnitude or expected is None or (usual and patients < FEWEST_PATIENTS):
+    if entry.by_magnitude or expected is None:
         return None
     fitting = dictionary.likely_units(concept, spread)
     converted = {unit: dictionary.convert(concept, label.item_key, unit, values) for unit in fitting}
     if any(other is not None and np.allclose(other, expected) for other in converted.values()):
         return None
-    if not fitting:
-        return None if not entry.plausible or entry.plausible[0] <= expected[1] <= entry.plausible[1] else UNDECIDED
+    if not fitting or patients < FEWEST_PATIENTS:
+        is_plausible = not entry.plausible or entry.plausible[0] <= expected[1] <= entry.plausible[1]
+        return None if is_plausible else UNDECIDED
     # A creatinine of 90 could be in mg/L, but then no patient's would be normal.
     fitting = [unit for unit, other in converted.items() if _reaches(other, entry.normal)] or fitting
     # Where the item's other rows state another unit, the two kinds of evidence disagree.
-    return fitting[0] if len(fitting) == 1 and patients >= FEWEST_PATIENTS and not usual else UNDECIDED
+    return fitting[0] if len(fitting) == 1 and not usual else UNDECIDED
 
 
-def _missing_units(rules: Rules, evidence: Evidence, names: dict[Label, Named]) -> dict[str, str]:
+def _missing_units(
+    rules: Rules, evidence: Evidence, names: dict[Label, Named], fewest_patients: int = 1
+) -> dict[str, str]:
     groups: dict[tuple[str, str], list[Label]] = {}
     for label, named in names.items():
         if named.concept in rules.dictionary.concepts and not named.unit and rules.tables[label.table].keep_unknown:
@@ -82,7 +87,11 @@ def _missing_units(rules: Rules, evidence: Evidence, names: dict[Label, Named]) 
     units = {}
     for (item, concept), group in groups.items():
         spread, patients = evidence.spread(group), max(evidence.patients[label] for label in group)
-        if spread and (unit := _evident_unit(rules, group[0], concept, spread, patients)):
+        if (
+            spread
+            and patients >= fewest_patients
+            and (unit := _evident_unit(rules, group[0], concept, spread, patients))
+        ):
             units[item] = unit
     return units
 
@@ -104,3 +113,10 @@ def learn(rules: Rules, evidence: Evidence) -> Rules:
         MISSING_UNIT: _missing_units(rules, evidence, names),
     }
     return replace(rules, learned={fact: answers for fact, answers in (rules.learned | more).items() if answers})
+
+
+def with_doubtful_units_held(rules: Rules, new_data: Evidence) -> Rules:
+    """New data teaches a model nothing, but values with no unit that do not fit the model's are held back."""
+    names = {label: rules.named(label) for label in new_data.rows if label.kind == "measurements"}
+    doubtful = dict.fromkeys(_missing_units(rules, new_data, names, FEWEST_NEW_PATIENTS), UNDECIDED)
+    return replace(rules, learned=rules.learned | {MISSING_UNIT: rules.learned.get(MISSING_UNIT, {}) | doubtful})

@@ -105,8 +105,8 @@ def _converted(
             value[own] = converted
             if (entry := rules.dictionary.concepts.get(concept or "")) and entry.plausible:
                 implausible[own] = (converted < entry.plausible[0]) | (converted > entry.plausible[1])
-    undecided = np.array([rules.unit(label, named) == UNDECIDED and not named.unit for label, named, _ in variants])
-    row_filter.drop(undecided[codes], reasons.UNIT_NEEDED, reject=True)
+    undecided = [rules.unit(label, named) == UNDECIDED and not named.unit for label, named, _ in variants]
+    row_filter.drop(_each_row(undecided, codes), reasons.UNIT_NEEDED, reject=True)
     row_filter.drop(np.isnan(value), reasons.UNKNOWN_UNIT, reject=True)
     row_filter.drop(implausible | (np.abs(value) > np.finfo(np.float32).max), reasons.IMPLAUSIBLE, reject=True)
     return value + 0.0
@@ -119,11 +119,8 @@ def _replaced(draw_heads: np.ndarray, available: np.ndarray) -> np.ndarray:
     return np.repeat(following[: len(first)], length)
 
 
-def _two_values(order: np.ndarray, key: np.ndarray, version: np.ndarray, item: np.ndarray) -> np.ndarray:
-    """The positions of the rows that follow another of the same item, time and version."""
-    tied = np.flatnonzero(~run_heads(key[order]))
-    row, before = order[tied], order[tied - 1]
-    return row[(item[row] == item[before]) & (version[row] == version[before])]
+def _each_row(of_label: Sequence[bool], codes: np.ndarray) -> np.ndarray:
+    return np.array(of_label)[codes] if any(of_label) else np.zeros(len(codes), bool)
 
 
 def clean_readings(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
@@ -141,16 +138,16 @@ def clean_readings(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
     names = [rules.named(label) for label in labels]
     variant, variants = _variants(rows, codes, labels, names, rules)
     concept = decode(variant, [None if labels[code].concept == SPECIMEN else name for code, name in variants])
-    row_filter.drop(np.array([named.concept is None for named in names])[codes], reasons.UNKNOWN)
-    row_filter.drop(np.array([name is None for _, name in variants])[variant], reasons.NOT_BLOOD)
+    row_filter.drop(_each_row([named.concept is None for named in names], codes), reasons.UNKNOWN)
+    row_filter.drop(_each_row([name is None for _, name in variants], variant), reasons.NOT_BLOOD)
     described = [(labels[code], names[code], name) for code, name in variants]
     value = _converted(row_filter, rows["value"].to_numpy(), variant, described, rules)
 
     patient, named_stay = rows["patient"].to_numpy(), rows["stay"].to_numpy()
-    revisable = np.array([rules.tables[label.table].revisions for label in labels])[codes]
+    revisable = _each_row([rules.tables[label.table].revisions for label in labels], codes)
     item = encode(pa.array([label.item_key for label in labels]))[0][codes]
     concepts = rules.dictionary.concepts
-    is_amount = np.array([name in concepts and concepts[name].additive for _, name in variants])[variant]
+    is_amount = _each_row([name in concepts and concepts[name].additive for _, name in variants], variant)
     # Two drains that gave 100 mL at one time gave 200 mL, and the versions of a revised result are not repeats either.
     version = np.where(revisable, available, 0)
     identity = (revisable, version, value, np.where(is_amount, item, 0))
@@ -162,12 +159,13 @@ def clean_readings(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
     row_filter.drop(repeated, reasons.REPEAT)
     order = order[~repeated[order]]
 
-    stay = stays.place(patient[order], named_stay[order], time[order])
+    patient, taken = patient[order], time[order]
+    stay = stays.place(patient, named_stay[order], taken)
     measurements = {
-        "patient_id": decode(patient[order], stays.patient_ids),
+        "patient_id": decode(patient, stays.patient_ids),
         "stay_id": decode(stay, stays.stay_ids),
         "concept": concept.take(order),
-        "time": to_timestamps(time[order]),
+        "time": to_timestamps(taken),
         "date_only": dated[order],
         "available_time": to_timestamps(available[order]),
         "value": value[order],
@@ -177,10 +175,9 @@ def clean_readings(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
         replaced = _replaced(run_heads(key[order], revisable[order]), version[order])
         measurements["replaced_time"] = to_timestamps(replaced)
     yield "measurements", pa.table(measurements)
-    yield "measured", pa.table({"stays": [np.count_nonzero(np.bincount(stay + 1)[1:])]})
+    yield "measured", pa.table({"stays": [stays.count_with_rows(patient, taken, stay)]})
 
-    second = _two_values(order, key, version, item)
-    row_filter.remark(second[~(dated[second] | is_amount[second])], reasons.TWO_VALUES)
+    row_filter.remark(repeats(order, key, (item, version)) & ~dated & ~is_amount, reasons.TWO_VALUES)
     row_filter.remark(order[stay < 0], reasons.OUTSIDE)
     row_filter.remark((available != ALWAYS) & (available < time) & ~dated, reasons.EARLY_RESULT)
     yield "counts", row_filter.counts(rows["label"].combine_chunks(), concept)

@@ -2,6 +2,7 @@
 
 from tercet.knowledge.values import EMPTY, NOT_A_NUMBER, REDACTED
 from tercet.sources import stay_rows
+from tercet.sources.codes import STOPS_INFUSION
 
 LEFT_OUT, REJECTED, ODD = "left out", "rejected", "odd"
 """The fates of a row, beside being used."""
@@ -72,6 +73,7 @@ OF_TABLES = {
 ROUTINE = frozenset(
     {
         CARRIER,
+        STOPS_INFUSION,
         NOT_TESTABLE,
         NOT_BLOOD,
         "has no stay",
@@ -80,11 +82,9 @@ ROUTINE = frozenset(
         "not recorded as given",
         "not intensive care",
         "outpatient or other short visit",
-        "continues an ICU stay",
         "the end of an event",
         "gives a result's time of collection",
         "coded for billing",
-        "not a culture",
         "the weight for a dose",
         "not a reading",
         "neither a reading, a drug, a procedure nor a diagnosis",

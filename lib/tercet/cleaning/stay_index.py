@@ -103,14 +103,28 @@ class BucketStays:
 
     def place(self, patient: np.ndarray, named: np.ndarray, time: np.ndarray) -> np.ndarray:
         """The stay that each row is in, or -1. Where stays overlap: the one that it names, else the later one."""
-        stay = np.searchsorted(timed_key(self.patient, self.start), timed_key(patient, time), "right") - 1
+        key = timed_key(patient, time)
+        stay = np.searchsorted(timed_key(self.patient, self.start), key, "right") - 1
         reach = np.maximum.accumulate(timed_key(self.patient, self.end))
-        covered = (stay >= 0) & (reach[stay] >= timed_key(patient, time))
+        covered = (stay >= 0) & (reach[stay] >= key)
         stay[~covered] = -1
         # A covered row whose latest stay has ended is in an earlier, longer one.
         astray = np.flatnonzero(covered & (self.end[stay] < time))
         while len(astray):
             stay[astray] -= 1
             astray = astray[self.end[stay[astray]] < time[astray]]
-        in_named = (named >= 0) & (self.start[named] <= time) & (time <= self.end[named])
-        return np.where(in_named, named, stay)
+        other = np.flatnonzero((named >= 0) & (named != stay))
+        other = other[(self.start[named[other]] <= time[other]) & (time[other] <= self.end[named[other]])]
+        stay[other] = named[other]
+        return stay
+
+    def count_with_rows(self, patient: np.ndarray, time: np.ndarray, placed: np.ndarray) -> int:
+        """How many stays have a row between their start and end, even one that was placed in an overlapping stay."""
+        empty = np.flatnonzero(np.bincount(placed + 1, minlength=len(self.patient) + 1)[1:] == 0)
+        if not len(empty):
+            return len(self.patient)
+        theirs = np.isin(patient, self.patient[empty])
+        key = np.sort(timed_key(patient[theirs], time[theirs]))
+        first = np.searchsorted(key, timed_key(self.patient[empty], self.start[empty]))
+        last = np.searchsorted(key, timed_key(self.patient[empty], self.end[empty]), "right")
+        return len(self.patient) - int((first == last).sum())

@@ -42,11 +42,11 @@ def _histograms(texts: pa.Array, codes: np.ndarray, values: np.ndarray) -> pa.Ta
     return pa.table({"label": label, "value": value, "rows": np.bincount(cell, minlength=len(cells))})
 
 
-def survey(raw: Results, stays: BucketStays, tables: Tables, zone: str | None) -> Outputs:
-    """Yields the tables of `SUMS`."""
+def survey(raw: Results, stays: BucketStays, tables: Tables, zone: str | None, is_new_data: bool = False) -> Outputs:
+    """Yields the tables of `SUMS`. New data has no training patients, and is surveyed whole only to check its units."""
     for rows in (raw[name] for name in ("readings", "events") if name in raw):
         patient = rows["patient"].to_numpy()
-        training, (codes, labels) = stays.is_training[patient], labels_of(rows)
+        training, (codes, labels) = stays.is_training[patient] | is_new_data, labels_of(rows)
         yield "clocks", survey_clocks(rows, codes, labels, training, tables, zone)
 
         texts, own = pa.array([label.to_text() for label in labels]), codes[training]

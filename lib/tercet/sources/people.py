@@ -68,7 +68,7 @@ def read_age(word: str) -> float | None:
 
 
 def age_of(column: Column) -> pa.Array:
-    """Years from text or numbers; null where unreadable. An impossible age is left for `settle_stays` to count."""
+    """Years from text or numbers; null where unreadable. An impossible age is left for `usable_stays` to count."""
     return _unshifted(np.asarray(each_distinct(column, read_age, pa.float64()).fill_null(np.nan)))
 
 

@@ -80,6 +80,8 @@ class Feed:
     """What the user says of 00:00:00 in all its time columns. By default it is learned for each."""
     required: bool = False
     """The run stops before training where most of it is lost."""
+    rate_holds_hours: int = 4
+    """How long a rate with no end lasts, unless a later row sets another. Longer where only changes are charted."""
     decimal: Literal[".", ","] | None = "."
     date_order: DateOrder | None = None
 

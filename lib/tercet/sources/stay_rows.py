@@ -86,7 +86,7 @@ def _without_impossible(table: pa.Table, name: str) -> tuple[pa.Table, Counter[t
     return table, oddities
 
 
-def settle_stays(table: pa.Table, name: str, zone: str | None = None) -> Stays:
+def usable_stays(table: pa.Table, name: str, zone: str | None = None) -> Stays:
     """Leave out rows that are no stay or repeat one, and make impossible outcomes and ages unknown.
 
     `table` has the columns of `Stays.table`; `name` is the source table that its rows are counted under.
@@ -120,3 +120,6 @@ def settle_stays(table: pa.Table, name: str, zone: str | None = None) -> Stays:
 
     table, oddities = _without_impossible(table, name)
     return Stays(table, rows, unusable.sort_by([("stay_id", "ascending"), ("reason", "ascending")]), oddities)
+
+
+settle_stays = usable_stays

@@ -12,7 +12,7 @@ from tercet.cleaning import raw_rows, survey
 from tercet.cleaning.bucket import TABLES, clean_bucket
 from tercet.cleaning.labels import Conventions, Tables
 from tercet.cleaning.learned import CLOCK, learned_from, learned_table
-from tercet.cleaning.learning import learn
+from tercet.cleaning.learning import learn, with_doubtful_units_held
 from tercet.cleaning.midnights import learn_clocks
 from tercet.cleaning.rules import FORMAT, Rules
 from tercet.cleaning.split import split_stays
@@ -43,9 +43,9 @@ def write_stays(context: Context, stays: pa.Table) -> None:
     context.commit([BY_BUCKET], join_results(file for own in files for file in own))
 
 
-def _survey(tables: Tables, zone: str | None, parts: dict[str, Part]) -> Outputs:
+def _survey(tables: Tables, zone: str | None, is_new_data: bool, parts: dict[str, Part]) -> Outputs:
     if raw := raw_rows.unpack(parts["raw_rows"].batches()):
-        yield from survey.survey(raw, BucketStays.of(parts[BY_BUCKET].read()), tables, zone)
+        yield from survey.survey(raw, BucketStays.of(parts[BY_BUCKET].read()), tables, zone, is_new_data)
 
 
 def _clean(rules: Rules, parts: dict[str, Part]) -> Outputs:
@@ -79,14 +79,16 @@ def run(context: Context, saved: Mapping[str, Any] | None = None) -> None:
     write_stays(context, stays)
 
     tables = {name: Conventions(**fields) for name, fields in read["tables"].items()}
+    surveys = context.map_buckets(partial(_survey, tables, study.zone, bool(saved)), _READS, sums=survey.SUMS)
+    evidence = Evidence.of(join_results([*surveys.items(), ("clocks", stay_clocks)]))
     if saved:
         names = Dictionary.from_dict(saved["dictionary"]), EventNames.from_dict(saved["event_names"])
-        rules, evidence = Rules(*names, tables, saved["learned"], study.zone, saved["cleaning_format"]), Evidence.of({})
+        rules = Rules(*names, tables, saved["learned"], study.zone, saved["cleaning_format"])
+        rules = with_doubtful_units_held(rules, evidence) if rules.format > 1 else rules
     else:
-        surveys = context.map_buckets(partial(_survey, tables, study.zone), _READS, sums=survey.SUMS)
-        surveys = join_results([*surveys.items(), ("clocks", stay_clocks)])
-        rules = Rules(Dictionary.load(study.concepts), EventNames.load(study.events), tables, {}, study.zone)
-        rules = learn(rules, evidence := Evidence.of(surveys))
+        rules = learn(
+            Rules(Dictionary.load(study.concepts), EventNames.load(study.events), tables, {}, study.zone), evidence
+        )
 
     results = context.map_buckets(partial(_clean, rules), _READS, TABLES, raw_rows.SUMS)
     write_accounts(context, results, rules, evidence, len(stays))

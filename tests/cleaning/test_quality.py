@@ -62,6 +62,14 @@ def test_a_whole_database_holds_other_patients_and_days_as_a_matter_of_course():
     assert (cleaned.notes, cleaned.lost) == ([], None)
 
 
+def test_unknown_items_are_a_loss_only_in_a_required_table():
+    given = {"readings": [*GOOD, *many("zeta factor", count=20)], "reader": {"whole_hospital": True}}
+    optional, required = (Cleaned(**given, feed={"keep_unknown": False, "required": is_so}) for is_so in (False, True))
+    assert (optional.notes, optional.lost) == ([], None)
+    assert "(20 of 33 rows) was left out: not in the dictionary" in required.notes[0]
+    assert required.lost == ("labs", "not in the dictionary")
+
+
 def test_a_reader_says_which_of_its_reasons_are_faults_and_which_routine():
     rows = [*GOOD, *many(count=1, skip="smudged"), *many(count=50, skip="a copy")]
     (note,) = Cleaned(rows, reader={"remedies": {"smudged": "Wipe it.", "a copy": None}}).notes

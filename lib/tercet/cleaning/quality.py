@@ -121,7 +121,9 @@ class Account:
                     is_routine = self._source.is_routine(reason)
                     among = fates[USED] if not left_out else fates.total() if is_routine else self._meant(table)
                     finding = Finding(table, None, reason, left_out, rows, among, self._source.remedy(reason), False)
-                    if is_routine:
+                    if reason == reasons.UNKNOWN and self._source.tables[table].required:
+                        noted = finding.share >= COMMON_SHARE
+                    elif is_routine:
                         noted = reason in reasons.ROUTINE_IN_DATABASES and self._takes_all(finding)
                     else:
                         noted = finding.share >= self._least_share(table, reason, left_out)

@@ -17,6 +17,7 @@ from tercet.errors import InputError
 
 _STORES = {"s3": "s3a", "s3a": "s3a", "gs": "gs", "abfs": "abfs", "abfss": "abfss", "hdfs": "hdfs", "viewfs": "viewfs"}
 """Each scheme, and what Spark calls it."""
+_HADOOP = ("hdfs", "viewfs")
 _S3_VARIABLES = ("AWS_ENDPOINT_URL", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
 
 
@@ -29,8 +30,16 @@ def _s3(
     return fs.S3FileSystem(endpoint_override=endpoint, region=region)
 
 
+def has_opened_s3() -> bool:
+    return _s3.cache_info().currsize > 0
+
+
 @cache
 def _other(scheme: str, authority: str) -> fs.FileSystem:
+    if scheme in _HADOOP:
+        from tercet.hdfs import hdfs
+
+        return hdfs(scheme, authority)
     return fs.FileSystem.from_uri(f"{scheme}://{authority}/")[0]
 
 
@@ -126,7 +135,7 @@ class Location:
         if self.is_local:
             return self.address
         scheme, _, rest = self.address.partition("://")
-        return "/" + rest.partition("/")[2] if scheme in ("hdfs", "viewfs") else rest
+        return "/" + rest.partition("/")[2] if scheme in _HADOOP else rest
 
     def info(self) -> fs.FileInfo:
         try:

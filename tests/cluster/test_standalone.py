@@ -25,6 +25,12 @@ def test_the_main_job_on_two_workers_equals_one_process(cluster, tmp_path):  # n
     assert executors_by_work(tmp_path / "events") == {"xgboost": {"0", "1"}, "other": {"0", "1"}}
     assert " INFO " not in printed
 
+    assert cluster.secret.stat().st_mode & 0o077 == 0
+    secret = cluster.secret.read_text().split()[-1]
+    assert secret not in str([process.cmdline() for process in cluster.processes().values()])
+    assert not any(secret in file.read_text() for file in (tmp_path / "events").glob("app-*"))
+    assert all("authentication enabled" in log.read_text() for log in cluster.folder.glob("*.log"))
+
     processes = cluster.processes().values()
     cluster.stop()
     assert not any(process.is_running() and process.status() != "zombie" for process in processes)

@@ -1,10 +1,10 @@
 import json
 import shlex
-import shutil
 import subprocess
 import sys
 import tarfile
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +40,7 @@ def test_the_printed_command_is_the_one_that_runs(study):
     assert submission.command[-3:] == [str(study), "--until", "tensors"]
     settings = settings_of(submission.command)
     assert settings["spark.speculation"] == "false"
-    assert "delta-spark" in settings["spark.jars"] and settings["spark.jars"].endswith(",extra.jar")
+    assert settings["spark.jars"].split(",")[-1] == "extra.jar"
 
 
 def test_no_secret_is_printed(study, monkeypatch):
@@ -94,12 +94,34 @@ def test_a_remote_driver_gets_the_study_with_its_review(tmp_path):
     (tmp_path / "study.yaml").write_text(json.dumps(settings))
     (tmp_path / "review.csv").write_text("the clinician's")
     study = load_study(tmp_path)
-    file, files = shipping.portable_study(study)
-    (container := tmp_path / "container").mkdir()
-    for name, path in {"study.yaml": file, **files}.items():
-        shutil.copy(path, container / name)
+    with tarfile.open(shipping.study_archive(study)) as archive:
+        archive.extractall(tmp_path / "container", filter="data")
 
-    arrived = load_study(container)
-    assert (container / arrived.review).parent == container
-    assert (container / arrived.review).read_text() == "the clinician's"
+    arrived = load_study(tmp_path / "container")
+    assert Path(arrived.review).is_relative_to(tmp_path / "container")
+    assert Path(arrived.review).read_text() == "the clinician's"
     assert arrived.model_copy(update={"review": study.review}) == study
+
+
+@pytest.mark.parametrize(
+    ("log", "status"),
+    [
+        ("Application status for spark-1 (phase: Succeeded)\n\t exit code: 0", 0),
+        ("Application status for spark-1 (phase: Failed)\n\t exit code: 2", 2),
+        ("Application status for spark-1 (phase: Failed)\n\t exit code: 137", 1),
+        ("Application status for spark-1 (phase: Running)", 1),
+    ],
+)
+def test_a_failed_pod_fails_the_command_though_spark_submit_succeeds(tmp_path, monkeypatch, log, status):
+    program = tmp_path / "spark" / "bin" / "spark-submit"
+    program.parent.mkdir(parents=True)
+    program.write_text(f"#!/bin/sh\necho '{log}' >&2\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("SPARK_HOME", str(tmp_path / "spark"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    study = write_small_study(tmp_path, data="/mnt/mimic", output="s3a://lake/out")
+    submission = Submission(str(study), "k8s://unused", remote_driver=True, ship_environment=False)
+    assert submission.command[-1] == "tercet-study/study.yaml"
+    assert settings_of(submission.command)["spark.archives"].endswith(".tar#tercet-study")
+    assert submission.run() == status

@@ -59,7 +59,7 @@ def test_row_order_and_partitions_change_nothing(case, tmp_path):
 
 
 def test_from_the_command_line_on_spark_in_new_york(case, tmp_path):
-    copy_of(case, tmp_path, spark={"buckets": 3})
+    copy_of(case, tmp_path, spark={"buckets": 3, "master": "local[2]"})
     command = [sys.executable, "-m", "tercet", "run", tmp_path, "--until", "tensors"]
     ended = subprocess.run(command, env=os.environ | {"TZ": "America/New_York"}, capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")

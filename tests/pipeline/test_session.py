@@ -24,7 +24,7 @@ def test_a_compressed_file_counts_for_what_it_holds(tmp_path, monkeypatch, name,
 
 @pytest.mark.parametrize("spark", [{"master": "local[1]"}, {"conf": {"spark.master": "yarn"}}])
 def test_a_named_master_is_used_however_small_the_input(tmp_path, spark):
-    assert isinstance(session.workers_for(study_of(tmp_path, spark=spark)), SparkWorkers)
+    assert isinstance(session.workers_for(study_of(tmp_path, spark=spark))._chosen, SparkWorkers)
 
 
 def test_a_small_study_never_imports_spark(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from tercet.cluster.standalone import Standalone
 
+ON_SPARK = {"spark": {"buckets": 4, "master": "local[2]"}}
 TERCET = (sys.executable, "-m", "tercet")
 USE_THIS_PYTHON = ("--no-ship-environment", "--python", sys.executable)
 DISTRIBUTED_XGBOOST = {"train": ["xgboost"], "bootstrap": 20, "xgboost": {"engine": "spark", "workers": 2, "trees": 5}}

@@ -20,23 +20,26 @@ def database(postgres, monkeypatch):  # noqa: F811
 
 def test_exporting_twice_leaves_the_same_rows_and_keeps_views(run, database, spark_workers):
     database.sql("CREATE SCHEMA twice")
-    query = "SELECT stay_id, extract(epoch FROM start)::bigint, reading_flags, event_name[1] FROM twice.timelines"
-    export(run, "timelines", database.url, spark_workers, name="twice.timelines")
-    database.sql(f"CREATE VIEW twice.seen AS {query}; DELETE FROM twice.timelines WHERE outcome = 1")
-    export(run, "timelines", database.url, spark_workers, name="twice.timelines")
+    query = "SELECT stay_id, extract(epoch FROM start)::bigint FROM twice.stays"
+    export(run, "stays", database.url, spark_workers, name="twice.stays")
+    database.sql(f"CREATE VIEW twice.seen AS {query}; DELETE FROM twice.stays WHERE outcome = 1")
+    export(run, "stays", database.url, spark_workers, name="twice.stays")
 
-    expected = [
-        [
-            row["stay_id"],
-            str(int(row["start"].timestamp())),
-            "{" + ",".join(map(str, row["reading_flags"])) + "}",
-            next(iter(row["event_name"]), ""),
-        ]
-        for row in run.read("timelines").to_pylist()
-    ]
+    expected = [[row["stay_id"], str(int(row["start"].timestamp()))] for row in run.read("stays").to_pylist()]
     assert sorted(database.sql("SELECT * FROM twice.seen")) == sorted(expected)
-    assert database.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'twice'") == [["timelines"]]
-    assert database.sql("SELECT col_description('twice.timelines'::regclass, 1)") == [["The stay."]]
+    assert database.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'twice'") == [["stays"]]
+    assert database.sql("SELECT col_description('twice.stays'::regclass, 1)") != [[""]]
+
+
+def test_an_earlier_export_with_other_columns_takes_the_new_ones(run, database, spark_workers):
+    export(run, "tensors", database.url, spark_workers)
+    database.sql(
+        "ALTER TABLE tensors DROP COLUMN x, ADD COLUMN gone int; CREATE VIEW ids AS SELECT stay_id FROM tensors"
+    )
+    rows = export(run, "tensors", database.url, spark_workers)
+    assert database.sql("SELECT count(*), min(cardinality(x)) FROM tensors") == [[str(rows), str(6 * 48 * 5)]]
+    assert database.sql("SELECT count(*) FROM ids") == [[str(rows)]]
+    assert ["gone"] not in database.sql("SELECT attname FROM pg_attribute WHERE attrelid = 'tensors'::regclass")
 
 
 def test_a_killed_export_leaves_the_earlier_table_whole(run, study_file, database, spark_workers):

@@ -6,8 +6,6 @@ import typer
 
 from tercet.cli.console import StudyArgument, say
 
-_CATALOG = "spark.sql.catalogImplementation"
-
 
 def register(
     study_path: StudyArgument,
@@ -16,7 +14,7 @@ def register(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the SQL, and start nothing.")] = False,
 ) -> None:
     """Register the last run's tables in Spark's catalog."""
-    from tercet.pipeline.session import workers_for
+    from tercet.pipeline.session import LASTING_CATALOG, workers_for
     from tercet.store.run import Run
     from tercet.study.load import load_study
     from tercet.warehouse import catalog
@@ -27,7 +25,6 @@ def register(
     if dry_run:
         say("\n".join(f"{statement};" for statement in statements))
         return
-    # Spark's default catalog would forget the tables when this command ends.
-    lasting = study.spark.model_copy(update={"conf": {_CATALOG: "hive", **study.spark.conf}})
+    lasting = study.spark.model_copy(update={"conf": {**LASTING_CATALOG, **study.spark.conf}})
     names = catalog.register(workers_for(study.model_copy(update={"spark": lasting})).spark, run, database, pinned)
     say(f"Registered {len(names)} {'views' if pinned else 'tables'} in the database {database}.")

@@ -5,8 +5,9 @@ import json
 import sys
 import sysconfig
 import tarfile
+import tempfile
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from packaging.utils import canonicalize_name
 from tercet import resources
 from tercet.location import Location
 from tercet.store.jars import cache_folder
+from tercet.study.load import STUDY_FILE
 from tercet.study.study import Study
 
 _BROUGHT_BY_SPARK = {"pyspark", "py4j"}
@@ -27,9 +29,17 @@ def jobs_folder() -> Path:
     return resources.conf().parent / "jobs"
 
 
+def _private_folder() -> Path:
+    """A study and a site's settings may hold secrets."""
+    folder = cache_folder() / "shipped"
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    return folder
+
+
 def _archive(kind: str, identity: object, members: Iterable[tuple[Path, str]]) -> Path:
     """Built once for each identity. It is not compressed: every executor would pay to undo that."""
-    folder = cache_folder() / "shipped"
+    folder = _private_folder()
     archive = folder / f"{kind}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}.tar"
     if not archive.exists():
         with (
@@ -46,6 +56,11 @@ def _archive(kind: str, identity: object, members: Iterable[tuple[Path, str]]) -
     return archive
 
 
+def _archive_of(kind: str, members: Mapping[str, Path]) -> Path:
+    identity = [(name, hashlib.sha256(path.read_bytes()).hexdigest()) for name, path in members.items()]
+    return _archive(kind, identity, ((path, name) for name, path in members.items()))
+
+
 def package_archive() -> Path:
     """Tercet itself, laid out as in its wheel."""
     folders = {"tercet": resources.PACKAGE, "tercet/conf": resources.conf(), "tercet/schemas": resources.schemas()}
@@ -55,8 +70,7 @@ def package_archive() -> Path:
         for path in sorted(folder.rglob("*"))
         if path.is_file() and "__pycache__" not in path.parts
     }
-    identity = [(name, hashlib.sha256(path.read_bytes()).hexdigest()) for name, path in members.items()]
-    return _archive("package", identity, ((path, name) for name, path in members.items()))
+    return _archive_of("package", members)
 
 
 def _own_requirements() -> list[str]:
@@ -97,10 +111,11 @@ def environment_archive() -> Path:
     )
 
 
-def portable_study(study: Study) -> tuple[Path, dict[str, Path]]:
-    """For a driver on another machine: the study as one file, and the small local files that it names, by new name.
+def study_archive(study: Study) -> Path:
+    """For a driver on another machine: the study, with the small local files that it names.
 
-    A review that stayed behind would read as no review, and change the result without a word.
+    A review that stayed behind would read as no review, and change the result without a word. In one archive,
+    the study cannot arrive without it.
     """
     files: dict[str, Path] = {}
 
@@ -110,15 +125,22 @@ def portable_study(study: Study) -> tuple[Path, dict[str, Path]]:
         if isinstance(value, list):
             return [renamed(inner) for inner in value]
         if isinstance(value, str) and value.startswith("/") and Path(value).is_file():
-            name = f"study-file-{len(files)}{''.join(Path(value).suffixes[-2:])}"
+            name = f"files/{len(files)}/{Path(value).name}"
             files[name] = Path(value)
             return name
         return value
 
     settings = study.model_dump(mode="json", by_alias=True, exclude_defaults=True, serialize_as_any=True)
     settings |= {key: renamed(value) for key, value in settings.items() if key not in ("source", "output", "spark")}
-    content = json.dumps(settings, indent=1, ensure_ascii=False).encode()
-    file = cache_folder() / "shipped" / f"study-{hashlib.sha256(content).hexdigest()[:16]}.yaml"
+    with tempfile.TemporaryDirectory() as folder:
+        files[STUDY_FILE] = Path(folder, STUDY_FILE)
+        files[STUDY_FILE].write_text(json.dumps(settings, indent=1, ensure_ascii=False), "utf-8")
+        return _archive_of("study", files)
+
+
+def properties_file(files: Iterable[Path]) -> Path:
+    """These files of Spark settings as one, in which the later count."""
+    content = b"\n".join(file.read_bytes() for file in files if file.exists())
+    file = _private_folder() / f"settings-{hashlib.sha256(content).hexdigest()[:16]}.conf"
     Location.of(file).write_bytes(content)
-    file.chmod(0o600)
-    return file, files
+    return file

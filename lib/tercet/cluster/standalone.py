@@ -1,4 +1,4 @@
-"""A real standalone Spark cluster on this machine's loopback address: one master and two workers."""
+"""A real standalone Spark cluster on this machine's loopback address: one master and two workers, for one user."""
 
 import json
 import os
@@ -17,6 +17,7 @@ import psutil
 
 from tercet.errors import InputError
 from tercet.store import machine
+from tercet.store.cluster_secret import secret_file, write_secret
 from tercet.store.jars import spark_home
 from tercet.store.java import java_home
 from tercet.store.spark import LOOPBACK
@@ -52,6 +53,10 @@ class Standalone:
     @property
     def url(self) -> str:
         return f"spark://{LOOPBACK}:{self._state['port']}"
+
+    @property
+    def secret(self) -> Path:
+        return secret_file(self._state["port"])
 
     @property
     def page(self) -> str:
@@ -110,13 +115,14 @@ class Standalone:
         """Returns once both workers have joined. A whole cluster that is already up is left as it is."""
         if len(self.processes()) <= len(WORKERS):
             self.stop()
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             port, page_port = _free_ports(2)
-            master = ("org.apache.spark.deploy.master.Master", "--port", port, "--webui-port", page_port)
+            login = ("--properties-file", write_secret(port))
+            master = ("org.apache.spark.deploy.master.Master", "--port", port, "--webui-port", page_port, *login)
             started = {"master": self._spawn("master", *master)}
             size = ("--cores", max(1, machine.cores() // len(WORKERS)), "--memory", "4g", "--webui-port", 0)
             for name in WORKERS:
-                place = ("--work-dir", self.folder / name / "work", f"spark://{LOOPBACK}:{port}")
+                place = (*login, "--work-dir", self.folder / name / "work", f"spark://{LOOPBACK}:{port}")
                 started[name] = self._spawn(name, "org.apache.spark.deploy.worker.Worker", *size, *place)
             state = {"port": port, "page_port": page_port, "processes": started}
             (self.folder / "cluster.json").write_text(json.dumps(state))
@@ -139,6 +145,8 @@ class Standalone:
         psutil.wait_procs(family, timeout=3)
         for name in WORKERS:
             shutil.rmtree(self.folder / name, ignore_errors=True)
+        if port := self._state.get("port"):
+            secret_file(port).unlink(missing_ok=True)
         (self.folder / "cluster.json").unlink(missing_ok=True)
 
 
@@ -156,7 +164,7 @@ def main(arguments: list[str]) -> int:
         print("The cluster is not running.")
         return 1
     print(", ".join(f"{name} (process {process.pid})" for name, process in processes.items()))
-    print(f"Logs: {cluster.folder}\nMaster's page: {cluster.page}\n{cluster.url}")
+    print(f"Logs: {cluster.folder}\nSecret: {cluster.secret}\nMaster's page: {cluster.page}\n{cluster.url}")
     return 0
 
 

@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +19,11 @@ from tercet.location import Location
 from tercet.pipeline.methods import stages_of
 from tercet.pipeline.plan import plan
 from tercet.pipeline.runner import check_before_writing
-from tercet.pipeline.session import uses_s3
+from tercet.pipeline.session import jars_for
 from tercet.store.jars import cache_folder, find_jars, spark_home
 from tercet.store.java import java_home
 from tercet.store.spark import LOOPBACK, as_text, cluster_settings, complaint_in, is_local, log_in, open_log
-from tercet.study.load import load_study, study_file
+from tercet.study.load import STUDY_FILE, load_study, study_file
 from tercet.study.section import nearest
 from tercet.study.study import Study
 
@@ -34,6 +34,8 @@ _MASTERS = {
     "kubernetes": "k8s://.+",
 }
 _SECRET = re.compile("secret(?!s\\.|KeyRef)|password|token|access[._]?key|account\\.key", re.IGNORECASE)
+_STUDY_FOLDER = "tercet-study"
+_DETACHED = "spark.kubernetes.submission.waitAppCompletion=false"
 _LISTS = ("spark.jars", "spark.archives", "spark.files")
 
 
@@ -98,15 +100,14 @@ class Submission:
     def command(self) -> list[str]:
         """Building it checks the study, and fetches and packs all that it names."""
         self._check()
-        settings = cluster_settings(self.master, find_jars(uses_s3(self.study)))
+        settings = cluster_settings(self.master, find_jars(jars_for(self.study), self._spark_home))
         settings |= {"spark.pyspark.python": sys.executable} if is_local(self.master) else self._shipping()
         study = str(study_file(self.study_path))
         if self.remote_driver:
-            portable, files = shipping.portable_study(self.study)
-            study = portable.name
-            named = (f"{path.as_uri()}#{name}" for name, path in files.items())
-            settings["spark.files"] = ",".join([portable.as_uri(), *named])
-            del settings["spark.driver.extraClassPath"]
+            study = f"{_STUDY_FOLDER}/{STUDY_FILE}"
+            # Kubernetes keeps the name after `#` for an archive, and drops it for a file.
+            settings["spark.archives"] += f",{shipping.study_archive(self.study).as_uri()}#{_STUDY_FOLDER}"
+            settings.pop("spark.driver.extraClassPath", None)
         else:
             settings["spark.pyspark.driver.python"] = sys.executable
 
@@ -118,7 +119,9 @@ class Submission:
 
         command = [str(self._spark_home / "bin" / "spark-submit"), "--master", self.master]
         command += ["--deploy-mode", "cluster" if self.remote_driver else "client"]
-        command += ["--properties-file", str(self._profile_file()), "--load-spark-defaults"]
+        # Given a file of settings, spark-submit no longer reads the site's own.
+        site = Path(os.environ.get("SPARK_CONF_DIR") or self._spark_home / "conf", "spark-defaults.conf")
+        command += ["--properties-file", str(shipping.properties_file([site, self._profile_file()]))]
         command += [word for name, value in settings.items() for word in ("--conf", f"{name}={value}")]
         job = (shipping.jobs_folder() / "study.py").as_uri()
         return [*command, job, study, *(["--until", self.until] if self.until else [])]
@@ -140,7 +143,7 @@ class Submission:
         for word in self.command:
             name, equals, _ = word.partition("=")
             shown = shlex.quote(f"{name}=***" if equals and _SECRET.search(name) else word)
-            if re.fullmatch("--(?!load-spark-defaults)[a-z-]+", lines[-1]):
+            if re.fullmatch("--[a-z-]+", lines[-1]):
                 lines[-1] += f" {shown}"
             else:
                 lines.append(shown)
@@ -167,11 +170,32 @@ class Submission:
         log = log_in(output if output.is_local else Location.of(cache_folder()))
         with open_log(log) as file:
             start = file.tell()
-            errors = None if self.remote_driver else file  # All that is seen of a remote driver is in this stream.
+            errors = subprocess.PIPE if self.remote_driver else file
             process = subprocess.Popen(command, env={**os.environ, **self.variables}, stderr=errors)
             for ending in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(ending, lambda *_: process.terminate())
+            # All that is seen of a remote driver is in this stream.
+            pod_status = _relay(process.stderr) if process.stderr else None
             status = process.wait()
             if status not in (0, 2) and not self.remote_driver:
                 print(f"The job failed. Spark's log is {log}. {complaint_in(file, start)}", file=sys.stderr)
+        if status == 0 and self.remote_driver and self.kind == "kubernetes" and _DETACHED not in command:
+            if pod_status != 0:
+                print("The driver's pod did not report success. See `kubectl logs` for it.", file=sys.stderr)
+            status = 1 if pod_status is None else pod_status
         return status if status in (0, 2) else 1
+
+
+def _relay(lines: Iterable[bytes]) -> int | None:
+    """Pass spark-submit's log on, and return the exit status of a Kubernetes driver, if it tells that.
+
+    There, spark-submit itself exits with 0 however the driver ended.
+    """
+    phase, code = None, None
+    for line in (line.decode(errors="replace") for line in lines):
+        print(line, end="", file=sys.stderr)
+        if found := re.search(r"phase: (Succeeded|Failed)", line):
+            phase = found[1]
+        if found := re.search(r"exit code: ([1-9]\d*)", line):
+            code = int(found[1])
+    return 0 if phase == "Succeeded" else code

@@ -9,6 +9,7 @@ from tercet.location import Location
 from tercet.pipeline.context import Context
 from tercet.pipeline.plan import Step, needed_by, plan
 from tercet.pipeline.stage import Stage
+from tercet.store.catalog_copy import copy_to_catalog, own_tables
 from tercet.store.delta import Table
 from tercet.store.ledger import Ledger
 from tercet.store.lock import locked
@@ -17,7 +18,7 @@ from tercet.store.ownership import PAGES, check_output, check_page
 from tercet.store.run import Run
 from tercet.store.scratch import sweep
 from tercet.store.workers import Workers
-from tercet.study.section import paths_in
+from tercet.study.section import catalog_of, paths_in
 from tercet.study.study import Study
 
 
@@ -62,6 +63,8 @@ def run_stages(
     progress = progress or Silent()
     output = Location.of(study.output)
     check_before_writing(study)
+    if database := catalog_of(study.output):
+        own_tables(workers.spark, database)
     with locked(output):
         sweep(output)
         steps = plan(study, stages, until, also, force)
@@ -81,6 +84,8 @@ def run_stages(
                 progress.finished(name, done[name].seconds)
         run = Run(output, done)
         _publish(run)
+        if database:
+            copy_to_catalog(workers.spark, run, database)
     return run
 
 

@@ -1,6 +1,5 @@
 """The workers on which a study runs: this process for small work, and Spark for the rest."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -8,17 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 from tercet.location import Location
 from tercet.sources import open_reader
+from tercet.sources.origins import is_delta
 from tercet.store.inline_workers import InlineWorkers
-from tercet.store.s3 import share_s3_access
+from tercet.store.jars import EVERYDAY
 from tercet.store.spark import has_session, log_in, start_spark
 from tercet.store.spark_workers import SparkWorkers
 from tercet.store.workers import FrameTask, Outputs, Parcels, Results, Shuffled, Workers
-from tercet.study.section import paths_in
+from tercet.study.section import catalog_of, paths_in
 from tercet.study.study import Study
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
+LASTING_CATALOG = {"spark.sql.catalogImplementation": "hive"}
+"""Spark's default catalog would forget its tables when the command ends."""
 SMALL_BYTES = 512 << 20
 """Of plain text. One core reads this much in about the time that a JVM and its workers take to start and share it."""
 _PACKED = (".gz", ".bz2", ".zst", ".xz", ".zip", ".tgz", ".parquet", ".xlsx")
@@ -26,8 +28,15 @@ _PACKING = 8
 """About how many times smaller hospital tables are when compressed."""
 
 
-def uses_s3(study: Study) -> bool:
-    return re.search('"s3a?://', study.model_dump_json(exclude={"spark"}, serialize_as_any=True)) is not None
+def jars_for(study: Study, *, every_step: bool = False) -> list[str]:
+    """What Spark's own jars cannot do for the study. Tasks need nothing more, unless a table is one that only Spark
+    reads or writes. `every_step` is for a session that is handed out, whose use is unknown."""
+    tables = getattr(study.source, "tables", ())
+    by_spark = [table for table in tables if table.path is None or is_delta(Location.of(table.path))]
+    if not (every_step or by_spark or catalog_of(study.output)):
+        return []
+    places = paths_in([by_spark, study.output if every_step else None])
+    return [*EVERYDAY, *(["s3"] if any(place.is_s3 for place in places) else [])]
 
 
 def is_small(study: Study) -> bool:
@@ -38,19 +47,27 @@ def is_small(study: Study) -> bool:
     return sum(size * (_PACKING if file.name.lower().endswith(_PACKED) else 1) for file, size in files) <= SMALL_BYTES
 
 
-class _BySize:
+class _StudyWorkers:
     """`Workers` that are chosen when the first task needs them, after the source has been checked."""
 
-    def __init__(self, study: Study, session: "Callable[[], SparkSession]") -> None:
-        self._study, self._session = study, session
+    def __init__(self, study: Study) -> None:
+        self._study = study
+
+    def _session(self, every_step: bool = False) -> "SparkSession":
+        settings, log = self._study.spark, log_in(Location.of(self._study.output))
+        conf = {**(LASTING_CATALOG if catalog_of(self._study.output) else {}), **settings.conf}
+        jars = jars_for(self._study, every_step=every_step)
+        return start_spark(conf, master=settings.master, log=log, jars=jars)
 
     @cached_property
     def _chosen(self) -> Workers:
-        return InlineWorkers(self._session) if is_small(self._study) else SparkWorkers(self._session)
+        settings = self._study.spark
+        asked_for_spark = settings.master or "spark.master" in settings.conf or has_session()
+        return (SparkWorkers if asked_for_spark or not is_small(self._study) else InlineWorkers)(self._session)
 
     @cached_property
     def spark(self) -> "SparkSession":
-        return self._session()
+        return self._session(every_step=True)
 
     def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
         return self._chosen.map(task, items)
@@ -63,14 +80,4 @@ class _BySize:
 
 def workers_for(study: Study, spark: "SparkSession | None" = None) -> Workers:
     """On Spark if the user has a session or names a master. Otherwise the size of the input decides."""
-
-    def session() -> "SparkSession":
-        if spark is None:
-            log = log_in(Location.of(study.output))
-            return start_spark(study.spark.conf, master=study.spark.master, log=log, s3=uses_s3(study))
-        if uses_s3(study):
-            share_s3_access(spark)
-        return spark
-
-    asked_for_spark = spark is not None or study.spark.master or "spark.master" in study.spark.conf or has_session()
-    return SparkWorkers(session) if asked_for_spark else _BySize(study, session)
+    return _StudyWorkers(study) if spark is None else SparkWorkers(lambda: spark)

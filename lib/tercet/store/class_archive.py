@@ -8,23 +8,22 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 from tercet.errors import InputError
-from tercet.store.jars import find_jars, spark_home
+from tercet.store.jars import spark_home
 from tercet.store.java import java_home
 
 
-def archive_for(jars: Sequence[Path]) -> Path:
-    """Where the archive for this Java and these jars is kept, whether or not it has been built."""
-    files = [java_home() / "release", spark_home() / "jars", *jars]
+def archive_file() -> Path:
+    """Where the archive for this Java and this Spark is kept, whether or not it has been built."""
+    files = [java_home() / "release", spark_home() / "jars"]
     stamp = repr([(str(file), int(file.stat().st_mtime)) for file in files])
     return Path(sys.prefix) / "share" / "tercet" / f"spark-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}.jsa"
 
 
 def build() -> Path:
-    archive = archive_for(find_jars())
+    archive = archive_file()
     if archive.exists():
         return archive
     archive.parent.mkdir(parents=True, exist_ok=True)

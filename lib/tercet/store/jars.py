@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,6 +20,9 @@ from tercet.store.java import java_home
 
 FOLDER_VARIABLE = "TERCET_JARS"
 MIRROR_VARIABLE = "TERCET_MAVEN_MIRROR"
+EVERYDAY = ("delta", "postgresql")
+"""The purposes whose jars are small. Those for `s3` are 700 MB."""
+_MAIN_JARS = {"delta": "delta-spark", "s3": "hadoop-aws"}
 
 
 @dataclass(frozen=True)
@@ -46,32 +51,42 @@ def spark_home() -> Path:
     return own if (own / "jars").is_dir() else Path(_find_spark_home())
 
 
-def pinned(s3: bool) -> list[Jar]:
-    import pyspark
-
-    pins = yaml.safe_load(resources.conf("spark", "jars.yaml").read_bytes())
-    if not pyspark.__version__.startswith(f"{pins['spark']}."):
-        raise InputError(
-            f"Tercet fetches jars for Spark {pins['spark']}, and this is Spark {pyspark.__version__}. "
-            f"Set {FOLDER_VARIABLE} to a folder with Delta Lake's jars for that version."
-        )
-    groups = [jars for purpose, jars in pins["jars"].items() if s3 or purpose != "s3"]
-    return [Jar(*name.split(":"), sha256=sha256) for jars in groups for name, sha256 in jars.items()]  # type: ignore[misc]
+def spark_version(home: Path) -> str:
+    """Major and minor, such as 3.5."""
+    names = " ".join(jar.name for jar in (home / "jars").glob("spark-core_*.jar"))
+    return found[1] if (found := re.search(r"-(\d+\.\d+)", names)) else "unknown"
 
 
-def find_jars(s3: bool = False) -> list[Path]:
-    """Every jar in the user's folder; else the pinned ones, fetched if the cache lacks them."""
+def pinned(version: str, purpose: str) -> list[Jar]:
+    groups = yaml.safe_load(resources.conf("spark", "jars.yaml").read_bytes())
+    fitting = [group for group in groups if group["purpose"] == purpose and version in group.get("spark", [version])]
+    return [Jar(*name.split(":"), sha256=sha256) for group in fitting for name, sha256 in group["jars"].items()]  # type: ignore[misc]
+
+
+def find_jars(needed: Collection[str] = EVERYDAY, home: Path | None = None) -> list[Path]:
+    """Every jar in the user's folder. Else the pinned ones for the `needed` purposes, which are fetched if the cache
+    lacks them, and the everyday ones that it already has."""
     if given := os.environ.get(FOLDER_VARIABLE):
         found = sorted(Path(given).absolute().glob("*.jar"))
-        for needed in ["delta-spark", *(["hadoop-aws"] if s3 else [])]:
-            if not any(needed in jar.name for jar in found):
-                raise InputError(f"{FOLDER_VARIABLE} names {given}, which holds no {needed} jar. See docs/cluster.md.")
+        for name in (_MAIN_JARS[purpose] for purpose in needed if purpose in _MAIN_JARS):
+            if not any(name in jar.name for jar in found):
+                raise InputError(f"{FOLDER_VARIABLE} names {given}, which holds no {name} jar. See docs/cluster.md.")
         return found
-    folder, wanted = cache_folder() / "jars", pinned(s3)
-    if missing := [jar for jar in wanted if not (folder / jar.file_name).exists()]:
-        print(f"Fetching {len(missing)} jars for Spark into {folder} (once).", file=sys.stderr)
-        fetch(missing, folder)
-    return [folder / jar.file_name for jar in wanted]
+    folder, version, found = cache_folder() / "jars", spark_version(home or spark_home()), []
+    for purpose in dict.fromkeys([*EVERYDAY, *needed]):
+        wanted = pinned(version, purpose)
+        missing = [jar for jar in wanted if not (folder / jar.file_name).exists()]
+        if purpose in needed and not wanted:
+            raise InputError(
+                f"This step needs the {_MAIN_JARS[purpose]} jars, and Tercet knows none for Spark {version}. "
+                f"Set {FOLDER_VARIABLE} to a folder that holds them."
+            )
+        if purpose in needed and missing:
+            print(f"Fetching {len(missing)} jars for Spark into {folder} (once).", file=sys.stderr)
+            fetch(missing, folder)
+        if purpose in needed or not missing:
+            found += [folder / jar.file_name for jar in wanted]
+    return found
 
 
 def _proxy_options() -> list[str]:

@@ -58,6 +58,14 @@ class Part:
                 for group in range(file.num_row_groups):
                     yield file.read_row_group(group, columns, use_threads=False)
 
+    def rows(self) -> int:
+        """Counted without reading them."""
+        total = 0
+        for location in self.files:
+            with _opened(location) as stream:
+                total += pq.read_metadata(stream).num_rows
+        return total
+
     def read(self, columns: Sequence[str] | None = None, encoded: Sequence[str] = ()) -> pa.Table:
         if batches := list(self.batches(columns, encoded)):
             return pa.concat_tables(batches)

@@ -1,7 +1,10 @@
 """Handing the driver's S3 address and keys, which come from its environment, to a Spark session's tasks."""
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from tercet.location import has_opened_s3
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -26,10 +29,23 @@ def hadoop_settings(variables: dict[str, str]) -> dict[str, str]:
     return settings
 
 
+def _variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in (*_HADOOP_NAMES, "AWS_EC2_METADATA_DISABLED") if os.getenv(name)}
+
+
+def with_s3_access(task: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """The task, carrying the keys if this process has opened S3. As Spark settings they would show in event logs."""
+    variables = _variables() if has_opened_s3() else {}
+
+    def with_access(batches: Any) -> Any:
+        os.environ.update(variables)
+        return task(batches)
+
+    return with_access
+
+
 def share_s3_access(spark: "SparkSession") -> None:
-    """They travel with each task. As Spark settings they would show in command lines and event logs."""
-    variables = {name: os.environ[name] for name in (*_HADOOP_NAMES, "AWS_EC2_METADATA_DISABLED") if os.getenv(name)}
-    spark.sparkContext.environment.update(variables)
+    """For the JVM's own S3 client, in a session that Tercet started. A caller's session has its own credentials."""
     hadoop = spark.sparkContext._jsc.hadoopConfiguration()
-    for name, value in hadoop_settings(variables).items():
+    for name, value in hadoop_settings(_variables()).items():
         hadoop.set(name, value)

@@ -4,17 +4,18 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from tercet.errors import InputError
-from tercet.location import Location
+from tercet.location import Location, has_opened_s3
 from tercet.store import machine
-from tercet.store.class_archive import archive_for
-from tercet.store.jars import find_jars, spark_home
+from tercet.store.class_archive import archive_file
+from tercet.store.cluster_secret import login_for
+from tercet.store.jars import EVERYDAY, find_jars, spark_home
 from tercet.store.java import java_home
 from tercet.store.s3 import share_s3_access
 
@@ -127,6 +128,7 @@ def cluster_settings(master: str, jars: Sequence[Path]) -> dict[str, str]:
         # Java looks for JDBC drivers and file systems only on the class path that it started with.
         "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),
     }
+    settings = settings if jars else {}
     if re.match(r"spark://(localhost|127\.[\d.]+):", master):
         settings |= {"spark.driver.host": LOOPBACK, "spark.driver.bindAddress": LOOPBACK, "spark.ui.enabled": "false"}
     return settings
@@ -156,56 +158,69 @@ def _submitted_session(settings: Mapping[str, str]) -> "SparkSession":
     jvm: Any = SparkContext._jvm
     has_delta = jvm.org.apache.spark.util.Utils.classIsLoadable(_DELTA_EXTENSION)
     conf = SparkConf()
-    for name, value in {**_EVERYWHERE, **(_DELTA if has_delta else {}), **settings}.items():
+    login = login_for(conf.get("spark.master", ""))
+    for name, value in {**_EVERYWHERE, **(_DELTA if has_delta else {}), **login, **settings}.items():
         conf.setIfMissing(name, value)
     return SparkSession.builder.config(conf=conf).getOrCreate()
 
 
-def _own_session(settings: Mapping[str, str], master: str | None, log: Location | None, s3: bool) -> "SparkSession":
+def _own_session(
+    settings: Mapping[str, str], master: str | None, log: Location | None, jars: Sequence[Path]
+) -> "SparkSession":
     from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
-    jars = find_jars(s3)
     variables = {"JAVA_HOME": str(java_home()), "SPARK_HOME": str(spark_home())}
     if master is None or is_local(master):
         defaults = _local_settings(master)
         variables |= {"SPARK_LOCAL_IP": LOOPBACK, "PYSPARK_PYTHON": sys.executable}
-        # After Spark's own jars, with those for S3 last, so that one class archive serves every run.
         variables["SPARK_DIST_CLASSPATH"] = os.pathsep.join(map(str, jars))
-        if (archive := archive_for(find_jars())).exists():
+        if (archive := archive_file()).exists():
             defaults["spark.driver.defaultJavaOptions"] = f'"-XX:SharedArchiveFile={archive}"'
     else:
         defaults = {"spark.master": master, **cluster_settings(master, jars)}
         variables["PYSPARK_PYTHON"] = os.environ.get("PYSPARK_PYTHON", sys.executable)
-    settings = {**_EVERYWHERE, **_DELTA, **defaults, **settings, "spark.master": defaults["spark.master"]}
+    delta = _DELTA if any("delta-spark" in jar.name for jar in jars) else {}
+    settings = {**_EVERYWHERE, **delta, **defaults, **settings, "spark.master": defaults["spark.master"]}
     with _environment(variables):
         SparkContext._ensure_initialized(gateway=SparkContext._gateway or _launch(settings, log))
-        return SparkSession.builder.config(map=dict(settings)).getOrCreate()
+        # The login is added only now, since what the JVM is launched with shows in the list of processes.
+        return SparkSession.builder.config(map={**login_for(master or ""), **settings}).getOrCreate()
+
+
+def running_session() -> "SparkSession | None":
+    """The session that this process has, of Spark Connect too."""
+    for name in ("pyspark.sql.connect.session", "pyspark.sql.session"):
+        if module := sys.modules.get(name):
+            with suppress(sys.modules["pyspark.errors"].PySparkRuntimeError):
+                return module.SparkSession.active()
+    return None
 
 
 def has_session() -> bool:
     """Whether this process has a session already, or was started by `spark-submit`."""
-    sql = sys.modules.get("pyspark.sql")
-    return "PYSPARK_GATEWAY_PORT" in os.environ or bool(sql and sql.SparkSession.getActiveSession())
+    return "PYSPARK_GATEWAY_PORT" in os.environ or running_session() is not None
 
 
 def start_spark(
-    settings: Mapping[str, str | bool], *, master: str | None = None, log: Location | None = None, s3: bool = False
+    settings: Mapping[str, str | bool],
+    *,
+    master: str | None = None,
+    log: Location | None = None,
+    jars: Collection[str] = EVERYDAY,
 ) -> "SparkSession":
-    """The running session, or a new one with Delta Lake.
+    """The running session, untouched, or a new one with the jars for the purposes in `jars`.
 
     Without a `master` it is local, sized from the machine. The JVM's output goes to `log`, if that is a local
     file. Under `spark-submit`, which has already chosen master, jars and logging, those arguments are ignored.
     """
-    from pyspark.sql import SparkSession
-
+    if running := running_session():
+        return running
     given = as_text(settings)
-    if running := SparkSession.getActiveSession() or SparkSession._instantiatedSession:
-        spark = running
-    elif "PYSPARK_GATEWAY_PORT" in os.environ:
+    if "PYSPARK_GATEWAY_PORT" in os.environ:
         spark = _submitted_session({name: value for name, value in given.items() if name != "spark.master"})
     else:
-        spark = _own_session(given, master or given.get("spark.master"), log, s3)
-    if s3:
+        spark = _own_session(given, master or given.get("spark.master"), log, find_jars(jars))
+    if has_opened_s3():
         share_s3_access(spark)
     return spark

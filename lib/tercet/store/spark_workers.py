@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from tercet.errors import InputError
+from tercet.store.s3 import with_s3_access
 from tercet.store.workers import FrameTask, Outputs, Parcels, Results, join_results
 
 if TYPE_CHECKING:
@@ -44,6 +45,10 @@ def _unpack(rows: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, int | None, p
     for batch in rows:
         for name, bucket, content in zip(*batch.columns, strict=True):
             yield name.as_py(), bucket.as_py(), pa.ipc.open_stream(content.as_buffer()).read_all()
+
+
+def _run(frame: "DataFrame", task: Callable[[Any], Any]) -> "DataFrame":
+    return frame.mapInArrow(with_s3_access(task), _ROW_DDL)
 
 
 def _collect(frame: "DataFrame") -> Results:
@@ -76,6 +81,12 @@ def _on_buckets(task: Callable[[int, Results], Outputs], rows: Iterable[pa.Recor
     return _pack(parcel for bucket in list(held) for parcel in _to_driver(task, bucket, join_results(held.pop(bucket))))
 
 
+def to_arrow(frame: "DataFrame") -> pa.Table:
+    """A small DataFrame on the driver, as `toArrow` gives it from Spark 4 on. With no rows, its columns are text."""
+    found = _collect(_run(frame, partial(_on_batches, lambda tables: (("rows", None, rows) for rows in tables))))
+    return found.get("rows", pa.schema(dict.fromkeys(frame.columns, pa.string())).empty_table())
+
+
 @dataclass(frozen=True)
 class _Shuffled:
     parcels: "DataFrame"
@@ -84,9 +95,9 @@ class _Shuffled:
 
     def gather(self, task: Callable[[int, Results], Outputs]) -> Results:
         addressed = self.parcels.where("bucket is not null")
-        # Spark 4.0 can only hash, which gives some tasks two buckets and some none.
+        # Before 4.1, Spark can only hash, which gives some tasks two buckets and some none.
         spread = getattr(addressed, "repartitionById", addressed.repartition)
-        return _collect(spread(self.buckets, "bucket").mapInArrow(partial(_on_buckets, task), _ROW_DDL))
+        return _collect(_run(spread(self.buckets, "bucket"), partial(_on_buckets, task)))
 
 
 class SparkWorkers:
@@ -101,7 +112,7 @@ class SparkWorkers:
 
     def _parcels(self, task: Callable[[Any], Parcels], items: Sequence[Any]) -> "DataFrame":
         indexes = self.spark.range(len(items), numPartitions=max(len(items), 1))
-        return indexes.mapInArrow(partial(_on_items, task, list(items)), _ROW_DDL)
+        return _run(indexes, partial(_on_items, task, list(items)))
 
     def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
         return _collect(self._parcels(partial(_to_driver, task), items)) if items else {}
@@ -114,7 +125,7 @@ class SparkWorkers:
 
         parcels = self._parcels(task, items)
         for frame, on_partition in frames:
-            parcels = parcels.union(frame(self.spark).mapInArrow(partial(_on_batches, on_partition), _ROW_DDL))
+            parcels = parcels.union(_run(frame(self.spark), partial(_on_batches, on_partition)))
         parcels = parcels.persist(StorageLevel.DISK_ONLY)
         try:
             yield _Shuffled(parcels, buckets, _collect(parcels.where("bucket is null")))

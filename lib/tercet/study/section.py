@@ -5,12 +5,24 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    PlainSerializer,
+    Tag,
+    ValidationInfo,
+    model_validator,
+)
 
 from tercet.errors import InputError
 from tercet.location import Location
+
+DATABASE_NAME = r"^([A-Za-z0-9_]+\.)?[A-Za-z0-9_]+$"
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -50,6 +62,47 @@ def _beside_study(path: str, info: ValidationInfo) -> str:
 
 StudyPath = Annotated[str, AfterValidator(_beside_study)]
 """A URI, or a path that is made absolute from the study file's folder."""
+
+
+class _CatalogOutput(str):
+    """The address of the output folder, which also knows the database that gets the tables."""
+
+    database: str
+
+
+class _CatalogSettings(Section):
+    catalog: str = Field(pattern=DATABASE_NAME, description="The database, or CATALOG.DATABASE, that gets the tables.")
+    folder: StudyPath = Field("out", validate_default=True, description="For working tables, models and reports.")
+
+
+def _output(given: str | _CatalogSettings) -> str:
+    if isinstance(given, str):
+        return given
+    output = _CatalogOutput(given.folder)
+    output.database = given.catalog
+    return output
+
+
+def catalog_of(output: str) -> str | None:
+    """The database of `output: {catalog: DATABASE}`."""
+    return output.database if isinstance(output, _CatalogOutput) else None
+
+
+def _output_setting(output: str) -> str | dict[str, str]:
+    database = catalog_of(output)
+    return {"catalog": database, "folder": str(output)} if database else output
+
+
+if TYPE_CHECKING:
+    StudyOutput = str
+else:
+    StudyOutput = Annotated[
+        Annotated[StudyPath, Tag("path")] | Annotated[_CatalogSettings, Tag("with catalog")],
+        Discriminator(lambda given: "with catalog" if isinstance(given, dict) else "path"),
+        AfterValidator(_output),
+        PlainSerializer(_output_setting),
+    ]
+    """A folder, or `{catalog: DATABASE}`. Either way the value is the folder's address."""
 
 
 def paths_in(settings: Any) -> Iterator[Location]:

@@ -7,11 +7,14 @@ the new, and the views and grants on the table stay.
 import os
 import re
 import zlib
+from collections.abc import Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from tercet.errors import InputError
 from tercet.store.contracts import Contract, contract
+from tercet.store.frames import frame_of, quoted
 from tercet.store.run import Run
 from tercet.store.workers import Workers
 
@@ -23,6 +26,7 @@ _PASSWORD_IN_URL = re.compile(r"(password|pwd|secret|token)\s*=|//[^/?;]*:[^/?;]
 _NAME = re.compile(r"(?:([A-Za-z_]\w{0,62})\.)?([A-Za-z_]\w{0,62})", re.ASCII)
 _POSTGRESQL = {"reWriteBatchedInserts": "true", "logServerErrorDetail": "false"}  # The detail quotes rows.
 _MOST_CONNECTIONS = 8
+_MARK = "Tercet format version"
 
 
 def is_url(target: str) -> bool:
@@ -33,13 +37,20 @@ class _Database:
     """The driver's own connection, through the JDBC driver that Spark uses."""
 
     def __init__(self, spark: "SparkSession", url: str) -> None:
+        if ".connect." in type(spark).__module__:
+            raise InputError(
+                "An export to a database needs a connection of its own, which Spark Connect does not offer. "
+                "Run `tercet export` from a terminal."
+            )
         jvm: Any = spark.sparkContext._jvm
-        self.is_postgresql = url.startswith("jdbc:postgresql:")
+        self.spark = spark
+        self.is_postgresql, self.is_mysql = url.startswith("jdbc:postgresql:"), url.startswith("jdbc:mysql:")
         login = {option: os.environ[variable] for option, variable in LOGIN.items() if variable in os.environ}
         self.options = {**login, **(_POSTGRESQL if self.is_postgresql else {})}
         properties = jvm.java.util.Properties()
         for option, value in self.options.items():
             properties.setProperty(option, value)
+        self.options["url"] = url
         self.quote = jvm.org.apache.spark.sql.jdbc.JdbcDialects.get(url).quoteIdentifier
         self._connection = jvm.java.sql.DriverManager.getConnection(url, properties)
 
@@ -47,14 +58,14 @@ class _Database:
         with closing(self._connection.createStatement()) as statement:
             statement.execute(sql)
 
-    def count(self, table: str) -> int:
+    def value(self, query: str) -> str | None:
         with closing(self._connection.createStatement()) as statement:
-            result = statement.executeQuery(f"SELECT COUNT(*) FROM {table}")
+            result = statement.executeQuery(query)
             result.next()
-            return int(result.getLong(1))
+            return result.getString(1)
 
-    def columns(self, table: str) -> list[str] | None:
-        """None where there is no such table. Asking for no rows is the one way that every database knows."""
+    def columns(self, table: str) -> dict[str, str] | None:
+        """Names and types; None where there is no such table. Every database can be asked for no rows."""
         from py4j.protocol import Py4JJavaError
 
         with closing(self._connection.createStatement()) as statement:
@@ -62,7 +73,7 @@ class _Database:
                 about = statement.executeQuery(f"SELECT * FROM {table} WHERE 1 = 0").getMetaData()
             except Py4JJavaError:
                 return None
-            return [about.getColumnName(index + 1) for index in range(about.getColumnCount())]
+            return {about.getColumnName(n): about.getColumnTypeName(n) for n in range(1, about.getColumnCount() + 1)}
 
     def transaction(self, statements: list[str]) -> None:
         self._connection.setAutoCommit(False)
@@ -78,67 +89,88 @@ class _Database:
         self._connection.close()
 
 
-def _storable(frame: "DataFrame", agreed: Contract, keeps_arrays: bool) -> "DataFrame":
+def _storable(frame: "DataFrame", keeps_arrays: bool) -> "DataFrame":
     from pyspark.sql import functions, types
 
     columns = []
-    for name in agreed.schema.names:
-        kind, column = frame.schema[name].dataType, frame[name]
+    for field in frame.schema:
+        kind, column = field.dataType, frame[quoted(field.name)]
         if isinstance(kind, types.MapType) or (isinstance(kind, types.ArrayType) and not keeps_arrays):
             column = functions.to_json(column)
         elif kind == types.ArrayType(types.ByteType()):
             column = column.cast("array<smallint>")
         elif isinstance(kind, types.StringType):  # A database's text cannot hold the zero character.
             column = functions.replace(column, functions.lit("\0"), functions.lit("\N{REPLACEMENT CHARACTER}"))
-        columns.append(column.alias(name))
+        columns.append(column.alias(field.name))
     return frame.select(columns)
 
 
-def _describe(database: _Database, target: str, agreed: Contract) -> list[str]:
-    def text(words: str) -> str:
-        return "'" + words.replace("'", "''") + "'"
+def _text(words: str) -> str:
+    return "'" + words.replace("'", "''") + "'"
 
-    about = f"{agreed.description} Tercet format version {agreed.format_version}."
-    statements = [f"COMMENT ON TABLE {target} IS {text(about)}"]
+
+def _describe(database: _Database, target: str, agreed: Contract) -> list[str]:
+    about = f"{agreed.description} {_MARK} {agreed.format_version}."
+    statements = [f"COMMENT ON TABLE {target} IS {_text(about)}"]
     for field in agreed.schema:
         column = database.quote(field.name)
-        statements.append(f"COMMENT ON COLUMN {target}.{column} IS {text(field.metadata[b'comment'].decode())}")
+        statements.append(f"COMMENT ON COLUMN {target}.{column} IS {_text(field.metadata[b'comment'].decode())}")
         if not field.nullable:
             statements.append(f"ALTER TABLE {target} ALTER COLUMN {column} SET NOT NULL")
     return statements
 
 
-def _replace(database: _Database, frame: "DataFrame", agreed: Contract, url: str, schema: str | None, name: str) -> int:
+def _is_earlier_export(database: _Database, target: str, agreed: Contract) -> bool:
+    """Whether a table whose columns differ is this same table, from an earlier Tercet or with other features."""
+    if not database.is_postgresql:
+        return False
+    comment = database.value(f"SELECT obj_description({_text(target)}::regclass, 'pg_class')") or ""
+    return _MARK in comment and (target.endswith(database.quote(agreed.name)) or comment.startswith(agreed.description))
+
+
+def _reshape(database: _Database, target: str, old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    changes = [f"DROP COLUMN {database.quote(name)}" for name in old if name not in new]
+    changes += [f"ADD COLUMN {database.quote(name)} {kind}" for name, kind in new.items() if name not in old]
+    return [f"ALTER TABLE {target} {change}" for change in changes]
+
+
+def _replace(database: _Database, run: Run, table: str, schema: str | None, name: str) -> int:
+    agreed = replace(contract(table), schema=run.schema(table))
     within = f"{database.quote(schema)}." if schema else ""
     mark = zlib.crc32(name.encode())
     target, staging = within + database.quote(name), within + database.quote(f"tercet_staging_{mark:08x}")
     if database.is_postgresql:  # Two exports to one table take turns. The lock ends with the connection.
         database.execute(f"SELECT pg_advisory_lock({mark})")
     existing = database.columns(target)
-    if existing is not None and set(existing) != set(agreed.schema.names):
+    differs = existing is not None and set(existing) != set(agreed.schema.names)
+    if differs and not _is_earlier_export(database, target, agreed):
         raise InputError(
             f"The database has a table {target} with other columns than {agreed.name}, so it was left as it is. "
             "Drop it, or give another --name."
         )
-    rows = frame.count()
+    rows = sum(part.rows() for part in run.parts(table).values())
     try:
-        frame = _storable(frame, agreed, keeps_arrays=database.is_postgresql)
-        options = {"url": url, "dbtable": staging, "numPartitions": str(_MOST_CONNECTIONS), **database.options}
-        frame.write.format("jdbc").options(**options).mode("overwrite").save()
+        # Elsewhere, Spark's type for a time with a zone may end in 2038, as MySQL's does.
+        frame = frame_of(database.spark, run, table, zoneless=not database.is_postgresql)
+        options = {"dbtable": staging, "numPartitions": str(_MOST_CONNECTIONS), **database.options}
+        _storable(frame, database.is_postgresql).write.format("jdbc").options(**options).mode("overwrite").save()
         # A task that is run again after its commit writes its rows twice.
-        if (arrived := database.count(staging)) != rows:
+        if (arrived := int(database.value(f"SELECT COUNT(*) FROM {staging}") or 0)) != rows:
             raise OSError(f"{arrived:,} rows arrived of {rows:,}, so {target} was left as it is. Export again.")
         if existing is None:
-            swap = [f"ALTER TABLE {staging} RENAME TO {database.quote(name)}"]
-            swap += _describe(database, target, agreed) if database.is_postgresql else []
+            # MySQL would move the table to the connection's own database, and PostgreSQL takes no schema here.
+            swap = [f"ALTER TABLE {staging} RENAME TO {target if database.is_mysql else database.quote(name)}"]
         else:
             columns = ", ".join(map(database.quote, agreed.schema.names))
-            swap = [f"DELETE FROM {target}", f"INSERT INTO {target} ({columns}) SELECT {columns} FROM {staging}"]
+            swap = [f"DELETE FROM {target}", *_reshape(database, target, existing, database.columns(staging) or {})]
+            swap.append(f"INSERT INTO {target} ({columns}) SELECT {columns} FROM {staging}")
+        if database.is_postgresql and (existing is None or differs):
+            swap += _describe(database, target, agreed)
         database.transaction(swap)
     finally:
         with suppress(Exception):  # It is gone after a rename, and otherwise the next export replaces it.
             database.execute(f"DROP TABLE {staging}")
-    return int(rows)
+    return rows
 
 
 def _complaint(error: Exception) -> str | None:
@@ -156,13 +188,14 @@ def write_table(run: Run, table: str, url: str, name: str, workers: Workers) -> 
         raise InputError(f"'{name}' is no table name. Use letters, digits and _, as in triplets or research.triplets.")
     try:
         with closing(_Database(workers.spark, url)) as database:
-            return _replace(database, run.frame(workers.spark, table), contract(table), url, parts[1], parts[2])
+            return _replace(database, run, table, parts[1], parts[2])
     except Exception as error:
         if (complaint := _complaint(error)) is None:
             raise
         if "No suitable driver" in complaint:
             raise InputError(
-                "No JDBC driver knows this URL. Check it, or add the driver's jar to the folder in TERCET_JARS."
+                "No JDBC driver of this Spark session knows this URL. Check it, or add the driver's jar to the folder "
+                "in TERCET_JARS and run `tercet export`."
             ) from None
         raise InputError(
             f"The export changed nothing. Check the URL, {', '.join(LOGIN.values())} and that user's rights. "

@@ -1,0 +1,57 @@
+"""Tables as DataFrames and back, on any session: these need no Delta jars, and no access to storage from the JVM."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from tercet.store.parts import Part
+from tercet.store.run import Run
+from tercet.store.s3 import with_s3_access
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+_SQL_TYPES = {
+    pa.bool_(): "boolean",
+    pa.int8(): "tinyint",
+    pa.int16(): "smallint",
+    pa.int32(): "int",
+    pa.int64(): "bigint",
+    pa.float32(): "float",
+    pa.float64(): "double",
+    pa.string(): "string",
+    pa.binary(): "binary",
+    pa.date32(): "date",
+    pa.timestamp("us", "UTC"): "timestamp",
+    pa.timestamp("us"): "timestamp_ntz",
+}
+
+
+def quoted(*names: str) -> str:
+    """A name as Spark SQL spells it."""
+    return ".".join("`" + name.replace("`", "``") + "`" for name in names)
+
+
+def sql_type(kind: pa.DataType) -> str:
+    if pa.types.is_map(kind):
+        return f"map<{sql_type(kind.key_type)}, {sql_type(kind.item_type)}>"
+    return f"array<{sql_type(kind.value_type)}>" if pa.types.is_list(kind) else _SQL_TYPES[kind]
+
+
+def _rows(parts: Sequence[Part], schema: pa.Schema, indexes: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for index in (index for batch in indexes for index in batch["id"].to_pylist()):
+        for rows in parts[index].batches(schema.names):
+            yield from rows.cast(schema).to_batches()
+
+
+def frame_of(spark: "SparkSession", run: Run, table: str, *, zoneless: bool = False) -> "DataFrame":
+    """A table of the run, read by tasks. `zoneless` times keep their reading in UTC, whatever the session's zone."""
+    kinds = {field.name: field.type for field in run.schema(table)}
+    if zoneless:
+        kinds |= {name: pa.timestamp("us") for name, kind in kinds.items() if pa.types.is_timestamp(kind)}
+    columns = ", ".join(f"{quoted(name)} {sql_type(kind)}" for name, kind in kinds.items())
+    parts = list(run.parts(table).values())
+    indexes = spark.range(len(parts), numPartitions=max(len(parts), 1))
+    return indexes.mapInArrow(with_s3_access(partial(_rows, parts, pa.schema(kinds))), columns)

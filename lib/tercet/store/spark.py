@@ -47,6 +47,11 @@ def is_local(master: str) -> bool:
     return re.fullmatch(r"local(\[.*\])?", master) is not None
 
 
+def is_connect(spark: "SparkSession") -> bool:
+    """Whether the session is a client of a Spark Connect server, with no JVM or `sparkContext` of its own."""
+    return type(spark).__module__.startswith("pyspark.sql.connect.")
+
+
 def as_text(settings: Mapping[str, str | bool]) -> dict[str, str]:
     return {name: str(value).lower() if isinstance(value, bool) else value for name, value in settings.items()}
 

@@ -16,6 +16,7 @@ from tercet.errors import InputError
 from tercet.store.contracts import Contract, contract
 from tercet.store.frames import frame_of, quoted
 from tercet.store.run import Run
+from tercet.store.spark import is_connect
 from tercet.store.workers import Workers
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class _Database:
     """The driver's own connection, through the JDBC driver that Spark uses."""
 
     def __init__(self, spark: "SparkSession", url: str) -> None:
-        if ".connect." in type(spark).__module__:
+        if is_connect(spark):
             raise InputError(
                 "An export to a database needs a connection of its own, which Spark Connect does not offer. "
                 "Run `tercet export` from a terminal."

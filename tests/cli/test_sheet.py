@@ -1,3 +1,4 @@
+import pyarrow as pa
 import pytest
 from openpyxl import load_workbook
 from typer.testing import CliRunner
@@ -7,6 +8,8 @@ from support.pages import HOSTILE
 from tercet.cli.sheet import app
 from tercet.errors import InputError
 from tercet.knowledge.review import Review
+from tercet.location import Location
+from tercet.tabular import read_small, write_sheet
 
 PAIRS = [("heparin", "ptt"), ("insulin", "glucose"), ("central line", "sodium"), *((name, name) for name in HOSTILE)]
 
@@ -97,3 +100,21 @@ def test_different_answers_are_refused_until_a_side_is_chosen(folder, side, verd
 def test_export_overwrites_no_answers(folder, name, cause):
     with pytest.raises(InputError, match=cause):
         sheet("export", folder, "--to", folder / name)
+
+
+@pytest.mark.parametrize("name", ["s.csv", "s.xlsx"])
+def test_one_row_answers_a_whole_question_but_keeps_an_earlier_answer_apart(tmp_path, name):
+    pairs = [("heparin", "ptt"), ("blood (given)", "hemoglobin"), ("heparin (given)", "ptt"), ("blood", "hematocrit")]
+    finished_study(tmp_path, triplets=random_triplets([*pairs, ("blood", "red_cells")]))
+    decide(tmp_path, "blood", "red_cells", False, None, who="Ana")
+    assert "5 triplets" in sheet("export", tmp_path, "--to", tmp_path / name)
+    rows = read_small(Location.of(tmp_path / name), ("event", "concept", "could_affect", "matters", "also_answers"))
+    assert rows["also_answers"].to_pylist() == ["heparin (given) -> ptt", "blood -> hematocrit", None]
+    answers = {"could_affect": [None, "yes", "no"], "matters": [None, "yes", None]}
+    write_sheet(pa.table(rows.to_pydict() | answers), Location.of(tmp_path / name))
+    sheet("import", tmp_path, tmp_path / name)
+    assert review(tmp_path).accepted() == [("blood", "hematocrit"), ("blood (given)", "hemoglobin")]
+    assert review(tmp_path).verdict("blood", "red_cells") is False
+    assert not any(decision.others for decision in review(tmp_path).decisions.values())
+    sheet("export", tmp_path, "--to", tmp_path / "each.xlsx", "--each")
+    assert load_workbook(tmp_path / "each.xlsx").active.max_row == 6

@@ -3,7 +3,7 @@ from openpyxl import Workbook
 
 from support.pages import HOSTILE
 from tercet.errors import InputError
-from tercet.knowledge.review import Review
+from tercet.knowledge.review import Decision, Review
 from tercet.location import Location
 
 CLEAN = """event,concept,could_affect,matters,who,when,note,format_version
@@ -110,3 +110,11 @@ def test_hostile_names_come_back_as_they_were(tmp_path, name):
     review.save(str(tmp_path / name))
     assert Review.load(str(tmp_path / name)) == review
     assert b'"=1+1' not in (tmp_path / name).read_bytes()
+
+
+def test_a_decision_follows_its_drug_to_its_present_name():
+    today = ("norepinephrine (given)", "lactate")
+    old = [("levophed gtt (given)", True), ("levophed (given)", True), ("norepinephrine drip (given)", False)]
+    review = Review.of(Decision(event, "lactate", answer, True) for event, answer in old).spelled_as([today])
+    assert review.verdict(*today) is True
+    assert len(review.decisions) == 3

@@ -15,6 +15,9 @@ def export_sheet(
     study_path: StudyArgument,
     to: Annotated[str, typer.Option(help="A new .xlsx or .csv file.")],
     by: Annotated[Literal["effect", "mi"], typer.Option(help="The ranking that orders the rows.")] = "effect",
+    each: Annotated[
+        bool, typer.Option("--each", help="A row for each triplet, as with --by mi, and not one for each question.")
+    ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write the ranked triplets, with the answers so far, for a clinician to fill in."""
@@ -24,6 +27,7 @@ def export_sheet(
     from tercet.store.run import Run
     from tercet.study.load import load_study
     from tercet.tabular import write_sheet
+    from tercet.triplets.effect_review import reviewable
 
     study, file = load_study(study_path), Location.of(to)
     if not file.name.lower().endswith((".xlsx", ".csv")):
@@ -32,10 +36,14 @@ def export_sheet(
         raise InputError(f"{file} is the study's review file itself. Give the sheet another name.")
     if file.exists() and not overwrite:
         raise InputError(f"{file} exists, and may hold answers. Choose another name, or import it and add --overwrite.")
-    triplets = Run.open(study.output).read("triplets").sort_by(f"{by}_rank")
-    sheet = sheet_of(Review.load(study.review), triplets)
+    triplets, grouped = reviewable(Run.open(study.output)), by == "effect" and not each
+    triplets = triplets if grouped else triplets.sort_by([(f"{by}_rank", "ascending"), ("effect_rank", "ascending")])
+    sheet = sheet_of(Review.load(study.review), triplets, grouped=grouped)
     write_sheet(sheet, file)
-    say(f"Wrote {sheet.num_rows:,} triplets to {file}.")
+    if sheet.num_rows < len(triplets):
+        say(f"Wrote {len(triplets):,} triplets to {file}, in {sheet.num_rows:,} rows: one for each question.")
+    else:
+        say(f"Wrote {sheet.num_rows:,} triplets to {file}.")
     say("Answer yes or no under could_affect and matters, then bring it back with `tercet sheet import`.")
 
 
@@ -55,11 +63,12 @@ def import_sheet(
     from tercet.store.manifest import MANIFEST, read_manifest
     from tercet.store.run import Run
     from tercet.study.load import load_study
+    from tercet.triplets.effect_review import reviewable
 
     study = load_study(study_path)
     output = Location.of(study.output)
     run = Run(output, read_manifest(output / MANIFEST))
-    rows = run.read("triplets", ["event", "concept"]).to_pylist() if run.has("triplets") else []
+    rows = reviewable(run).select(["event", "concept"]).to_pylist() if run.has("triplets") else []
     ranked = {(row["event"], row["concept"]) for row in rows}
     review, merged = merge_sheet(Review.load(study.review), Location.of(file), who or login_name(), prefer, ranked)
     if merged.added or merged.changed:

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.errors import InputError
+from tercet.knowledge.events import EventNames
 from tercet.location import Location
 from tercet.tabular import read_small, write_sheet
 
@@ -218,11 +219,25 @@ class Review:
 
 
 def respellings(written: Iterable[Pair], known: set[Pair]) -> dict[Pair, Pair]:
-    """For each unknown pair that differs from exactly one known pair only in case and spacing, that pair."""
+    """The known pair that each unknown one means: the same but for case and spacing, or its drug's present name."""
+    written = set(written)
+    unknown = sorted(written - known)
+    if not unknown or not known:
+        return {}
     alike = defaultdict(list)
     for pair in known:
         alike[_folded(pair)].append(pair)
-    return {pair: alike[_folded(pair)][0] for pair in written if pair not in known and len(alike[_folded(pair)]) == 1}
+    found = {pair: alike[_folded(pair)][0] for pair in unknown if len(alike[_folded(pair)]) == 1}
+    events, taken = {event for event, _ in known}, written | set(found.values())
+    if stale := [pair for pair in unknown if pair not in found and pair[0] not in events]:
+        names = EventNames.load()
+        for event, concept in stale:
+            today = names.renamed(event), concept
+            # Several old names may have become one. Only one decision moves, so that none contradicts another.
+            if today in known and today not in taken:
+                found[event, concept] = today
+                taken.add(today)
+    return found
 
 
 def respelled(decision: Decision, spellings: Mapping[Pair, Pair]) -> Decision:

@@ -29,11 +29,15 @@ from tercet.tabular.headers import header_key
 
 Side = Literal["sheet", "review"]
 FINGERPRINT = "as_exported"
+ALSO = "also_answers"
+"""Further triplets that a row's answers are for, as `event -> concept; ...`."""
+_ARROW, _AND = " -> ", "; "
 FIGURES = (
+    *("finding", "effect", "effect_low", "effect_high", "unit", "mean_before", "mean_after", "effect_fdr"),
     *("kind", "effect_rank", "effect_score", "mi_rank", "mi_score", "fdr", "patients"),
     *(f"{outcome}_{change}" for outcome in ("negative", "positive") for change in ("decrease", "same", "increase")),
 )
-"""Columns of `triplets` that a sheet shows for reference, and that an import ignores."""
+"""Columns that a sheet shows for reference, and that an import ignores."""
 _CELLS = (*QUESTIONS, "who", "when", "note")
 
 
@@ -55,28 +59,62 @@ def _fingerprint(decision: Decision) -> str | None:
     return None if decision.is_blank else "x" + ".".join(_mark(getattr(decision, name)) for name in _CELLS)
 
 
-def sheet_of(review: Review, triplets: pa.Table) -> pa.Table:
-    """The triplets in their order with the answers so far, and then the decisions on those not ranked."""
+def _shared_rows(decisions: list[Decision], questions: list[int]) -> dict[int, list[Pair]]:
+    """The position of each row to show, with the later triplets of its question that have the same cells."""
+    first: dict[tuple[Any, ...], int] = {}
+    shown: dict[int, list[Pair]] = {}
+    for at, (decision, question) in enumerate(zip(decisions, questions, strict=True)):
+        can_be_listed = not any(mark.strip() in name for mark in (_ARROW, _AND) for name in decision.pair)
+        leader = first.setdefault((question, *decision[2:]), at) if can_be_listed else at
+        shown.setdefault(leader, []).extend([decision.pair] if leader != at else [])
+    return shown
+
+
+def sheet_of(review: Review, triplets: pa.Table, *, grouped: bool = False) -> pa.Table:
+    """The triplets in their order with the answers so far, and then the decisions on those not ranked.
+
+    When `grouped`, those that share a `question_rank` share a row, unless they have been answered differently.
+    """
     pairs = list(zip(triplets["event"].to_pylist(), triplets["concept"].to_pylist(), strict=True))
     unranked = dict(review.spelled_as(pairs).decisions)
-    rows = [unranked.pop(pair, Decision(*pair)) for pair in pairs] + list(unranked.values())
+    decisions = [unranked.pop(pair, Decision(*pair)) for pair in pairs]
+    shown = _shared_rows(decisions, triplets["question_rank"].to_pylist() if grouped else list(range(len(pairs))))
+    rows = [decisions[at] for at in shown] + list(unranked.values())
     columns = columns_of(rows)
     last = {
         FINGERPRINT: pa.array(map(_fingerprint, rows), pa.string()),
         "format_version": columns.pop("format_version"),
     }
-    for name in FIGURES:
-        columns[name] = pa.concat_arrays(
-            [triplets[name].combine_chunks(), pa.nulls(len(unranked), triplets[name].type)]
-        )
-    return pa.table(columns | last)
+    if grouped:
+        also = [_AND.join(map(_ARROW.join, others)) or None for others in shown.values()]
+        columns[ALSO] = pa.array(also + [None] * len(unranked), pa.string())
+    positions = pa.array([*shown, *[None] * len(unranked)], pa.int64())
+    return pa.table(columns | {name: triplets[name].take(positions) for name in FIGURES} | last)
+
+
+def _each_triplet(file: Location) -> list[Decision]:
+    """The sheet's rows, and a copy for each triplet that one also answers and that has no row of its own."""
+    rows = list(read_decisions(file))
+    own = {row.pair for row in rows}
+    for row in list(rows):
+        listed = _AND.join(text for name, text in row.others if header_key(name) == header_key(ALSO))
+        for item in filter(str.strip, listed.split(_AND.strip())):
+            event, _, concept = (part.strip() for part in item.partition(_ARROW.strip()))
+            if not event or not concept:
+                raise InputError(
+                    f"{file}: column '{ALSO}' says '{item.strip()}' for {row.event} / {row.concept}. Write each "
+                    f"triplet as 'event{_ARROW}concept', or empty the cell."
+                )
+            if (event, concept) not in own:
+                rows.append(row._replace(event=event, concept=concept))
+    return rows
 
 
 def _read(file: Location, known: set[Pair]) -> tuple[Review, dict[Pair, dict[str, str]]]:
     """The sheet's decisions, and the marks of each one's cells at the export."""
-    rows = list(read_decisions(file))
+    rows = _each_triplet(file)
     spellings = respellings((row.pair for row in rows), known)
-    ours = {header_key(name) for name in (*FIGURES, FINGERPRINT)}
+    ours = {header_key(name) for name in (*FIGURES, ALSO, FINGERPRINT)}
     decisions, marks = [], {}
     for row in (respelled(row, spellings) for row in rows):
         for name, text in row.others:

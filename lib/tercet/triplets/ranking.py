@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet.study.triplets import TripletSettings
 from tercet.triplets.counts import CELLS, KEYS, mutual_information, tables_of
@@ -72,11 +73,12 @@ def rank_concepts(triplets: pa.Table, readings: Mapping[str, int]) -> list[dict[
 
 
 def precision_at_k(triplets: pa.Table, verdicts: Mapping[tuple[str, str], bool]) -> list[dict[str, Any]]:
-    """The rows of `precision_at_k`. A triplet with no verdict is not accepted."""
+    """The rows of `precision_at_k`. A triplet with no verdict is not accepted, and one with no rank is not listed."""
     group = np.array([EVENT_GROUPS[kind] for kind in triplets["kind"].to_pylist()])
     rows = []
     for ranking in ("mi", "effect"):
-        order = np.argsort(triplets[f"{ranking}_rank"].to_numpy())
+        ranks = triplets[f"{ranking}_rank"]
+        order = pc.sort_indices(ranks).to_numpy()[: len(ranks) - ranks.null_count]
         for events in dict.fromkeys(EVENT_GROUPS.values()):
             top = triplets.select(KEYS).take(order[group[order] == events][: max(TOP_KS)]).to_pylist()
             answers = [verdicts.get((row["event"], row["concept"])) for row in top]

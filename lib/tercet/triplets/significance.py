@@ -9,6 +9,8 @@ import pyarrow as pa
 
 from tercet.triplets.counts import Clusters
 
+FDR = 0.05
+"""The false-discovery rate up to which a result counts as a finding."""
 _PRODUCTS = {"dd": (0, 0), "di": (0, 1), "ii": (1, 1)}
 
 

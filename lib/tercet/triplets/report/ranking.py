@@ -9,17 +9,12 @@ from tercet.report.masking import SMALL, count, count_of, parts
 from tercet.report.page import Number, Page, Section, Value, p_value, plain
 from tercet.store.run import Run
 from tercet.study.study import Study
+from tercet.triplets.effect_review import concept_labels, reviewable
+from tercet.triplets.report.effects import SHOWN, TOP, VERDICTS, effects
+from tercet.triplets.significance import FDR
 
-_TOP, _SHOWN = 40, 12
 _CHANGES = ("decrease", "same", "increase")
 _RANKINGS = {"mi": "Mutual information", "effect": "Effect score"}
-_VERDICTS = {True: "✓\u00a0accepted", False: "✗\u00a0rejected", None: ""}
-
-
-def concept_labels(run: Run) -> dict[str, str]:
-    """What a clinician calls each concept."""
-    rows = run.read("concepts", ["concept", "label"])
-    return dict(zip(rows["concept"].to_pylist(), rows["label"].to_pylist(), strict=True))
 
 
 def _changes(row: Mapping[str, Any], outcome: str) -> Number:
@@ -28,9 +23,12 @@ def _changes(row: Mapping[str, Any], outcome: str) -> Number:
 
 
 def triplets(page: Page, study: Study, run: Run) -> None:
-    """The top of both rankings, with the review's verdicts."""
+    """The effects, and then the paper's ranking, with the review's verdicts."""
     table, labels = run.read("triplets"), concept_labels(run)
+    verdicts = {(row["event"], row["concept"]): row["accepted"] for row in run.read("reviewed").to_pylist()}
     section = page.section("Triplets")
+    effects(section, run, reviewable(run), labels, verdicts)
+    section.heading("Changes that differ by outcome")
     if not table.num_rows:
         section.note(
             f"No triplet has more than {study.triplets.min_count} instances and at least "
@@ -38,55 +36,32 @@ def triplets(page: Page, study: Study, run: Run) -> None:
             "triplets.min_patients. A source with no events has none."
         )
         return
-    verdicts = {(row["event"], row["concept"]): row["accepted"] for row in run.read("reviewed").to_pylist()}
-    last = ["Review"] if verdicts else []
-
-    def line(row: Mapping[str, Any], ranking: str, *cells: Value) -> list[Value]:
-        verdict = [_VERDICTS[verdicts.get((row["event"], row["concept"]))]] if verdicts else []
-        names = [row["event"], labels.get(row["concept"], row["concept"])]
-        return [plain(row[f"{ranking}_rank"]), *names, *cells, *verdict]
-
-    linked = pc.sum(pc.less_equal(table["fdr"], 0.05)).as_py()
+    linked = pc.sum(pc.less_equal(table["fdr"], FDR)).as_py()
     section.text(
-        "A triplet is an event with the readings of one concept just before and after it. The training stays give "
-        f"{table.num_rows:,}. In {linked or 'none'} of them the change differs by outcome, at a false-discovery "
-        "rate (FDR) of 5%. These are associations, not proof of cause."
+        "A triplet is an event with the readings of one concept just before and after it. The cohort’s training stays "
+        f"give {table.num_rows:,}. In {linked or 'none'} of them the change differs by outcome, at an FDR of 5%."
+        + ("" if linked else " Their order by mutual information may be chance alone, and is no finding.")
     )
-    by_mi = table.sort_by("mi_rank").slice(0, _TOP).to_pylist()
+    by_mi = table.sort_by("mi_rank").slice(0, TOP).to_pylist()
     top = by_mi[0]["mi_score"] or 1
-    section.heading("Changes that differ by outcome").table(
-        ["#", "Event", "Concept", "Without outcome\n↓ / = / ↑", "With outcome\n↓ / = / ↑", "MI (nats)", "FDR", *last],
+    section.table(
+        ["#", "Event", "Concept", "Without outcome\n↓ / = / ↑", "With outcome\n↓ / = / ↑", "MI (nats)", "FDR"]
+        + (["Review"] if verdicts else []),
         [
-            line(
-                row,
-                "mi",
+            [
+                plain(row["mi_rank"]),
+                row["event"],
+                labels.get(row["concept"], row["concept"]),
                 *(_changes(row, outcome) for outcome in ("negative", "positive")),
                 Number(f"{row['mi_score']:.3f}", bar=row["mi_score"] / top),
                 p_value(row["fdr"]),
-            )
+                *([VERDICTS[verdicts.get((row["event"], row["concept"]))]] if verdicts else []),
+            ]
             for row in by_mi
         ],
         "Ranked by the mutual information (MI) of outcome and change. The counts are instances whose bin fell, stayed "
         "or rose. A small table can score high by chance, which the FDR allows for, with the patient as the unit.",
-        first=_SHOWN,
-    )
-    by_effect = table.sort_by("effect_rank").slice(0, _TOP).to_pylist()
-    top = abs(by_effect[0]["effect_score"]) or 1
-    section.heading("Changes that follow the event").table(
-        ["#", "Event", "Concept", "Against usual", "Patients", "Effect score (z)", "FDR of MI", *last],
-        [
-            line(
-                row,
-                "effect",
-                "↑ higher" if row["effect_score"] > 0 else "↓ lower" if row["effect_score"] < 0 else "= as usual",
-                row["patients"],
-                Number(plain(row["effect_score"], "+.1f").text, bar=abs(row["effect_score"]) / top),
-                p_value(row["fdr"]),
-            )
-            for row in by_effect
-        ],
-        "Ranked by how far the change departs from the concept’s usual change from the same bin over a like gap.",
-        first=_SHOWN,
+        first=SHOWN if linked else 0,
     )
 
 
@@ -158,7 +133,7 @@ def concepts(page: Page, run: Run) -> None:
             ]
             for row in rows
         ],
-        first=_SHOWN,
+        first=SHOWN,
         empty=f"No concept has more than {SMALL} training readings.",
     )
 

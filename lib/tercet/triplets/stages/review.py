@@ -1,17 +1,21 @@
 """The stage `review`: the clinician's verdicts, laid over the ranked triplets."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet.knowledge.review import Review
 from tercet.location import Location
 from tercet.pipeline.context import Context
 from tercet.store.contracts import contract
 from tercet.store.run import Run
+from tercet.triplets.effect_review import reviewable
 from tercet.triplets.ranking import precision_at_k
 
 
 def run(context: Context) -> None:
-    triplets = context.read("triplets")
+    # Models cannot use a concept that the cohort never has, even where other stays show an effect on it.
+    in_cohort = context.read("concept_ranking", ["concept"])["concept"].combine_chunks()
+    triplets = reviewable(context.run).filter(pc.field("concept").isin(in_cohort))
     kinds = {
         (row["event"], row["concept"]): row["kind"] for row in triplets.select(["event", "concept", "kind"]).to_pylist()
     }

@@ -232,6 +232,7 @@ acetaminophen_level:
   units: {µmol/L: 0.1512}
   plausible: [0, 1500]
   typical: [0, 60]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   aliases: [paracetamol level]
   ambiguous: [acetaminophen, paracetamol]
   items:
@@ -247,6 +248,7 @@ salicylate_level:
   units: {mmol/L: 13.81}
   plausible: [0, 200]
   typical: [0, 20]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   ambiguous: [salicylate]
   items:
     eicu: [salicylate]
@@ -260,6 +262,7 @@ ethanol:
   unit: mg/dL
   units: {mmol/L: 4.607}
   plausible: [0, 1000]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   aliases: [EtOH, ethyl alcohol]
   ambiguous: [alcohol]
   items:

@@ -145,6 +145,7 @@ urine_protein:
   units: {g/L: 100}
   plausible: [0, 10000]
   typical: [10, 300]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   items:
     mimic: {51492: Protein, 51102: "Total Protein, Urine"}
     loinc: [5804-0, 2888-6]
@@ -184,6 +185,7 @@ urine_glucose:
   units: {mmol/L: 18.016}
   plausible: [0, 10000]
   typical: [261, 1000]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   items:
     mimic: {51478: Glucose, 51084: "Glucose, Urine"}
     loinc: [5792-7, 2350-7]
@@ -195,6 +197,7 @@ urine_ketones:
   specimen: urine
   unit: mg/dL
   plausible: [0, 500]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   items:
     mimic: {51484: Ketone}
     loinc: [5797-6, 49779-2]
@@ -208,6 +211,7 @@ urine_urobilinogen:
   units: {EU/dL: 1}
   plausible: [0, 20]
   normal: [0.2, 1]
+  words: {neg: 0, negative: 0, none: 0, none detected: 0, not detected: 0, NotDone: null}
   aliases: [urobilinogen]
   items:
     mimic: {51514: Urobilinogen}

@@ -60,7 +60,7 @@ OTHER_TESTS = (
     "Hemoglobin, Urine; pH, Cord Arterial; Iron stain; Potassium chloride; Sodium bicarbonate; Total; NA; N/A; "
     "LDL/HDL; Neutrophil/Lymphocyte ratio; Bone alkaline phosphatase; eGFR African American; Heart rate alarm high; "
     "Hemoglobin %; Serum sodium, urine; Insulin dose; Lactate, CSF; Calcium oxalate crystals; RBC morphology; "
-    "Auto-PEEP; Iron panel; Respiratory; Plasma Hemoglobin; Glucose (concept 3019210); Methanol"
+    "Auto-PEEP; Iron panel; lab_pulse; Respiratory; Plasma Hemoglobin; Glucose (concept 3019210); Methanol"
 )
 
 

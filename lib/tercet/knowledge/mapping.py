@@ -44,6 +44,8 @@ class _Evidence:
     def objection(self, concept: Concept) -> str | None:
         """Why the rows cannot be of this concept. A unit that nobody knows is a fault of the row, and no evidence."""
         is_share = factor_between(concept.unit, "%") is not None
+        if "lab" in self.qualifiers and not concept.specimen:
+            return "it is not a laboratory test"
         if "percent" in self.qualifiers and concept.conversion("%") is None:
             return "it is not a percentage"
         if "absolute" in self.qualifiers and is_share:

@@ -182,4 +182,4 @@ def _cover(spellings: list[Spelling], name: Name) -> bool:
 @lru_cache(maxsize=4)
 def index_of(dictionary: Dictionary) -> NameIndex | None:
     """None for a dictionary that was saved when only listed names were known."""
-    return dictionary.vocabulary and NameIndex(dictionary, dictionary.vocabulary)
+    return NameIndex(dictionary, dictionary.vocabulary) if dictionary.vocabulary else None

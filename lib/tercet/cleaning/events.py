@@ -93,7 +93,9 @@ def _rates_replaced(key: np.ndarray, time: np.ndarray, known: np.ndarray, sets_r
 def _doses(
     rows: pa.Table, codes: np.ndarray, labels: Sequence[Label], names: Sequence[str | None], rules: Rules
 ) -> dict[str, pa.Array]:
-    drugs = [None if event_kind(label) == "procedure" else name for label, name in zip(labels, names, strict=True)]
+    drugs = [
+        None if event_kind(label.event_kind) == "procedure" else name for label, name in zip(labels, names, strict=True)
+    ]
     texts = decode(codes, [rules.event_text(label) for label in labels])
     return convert_doses(rows.select(RAW_COLUMNS).append_column("name", texts), decode(codes, drugs), rules.event_names)
 
@@ -128,7 +130,10 @@ def clean_events(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
     row_filter, (codes, labels) = RowFilter(len(rows)), labels_of(rows)
     clocks = (codes, labels, rules.tables, rules.learned, rules.zone)
     (time, dated), available = place_times(rows, *clocks), rows["available"].to_numpy()
-    names, kinds = [rules.event_name(label) for label in labels], np.array([event_kind(label) for label in labels])
+    names, kinds = (
+        [rules.event_name(label) for label in labels],
+        np.array([event_kind(label.event_kind) for label in labels]),
+    )
     name, kind = decode(codes, names), decode(codes, kinds.tolist())
     row_filter.drop(name.is_null().to_numpy(zero_copy_only=False), reasons.CARRIER)
 
@@ -169,4 +174,7 @@ def clean_events(rows: pa.Table, stays: BucketStays, rules: Rules) -> Outputs:
     }
     yield "events", pa.table(events | {column: values.take(order) for column, values in doses.items()})
     row_filter.remark(order[stay < 0], reasons.OUTSIDE)
-    yield "counts", row_filter.counts(rows["label"].combine_chunks(), name)
+    # By the event and not by its thousands of spellings.
+    of_label, sources = encode_rows(pa.array([label.table for label in labels]), pa.array(kinds))
+    counted = label_column(of_label[codes], [Label(table, "events", event_kind=kind) for table, kind in sources])
+    yield "counts", row_filter.counts(counted, name)

@@ -62,7 +62,7 @@ def label_column(codes: np.ndarray, labels: Sequence[Label]) -> pa.DictionaryArr
 def labels_of(rows: pa.Table) -> tuple[np.ndarray, list[Label]]:
     """A code for each row, and the labels in a fixed order."""
     codes, texts = encode(rows["label"])
-    return codes, [Label.from_text(text) for text in texts]
+    return codes, list(map(Label._make, json.loads(f"[{','.join(texts)}]")))
 
 
 @dataclass(frozen=True)

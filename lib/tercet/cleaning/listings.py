@@ -37,24 +37,20 @@ class Listings:
         self.counts: list[Count] = []
         self._readings: Counter[Label] = Counter()
         self._drugs: Counter[tuple[str, str]] = Counter()
-        for row in (
+        counted = [
             *read.select(["label", "reason", "fate", "rows"]).to_pylist(),
             *(cleaned.to_pylist() if cleaned else ()),
-        ):
+        ]
+        for row in counted:
             label, concept, is_mapped = label_of(row["label"]), None, True
+            reason, fate, rows = row["reason"], row["fate"], row["rows"]
             if label.kind == "measurements":
                 named = self._named(label)
                 concept, is_mapped = row.get("concept", named.concept), named.is_mapped
-                self._readings[label] += row["rows"] * (row["fate"] != reasons.ODD)
-            elif (
-                label.kind == "events"
-                and row["fate"] == USED
-                and event_kind(label) in ("prescription", "administration")
-            ):
-                self._drugs[label.table, row["concept"].removesuffix(GIVEN)] += row["rows"]
-            self.counts.append(
-                Count(label.table, label.kind, concept, row["reason"], row["fate"], row["rows"], is_mapped)
-            )
+                self._readings[label] += rows * (fate != reasons.ODD)
+            elif fate == USED and event_kind(label.event_kind) in ("prescription", "administration"):
+                self._drugs[label.table, row["concept"].removesuffix(GIVEN)] += rows
+            self.counts.append(Count(label.table, label.kind, concept, reason, fate, rows, is_mapped))
 
     def row_counts(self) -> pa.Table:
         totals: Counter[tuple[str, str]] = Counter()

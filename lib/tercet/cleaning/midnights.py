@@ -75,6 +75,8 @@ def survey_clocks(
     for column in {"time", *_LATER_COLUMNS} & set(rows.column_names):
         seconds = rows[column].to_numpy()
         asked = training & (~rows["date_only"].to_numpy() if column == "time" else seconds != ALWAYS)
+        if not asked.any():
+            continue
         clock_of, clocks = encode(pa.array([_clock(label, column, tables) for label in labels], pa.string()))
         for code, clock in enumerate(clocks):
             if clock and (own := asked & (clock_of == code)[codes]).any():
@@ -126,6 +128,8 @@ def place_later_times(
 ) -> np.ndarray:
     """`available` or `end`, with each padded date at its day's end."""
     seconds, clocks = rows[column].to_numpy(), learned.get(CLOCK, {})
+    if (seconds == ALWAYS).all():
+        return seconds
     dates = np.array(
         [
             bool(tables[label.table].midnight_is_date) or clocks.get(_clock(label, column, tables) or "") == DATES

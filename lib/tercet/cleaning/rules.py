@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from tercet.cleaning.labels import Label, Tables, folded
@@ -13,6 +14,8 @@ from tercet.knowledge.mapping import Match, match
 FORMAT = 2
 """Of the rules below. Models of format 1 knew no doses, and padded dates only in a row's own `time`."""
 
+_match = lru_cache(maxsize=1 << 16)(match)
+"""Every bucket asks about much the same names."""
 _EVENT_KINDS = {
     **dict.fromkeys(("prescription", "drug", "medication", "med", "order", "rx"), "prescription"),
     **dict.fromkeys(("administration", "input", "infusion"), "administration"),
@@ -20,8 +23,9 @@ _EVENT_KINDS = {
 }
 
 
-def event_kind(label: Label) -> str:
-    return _EVENT_KINDS.get(folded(label.event_kind or "").removesuffix("s"), "other")
+@lru_cache
+def event_kind(stated: str | None) -> str:
+    return _EVENT_KINDS.get(folded(stated or "").removesuffix("s"), "other")
 
 
 class Named(NamedTuple):
@@ -61,7 +65,7 @@ class Rules:
 
     def match(self, label: Label, values: tuple[float, float, float] | None = None) -> Match:
         unit = self._stated_or_usual_unit(label)
-        return match(self.dictionary, label.name, specimen=label.specimen, loinc=label.loinc, unit=unit, values=values)
+        return _match(self.dictionary, label.name, specimen=label.specimen, loinc=label.loinc, unit=unit, values=values)
 
     def named(self, label: Label) -> Named:
         """An id is certain. A name means what it meant among training patients, or else what the row alone shows."""
@@ -93,6 +97,6 @@ class Rules:
 
     def event_name(self, label: Label) -> str | None:
         """None for what is no treatment, such as a flush."""
-        text, kind = self.event_text(label), event_kind(label)
+        text, kind = self.event_text(label), event_kind(label.event_kind)
         name = self.event_names.name(text, kind, label.route) if text else f"code {label.item}"
         return name + GIVEN if name and kind == "administration" and not name.endswith(GIVEN) else name

@@ -49,13 +49,15 @@ def survey(raw: Results, stays: BucketStays, tables: Tables, zone: str | None, i
         training, (codes, labels) = stays.is_training[patient] | is_new_data, labels_of(rows)
         yield "clocks", survey_clocks(rows, codes, labels, training, tables, zone)
 
+        # An event's label says something only if it names a code.
+        is_telling = np.array([label.kind == "measurements" or bool(label.item) for label in labels])
+        if not is_telling.any():
+            continue
         texts, own = pa.array([label.to_text() for label in labels]), codes[training]
-        pairs, _ = distinct(
-            patient[training].astype(np.int64) * len(labels) + own, len(stays.is_training) * len(labels)
-        )
+        of_patient = patient[training].astype(np.int64) * len(labels) + own
+        pairs, _ = distinct(of_patient, len(stays.is_training) * len(labels))
         sizes, patients = (np.bincount(found, minlength=len(labels)) for found in (own, pairs % len(labels)))
-        telling = np.array([label.kind == "measurements" or bool(label.item) for label in labels]) & (sizes > 0)
-        yield "labels", pa.table({"label": texts, "rows": sizes, "patients": patients}).filter(telling)
+        yield "labels", pa.table({"label": texts, "rows": sizes, "patients": patients}).filter(is_telling & (sizes > 0))
         if "value" in rows.column_names:
             asked = training & np.array([_needs_values(label, tables) for label in labels])[codes]
             yield "values", _histograms(texts, codes[asked], rows["value"].to_numpy()[asked])

@@ -94,7 +94,7 @@ def test_eicu(tmp_path):
         ("weight", 80),
     ]
     assert rows(run, "events", "name", "end_time", "amount", "rate") == [
-        ("norepinephrine (given)", None, None, pytest.approx(0.1)),
+        ("norepinephrine (given)", 11, None, pytest.approx(0.1)),
         ("furosemide", 9, 40, None),
     ]
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.sources.clif_feeds import TABLES, convert
+from tercet.sources.codes import UNCHANGED_RATE_HOURS
 from tercet.sources.columns import all_text, first_reason, is_one_of, look_up
 from tercet.sources.deaths import Span, as_times, destinations_say, reconcile_deaths
 from tercet.sources.folder import Folder
@@ -16,7 +17,7 @@ from tercet.sources.icu_stays import join_transfers, within_admissions
 from tercet.sources.joined import joined_pieces
 from tercet.sources.people import age_at, age_of, race_of, sex_of
 from tercet.sources.reader import Feed, Reader, Stays
-from tercet.sources.stay_rows import count_joined, count_rows, covariate_map, settle_stays
+from tercet.sources.stay_rows import count_joined, count_rows, covariate_map, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import ClifSource
 from tercet.tabular import TableFile
@@ -78,6 +79,7 @@ class ClifReader(Reader):
                 system="clif",
                 keep_unknown=name == "clif_labs",
                 required=name == "clif_labs",
+                rate_holds_hours=UNCHANGED_RATE_HOURS,
             )
             for name, table in self._row_tables().items()
         ]
@@ -141,18 +143,18 @@ class ClifReader(Reader):
             )
         icu = join_transfers("clif_adt", in_icu)
         table = icu.table.append_column("stay_id", pa.array(_numbered(icu.table["admission_id"]), pa.string()))
-        stays = settle_stays(within_admissions(table, admissions), "clif_adt", self._settings.timezone)
+        stays = usable_stays(within_admissions(table, admissions), "clif_adt", self._settings.timezone)
         stays.rows.update(icu.rows + Counter({("clif_adt", "not intensive care"): len(transfers) - len(in_icu)}))
         stays.rows.update(count_joined("clif_hospitalization", admissions["admission_id"], stays.table["admission_id"]))
         return stays
 
     def _hospital_stays(self, admissions: pa.Table) -> Stays:
         if not self._reads_transfers:
-            return settle_stays(admissions, "clif_hospitalization", self._settings.timezone)
+            return usable_stays(admissions, "clif_hospitalization", self._settings.timezone)
         transfers = self._transfers().sort_by([("start", "ascending"), ("ward", "ascending")])
         first = look_up(admissions["admission_id"], transfers["admission_id"], transfers)
         placed = admissions.append_column("site", first["site"]).append_column("ward", first["ward"])
-        stays = settle_stays(placed, "clif_hospitalization", self._settings.timezone)
+        stays = usable_stays(placed, "clif_hospitalization", self._settings.timezone)
         stayless = pc.invert(pc.is_in(transfers["admission_id"], stays.table["admission_id"]))
         stays.rows.update(count_rows("clif_adt", first_reason({"has no stay": stayless})))
         return stays

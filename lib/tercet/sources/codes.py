@@ -11,6 +11,8 @@ VOCABULARIES = {"icd9": "icd9", "icd9cm": "icd9", "icd10": "icd10", "icd10cm": "
 """Diagnosis systems by their lower-case names in OMOP and MEDS."""
 STOPS_INFUSION = "stops an infusion"
 """The `skip` of a row that is no event, but gives the end of the drug's infusion before it."""
+UNCHANGED_RATE_HOURS = 7 * 24
+"""How long a rate with no end holds, in a format that records only its changes."""
 
 
 def diagnosis_system(code: str) -> str:

@@ -20,7 +20,7 @@ from tercet.sources.folder import Folder
 from tercet.sources.joined import joined_pieces
 from tercet.sources.people import age_of, outcome_of, race_of, sex_of
 from tercet.sources.reader import Feed, Piece, Reader, Stays
-from tercet.sources.stay_rows import covariate_map, settle_stays
+from tercet.sources.stay_rows import covariate_map, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import EicuSource
 from tercet.tabular import TableFile
@@ -106,7 +106,7 @@ class EicuReader(Reader):
                 "covariates": covariate_map({name: rows[column] for name, column in _COVARIATES.items()}, len(rows)),
             }
         )
-        stays = settle_stays(table, "patient")
+        stays = usable_stays(table, "patient")
         stays.oddities.update(deaths.oddities)
         return stays
 

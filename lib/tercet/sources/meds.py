@@ -15,6 +15,7 @@ from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
 from tercet.sources import meds_stays
+from tercet.sources.codes import UNCHANGED_RATE_HOURS
 from tercet.sources.columns import each_distinct, first_reason, look_up
 from tercet.sources.deaths import Span, as_times, reconcile_deaths
 from tercet.sources.folder import require_folder, stamps
@@ -24,7 +25,7 @@ from tercet.sources.meds_stays import BIRTH, DEATH, EXTRA_COLUMNS, HOSPITAL, ICU
 from tercet.sources.omop_stays import RACES, SEXES
 from tercet.sources.people import age_at, race_of, sex_of
 from tercet.sources.reader import Feed, Reader, Stays
-from tercet.sources.stay_rows import count_rows, settle_stays
+from tercet.sources.stay_rows import count_rows, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import MedsSource
 from tercet.tabular import Dialect, TableFile, open_table
@@ -83,7 +84,7 @@ class MedsReader(Reader):
         if self._settings.labels:
             stays = self._label_stays(people)
         elif self._settings.stays == "record":
-            stays = settle_stays(self._table(list(meds_stays.records(people, found["extent"]))), "data")
+            stays = usable_stays(self._table(list(meds_stays.records(people, found["extent"]))), "data")
             stays.rows.clear()  # No row opens a record: all are counted as what they are.
         else:
             codes = self._present_codes(markers)
@@ -105,12 +106,13 @@ class MedsReader(Reader):
             keep_unknown=system != "mimic4",
             specimen_rows=system == "mimic4",
             pads_dates=True,
+            rate_holds_hours=Feed.rate_holds_hours if system == "eicu" else UNCHANGED_RATE_HOURS,
         )
         return [feed]
 
     def _label_stays(self, people: dict[str, meds_stays.Patient]) -> Stays:
         rows = list(meds_stays.windows(people, self._labels().read(), self._settings.window_hours * HOUR))
-        stays = settle_stays(self._table(rows), "labels")
+        stays = usable_stays(self._table(rows), "labels")
         disputed = sum(row.get("disputed", False) for row in rows)
         stays.oddities.update(+Counter({("labels", _DISPUTED): disputed}))
         return stays
@@ -125,7 +127,7 @@ class MedsReader(Reader):
             admitted=Span.of(found["start"]),
             discharged=Span.of(found["discharged"]),
         )
-        stays = settle_stays(self._table(rows, outcome=deaths.outcome, death_time=as_times(deaths.seconds)), "data")
+        stays = usable_stays(self._table(rows, outcome=deaths.outcome, death_time=as_times(deaths.seconds)), "data")
         stays.oddities.update(deaths.oddities)
         return stays
 

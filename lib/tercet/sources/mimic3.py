@@ -15,7 +15,7 @@ from tercet.sources.joined import joined_pieces
 from tercet.sources.mimic3_feeds import TABLES
 from tercet.sources.people import age_at, outcome_of, race_of, sex_of
 from tercet.sources.reader import Feed, Kind, Piece, Reader, Stays
-from tercet.sources.stay_rows import count_joined, covariate_map, settle_stays
+from tercet.sources.stay_rows import count_joined, covariate_map, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import Mimic3Source
 from tercet.tabular import TableFile
@@ -109,7 +109,7 @@ class Mimic3Reader(Reader):
                 "covariates": covariate_map({"admission_type": admission["admission_type"]}, len(icu)),
             }
         )
-        stays = settle_stays(table, "ICUSTAYS")
+        stays = usable_stays(table, "ICUSTAYS")
         stays.rows.update(count_joined("ADMISSIONS", admissions["hadm_id"], stays.table["admission_id"]))
         stays.rows.update(count_joined("PATIENTS", patients["subject_id"], stays.table["patient_id"]))
         stays.oddities.update(deaths.oddities)

@@ -13,7 +13,7 @@ from tercet.sources.mimic3 import feed_pieces, hospital_deaths
 from tercet.sources.mimic4_feeds import TABLES, convert
 from tercet.sources.people import HIDDEN_AGE, race_of, sex_of
 from tercet.sources.reader import Feed, Reader, Stays
-from tercet.sources.stay_rows import count_joined, covariate_map, settle_stays
+from tercet.sources.stay_rows import count_joined, covariate_map, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import Mimic4Source
 from tercet.tabular import TableFile
@@ -77,7 +77,7 @@ class Mimic4Reader(Reader):
                 "covariates": covariate_map({"admission_type": admission["admission_type"]}, len(icu)),
             }
         )
-        stays = settle_stays(table, "icustays")
+        stays = usable_stays(table, "icustays")
         stays.rows.update(count_joined("admissions", admissions["hadm_id"], stays.table["admission_id"]))
         stays.rows.update(count_joined("patients", patients["subject_id"], stays.table["patient_id"]))
         stays.oddities.update(deaths.oddities)

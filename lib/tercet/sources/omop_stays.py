@@ -17,7 +17,7 @@ from tercet.sources.omop_tables import has_clock_time
 from tercet.sources.omop_visits import DIED, DISCHARGE_COLUMNS
 from tercet.sources.people import age_at, race_of, sex_of
 from tercet.sources.reader import Stays
-from tercet.sources.stay_rows import count_joined, settle_stays
+from tercet.sources.stay_rows import count_joined, usable_stays
 from tercet.study.source import OmopSource
 from tercet.tabular import TableFile
 from tercet.tabular.times import DAY, parse_times
@@ -114,7 +114,7 @@ def _icu_stays(details: TableFile, visits: pa.Table, settings: OmopSource) -> St
         "ward": pc.coalesce(rows["care_site_id"], rows["visit_detail_concept_id"]),
     }
     icu = join_transfers("visit_detail", pa.table(transfers))
-    stays = settle_stays(within_admissions(icu.table, visits), "visit_detail", settings.timezone)
+    stays = usable_stays(within_admissions(icu.table, visits), "visit_detail", settings.timezone)
     stays.rows.update(icu.rows + left_out)
     stays.rows.update(count_joined("visit_occurrence", visits["admission_id"], stays.table["admission_id"]))
     return stays
@@ -147,7 +147,7 @@ def read_stays(tables: Mapping[str, TableFile], settings: OmopSource) -> Stays:
     if settings.stays == "icu":
         stays = _icu_stays(tables["visit_detail"], visits, settings)
     else:
-        stays = settle_stays(visits, "visit_occurrence", settings.timezone)
+        stays = usable_stays(visits, "visit_occurrence", settings.timezone)
     stays.rows.update(left_out)
     stays.oddities.update(deaths.oddities)
     for name, table in described.items():

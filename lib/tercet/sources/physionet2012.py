@@ -15,7 +15,7 @@ from tercet.sources.folder import require_folder, stamps
 from tercet.sources.people import age_of, outcome_of
 from tercet.sources.reader import USED, Feed, Reader, Stays
 from tercet.sources.small_files import Bundle, bundles, is_archive
-from tercet.sources.stay_rows import count_joined, covariate_map, settle_stays
+from tercet.sources.stay_rows import count_joined, covariate_map, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import Physionet2012Source
 from tercet.tabular import read_small
@@ -82,7 +82,7 @@ class Physionet2012Reader(Reader):
             columns["split"] = each_distinct(found["stays"]["set"], self._split_of, pa.string())
         rows = count_joined("outcomes", outcomes["RecordID"], ids)
         rows["records", USED] = len(descriptors.filter(pc.not_equal(descriptors["item"], "Height")))
-        return replace(settle_stays(pa.table(columns), "records"), rows=rows)
+        return replace(usable_stays(pa.table(columns), "records"), rows=rows)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         pieces = [records.RecordPiece(bundle) for _, bundle in self._bundles()]

@@ -21,7 +21,7 @@ from tercet.sources.folder import require_folder, stamps
 from tercet.sources.people import age_of
 from tercet.sources.reader import Feed, Kind, Reader, Stays
 from tercet.sources.small_files import Bundle, bundles, is_archive
-from tercet.sources.stay_rows import covariate_map, settle_stays
+from tercet.sources.stay_rows import covariate_map, usable_stays
 from tercet.store.workers import Outputs, Workers
 from tercet.study.source import Physionet2019Source
 from tercet.tabular.rows import BadRows, RowFormat
@@ -157,7 +157,7 @@ class Physionet2019Reader(Reader):
             "ward": pc.if_else(medical, "medical ICU", pc.if_else(surgical, "surgical ICU", None)),
             "covariates": covariate_map({"HospAdmTime": numbers(found["HospAdmTime_first"])}, len(ids)),
         }
-        return settle_stays(pa.table(columns), "files")
+        return usable_stays(pa.table(columns), "files")
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         return [Feed("cells", _convert, [_Hours(bundle) for bundle in self._bundles()], system="physionet2019")]

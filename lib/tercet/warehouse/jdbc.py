@@ -106,6 +106,22 @@ def _storable(frame: "DataFrame", keeps_arrays: bool) -> "DataFrame":
     return frame.select(columns)
 
 
+def _fill(database: _Database, run: Run, table: str, staging: str) -> None:
+    def write(frame: "DataFrame", mode: str) -> None:
+        options = {"dbtable": staging, "numPartitions": str(_MOST_CONNECTIONS), **database.options}
+        frame.write.format("jdbc").options(**options).mode(mode).save()
+
+    # MySQL's type for a time with a zone ends in 2038.
+    frame = _storable(frame_of(database.spark, run, table, zoneless=database.is_mysql), database.is_postgresql)
+    if not database.is_mysql:
+        write(frame, "overwrite")
+        return
+    write(frame.limit(0), "overwrite")
+    # As text, since its driver would shift a time into the JVM's own zone.
+    times = [name for name, kind in frame.dtypes if kind == "timestamp_ntz"]
+    write(frame.withColumns({name: frame[quoted(name)].cast("string") for name in times}), "append")
+
+
 def _text(words: str) -> str:
     return "'" + words.replace("'", "''") + "'"
 
@@ -151,10 +167,7 @@ def _replace(database: _Database, run: Run, table: str, schema: str | None, name
         )
     rows = sum(part.rows() for part in run.parts(table).values())
     try:
-        # Elsewhere, Spark's type for a time with a zone may end in 2038, as MySQL's does.
-        frame = frame_of(database.spark, run, table, zoneless=not database.is_postgresql)
-        options = {"dbtable": staging, "numPartitions": str(_MOST_CONNECTIONS), **database.options}
-        _storable(frame, database.is_postgresql).write.format("jdbc").options(**options).mode("overwrite").save()
+        _fill(database, run, table, staging)
         # A task that is run again after its commit writes its rows twice.
         if (arrived := int(database.value(f"SELECT COUNT(*) FROM {staging}") or 0)) != rows:
             raise OSError(f"{arrived:,} rows arrived of {rows:,}, so {target} was left as it is. Export again.")

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def case(shared):
+    return shared / "cases" / "mimic3-tables"

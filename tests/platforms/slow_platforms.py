@@ -1,0 +1,140 @@
+"""Other versions of Spark, a catalog, YARN with HDFS, and a second database."""
+
+import os
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import pyarrow as pa
+import pytest
+from deltalake import DeltaTable
+
+import tercet
+from support.cluster import TERCET, USE_THIS_PYTHON, succeed
+from support.finished import finished_study
+from support.platforms import (
+    QUICK_JVM,
+    assert_expected,
+    assert_same_risks,
+    case_study,
+    connect_server,
+    hadoop,
+    in_new_python,
+    pyspark_folder,
+    server,
+    server_jars,
+)
+from support.servers import LOOPBACK, free_ports, unavailable
+from tercet.location import Location
+from tercet.store.jars import find_jars, spark_home
+
+ON_OWN_SESSION = """
+import sys, tercet
+from tercet.store.spark import start_spark
+version, study, data, risks = sys.argv[1:]
+spark = start_spark({})
+assert spark.version == version
+run = tercet.run(study, spark, until="train")
+tercet.predict(study, data, risks, spark)
+assert run.frame(spark, "triplets").count() == 748
+"""
+INTO_A_CATALOG = """
+import sys, tercet
+from pyspark.sql import SparkSession
+address, study = sys.argv[1:]
+spark = SparkSession.builder.remote(address).getOrCreate()
+run = tercet.run(study, spark, until="train")
+assert spark.table("icu.triplets").count() == 748
+assert spark.table("icu.predictions").count() == len(run.read("predictions"))
+starts = spark.sql("SELECT stay_id, start FROM icu.stays").toArrow().sort_by("stay_id")
+assert starts["start"].equals(run.read("stays").sort_by("stay_id")["start"])
+"""
+
+
+@pytest.mark.parametrize("version", ["3.5.10", "4.0.5", "4.1.4"])
+def test_the_shared_case_on_another_spark(version, case, tmp_path):
+    study = case_study(case, tmp_path)
+    in_new_python(ON_OWN_SESSION, version, study, case, tmp_path / "risks.csv", first=[pyspark_folder(version)])
+    assert_expected(tercet.open_run(study), case, tmp_path)
+    assert_same_risks(study, case, tmp_path / "risks.csv")
+
+
+def test_the_shared_case_into_a_catalog_through_spark_connect(case, tmp_path):
+    study = case_study(case, tmp_path, output={"catalog": "icu"})
+    with connect_server(tmp_path / "server") as address:
+        in_new_python(INTO_A_CATALOG, address, study)
+    assert_expected(tercet.open_run(study), case, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def hdfs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hadoop")
+    with hadoop(folder) as address, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HADOOP_CONF_DIR", str(folder / "conf"))
+        yield Location.of(address)
+
+
+def on_hdfs(case, root, folder):
+    for name in ("stays.csv", "measurements.csv", "events.csv"):
+        (root / "data" / name).write_bytes((case / name).read_bytes())
+    return case_study(case, folder, root / "data", output=str(root / "out"))
+
+
+def test_the_shared_case_on_hdfs_with_no_spark(hdfs, case, tmp_path):
+    study = on_hdfs(case, hdfs / "direct", tmp_path)
+    run = tercet.run(study, until="train")
+    assert_expected(run, case, tmp_path)
+    assert tercet.run(study, until="train").tables == run.tables
+    scored = tercet.predict(study, str(hdfs / "direct/data"), str(hdfs / "direct/scores"))
+    assert DeltaTable(str(hdfs / "direct/scores")).count() == scored.stays > 50
+    assert (run.output / "scratch").list() == []
+
+
+@pytest.mark.parametrize("mode", ["client", "cluster"])
+def test_the_shared_case_on_yarn_and_hdfs(mode, hdfs, case, tmp_path):
+    study = on_hdfs(case, hdfs / mode, tmp_path)
+    (tmp_path / "review.csv").write_text("event,concept,could_affect,matters\ninsulin,glucose,yes,yes\n")
+    profile = {
+        "spark.yarn.jars": f"local:{spark_home()}/jars/*",
+        "spark.executor.instances": 1,
+        "spark.executor.cores": 1,
+        "spark.executor.extraJavaOptions": QUICK_JVM,
+        "spark.driver.extraJavaOptions": QUICK_JVM,
+        "spark.ui.enabled": "false",
+        "spark.yarn.maxAppAttempts": 1,
+        "spark.yarn.appMasterEnv.SPARK_LOCAL_IP": LOOPBACK,
+        "spark.executorEnv.SPARK_LOCAL_IP": LOOPBACK,
+    }
+    (tmp_path / "small.conf").write_text("".join(f"{name} {value}\n" for name, value in profile.items()))
+    options = ["--deploy-mode", mode, "--profile", tmp_path / "small.conf", *USE_THIS_PYTHON, "--until", "train"]
+    succeed(*TERCET, "submit", study, "--master", "yarn", *options, env=os.environ | {"SPARK_LOCAL_IP": LOOPBACK})
+    run = tercet.open_run(study)
+    assert_expected(run, case, tmp_path)
+    assert tercet.predict(study, case, tmp_path / "risks.csv").stays > 50
+    # The review arrived: here, too, the stage that reads it is given the same.
+    here = tercet.run(case_study(case, tmp_path), until="review")
+    given = [{k: v for k, v in found.stages["review"].inputs.items() if "stage" not in k} for found in (run, here)]
+    assert given[0] == given[1]
+
+
+def test_late_dates_and_long_text_reach_mariadb(tmp_path):
+    if not (program := shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")):
+        unavailable("MariaDB is not installed; on Debian: apt install mariadb-server-core mariadb-client-core")
+    start, ward, (port,) = datetime(2150, 3, 8, 2, 30, 10, tzinfo=UTC), "µ" * 70_000, free_ports(1)
+    stay = {"stay_id": "s", "patient_id": "p", "split": "train", "bucket": 0, "start": start, "ward": ward}
+    study = finished_study(tmp_path, stays=pa.Table.from_pylist([stay]))
+    for folder in ("jars", "db/data/icu"):
+        (tmp_path / folder).mkdir(parents=True)
+    for jar in [*find_jars(), *server_jars("mysql")]:
+        shutil.copy(jar, tmp_path / "jars")
+    socket = f"--socket={tmp_path}/s"
+    command = [program, "--no-defaults", "--user=root", f"--datadir={tmp_path}/db/data", socket, f"--port={port}"]
+    command += [f"--bind-address={LOOPBACK}", "--skip-grant-tables", "--character-set-server=utf8mb4"]
+    with server(command, tmp_path / "db", "ready for connections"):
+        variables = os.environ | {"TERCET_JARS": str(tmp_path / "jars"), "TZ": "America/New_York"}
+        twice = "import sys, tercet; [tercet.export(sys.argv[1], 'stays', sys.argv[2]) for _ in range(2)]"
+        succeed(sys.executable, "-c", twice, study, f"jdbc:mysql://{LOOPBACK}:{port}/icu", env=variables)
+        query = "SELECT start, char_length(ward) FROM icu.stays"
+        client = ["mariadb", "--no-defaults", socket, "-Ne", query]
+        assert subprocess.check_output(client, text=True) == "2150-03-08 02:30:10\t70000\n"

@@ -81,6 +81,8 @@ def test_padded_ends_and_deaths_keep_the_last_day_in_the_stay():
     )
     assert cleaned.rows("stays", "death_time", patient=1) == hours(120 + LAST_SECOND)
     assert cleaned.rows("measurements", "stay_id") == ["0"]
+    as_stated = Cleaned([row(60, "sodium", 140)], stays=stays, feed={"midnight_is_date": False})
+    assert as_stated.rows("stays", "end", patient=0) == [48]
 
 
 def test_a_padded_end_or_death_on_the_first_day_is_not_before_the_start():

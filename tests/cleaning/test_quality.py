@@ -73,7 +73,7 @@ def test_unknown_items_are_a_loss_only_in_a_required_table():
 def test_a_reader_says_which_of_its_reasons_are_faults_and_which_routine():
     rows = [*GOOD, *many(count=1, skip="smudged"), *many(count=50, skip="a copy")]
     (note,) = Cleaned(rows, reader={"remedies": {"smudged": "Wipe it.", "a copy": None}}).notes
-    assert note == "7% of labs (1 of 14 rows) was left out: smudged. Wipe it."
+    assert note == "Some of labs (1 of 14 rows) was left out: smudged. Wipe it."
 
 
 def test_a_reading_counts_for_each_of_two_overlapping_stays():

@@ -20,6 +20,8 @@ COMMON_SHARE = 0.25
 """What every source has a little of, and any other oddity, is said from this share on."""
 MOST = 0.5
 """Any other reason is said where it takes more than this, unless it is routine."""
+_MASKED_ROWS = 10
+"""The report hides counts up to this one, which a share would give away."""
 _NAMED_CONCEPTS = 5
 _ALL_MEASUREMENTS = "the measurements"
 
@@ -73,9 +75,11 @@ class Finding:
         return self.rows / max(self.of_rows, self.rows)
 
 
-def _percent(share: float) -> str:
+def _percent(finding: Finding) -> str:
     """Rounding makes neither nothing of a few nor all of nearly all."""
-    return "under 1%" if share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+    if finding.rows <= _MASKED_ROWS:
+        return "some"
+    return "under 1%" if finding.share < 0.01 else "over 99%" if 0.99 < finding.share < 1 else f"{finding.share:.0%}"
 
 
 def _sentences(*parts: str | None) -> str:
@@ -160,10 +164,10 @@ class Account:
     def _table_note(self, finding: Finding) -> str:
         table, size = finding.source_table or "", f"{finding.rows:,} of {finding.of_rows:,} rows"
         if not finding.left_out:
-            return f"In {_percent(finding.share)} of the used rows of {table} ({size}): {finding.finding}."
+            return f"In {_percent(finding)} of the used rows of {table} ({size}): {finding.finding}."
         if not self._fates[table][USED] and finding.rows == max(self._fates[table].values()):
             return f"No row of {table} was used, most often for this reason: {finding.finding} ({size})."
-        return f"{_percent(finding.share).capitalize()} of {table} ({size}) was left out: {finding.finding}."
+        return f"{_percent(finding).capitalize()} of {table} ({size}) was left out: {finding.finding}."
 
     def notes(self) -> list[str]:
         """One for each large loss or oddity, with its size and remedy."""
@@ -171,14 +175,14 @@ class Account:
         notes += [_sentences(self._table_note(finding), finding.remedy) for finding in noted if finding.source_table]
         for reason, remedy in reasons.OF_VALUES.items():
             own = sorted((f for f in noted if f.concept and f.finding == reason), key=lambda finding: -finding.rows)
-            sizes = [f"{_percent(f.share)} of {f.concept} ({f.rows:,} rows)" for f in own[:_NAMED_CONCEPTS]]
+            sizes = [f"{_percent(f)} of {f.concept} ({f.rows:,} rows)" for f in own[:_NAMED_CONCEPTS]]
             more = ", and others that `data_quality` lists" * (len(own) > _NAMED_CONCEPTS)
             notes += [f"Rejected ({reason}): {', '.join(sizes)}{more}. {remedy}"] if own else []
         for finding in noted:
             if finding.finding == reasons.NO_READING:
                 size = f"{finding.rows:,} of {finding.of_rows:,} stays"
                 notes.append(
-                    f"{_percent(finding.share).capitalize()} of the stays ({size}) have no reading. {finding.remedy}"
+                    f"{_percent(finding).capitalize()} of the stays ({size}) have no reading. {finding.remedy}"
                 )
         return notes
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.arrays import NEVER, encode, run_heads, to_seconds, to_timestamps
+from tercet.cleaning.labels import Tables
 from tercet.cleaning.learned import DATES
 from tercet.cleaning.midnights import CLOCKS, at_midnight, clock_evidence, to_day_end
 from tercet.days import day_start
@@ -56,8 +57,13 @@ def first_stays(stays: pa.Table) -> np.ndarray:
     return run_heads(encode(stays["patient_id"])[0])
 
 
-def survey_stay_clocks(stays: pa.Table, zone: str | None) -> pa.Table:
-    """What the training stays show of their time columns, in the form of `CLOCKS`."""
+def survey_stay_clocks(stays: pa.Table, tables: Tables, zone: str | None) -> pa.Table:
+    """What the training stays show of their time columns, in the form of `CLOCKS`.
+
+    Where the user says of the other tables that their midnights are real, so are the stays'.
+    """
+    if {table.midnight_is_date for table in tables.values()} - {None} == {False}:
+        return CLOCKS.empty_table()
     training = stays.filter(pc.equal(stays["split"], "train"))
     evidence = (clock_evidence(clock, to_seconds(training[name]), zone) for name, clock in STAY_CLOCKS.items())
     return pa.Table.from_pylist([row for rows in evidence for row in rows], CLOCKS)

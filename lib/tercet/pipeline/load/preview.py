@@ -21,7 +21,7 @@ from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
 from tercet.pipeline.load.accounts import measured_stays, refusal
 from tercet.pipeline.load.read import stay_counts
-from tercet.pipeline.load.stage import split_and_placed
+from tercet.pipeline.load.stage import study_stays
 from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.store.inline_workers import InlineWorkers
@@ -88,7 +88,7 @@ def clean_in_memory(
         parcels += [(name, rows) for name, _, rows in row_reader.read(feed, own)]
     raw = join_results(parcels)
 
-    stays, stay_clocks, _ = split_and_placed(stays, study, None)
+    stays, stay_clocks, _ = study_stays(stays, study, tables)
     bucket = BucketStays.of(stays)
     evidence = Evidence.of(join_results([*survey(raw, bucket, tables, study.zone), ("clocks", stay_clocks)]))
     rules = learn(Rules(dictionary, EventNames.load(study.events), tables, {}, study.zone), evidence)

@@ -24,7 +24,7 @@ from tercet.knowledge.events import EventNames
 from tercet.pipeline.context import Context, write_outputs
 from tercet.pipeline.load.accounts import write_accounts
 from tercet.store.parts import Part
-from tercet.store.workers import Outputs, join_results
+from tercet.store.workers import Outputs, Results, join_results
 from tercet.study.study import Study
 
 BY_BUCKET = "stays_by_bucket"
@@ -53,48 +53,57 @@ def _clean(rules: Rules, parts: dict[str, Part]) -> Outputs:
         yield from clean_bucket(raw, BucketStays.of(parts[BY_BUCKET].read()), rules)
 
 
-def split_and_placed(
-    stays: pa.Table, study: Study, saved: Mapping[str, Any] | None
-) -> tuple[pa.Table, pa.Table, list[str]]:
-    """The final stays, what the training ones show of their clocks, and notes."""
-    split, notes = (
-        (pa.repeat("test", len(stays)), []) if saved else split_stays(stays, study.split, study.seed, study.zone)
-    )
-    stays = stays.set_column(stays.column_names.index("split"), "split", split)
-    clocks = survey_stay_clocks(stays, study.zone)
-    if saved and saved["cleaning_format"] == 1:
-        return stays, clocks, notes
-    return (
-        with_dates_placed(stays, saved["learned"].get(CLOCK, {}) if saved else learn_clocks(clocks), study.zone),
-        clocks,
-        notes,
-    )
+def _with_split(stays: pa.Table, split: pa.Array) -> pa.Table:
+    return stays.set_column(stays.column_names.index("split"), "split", split)
+
+
+def study_stays(raw: pa.Table, study: Study, tables: Tables) -> tuple[pa.Table, pa.Table, list[str]]:
+    """The stays split and with their dates placed, what the training ones show of their clocks, and notes."""
+    split, notes = split_stays(raw, study.split, study.seed, study.zone)
+    stays = _with_split(raw, split)
+    clocks = survey_stay_clocks(stays, tables, study.zone)
+    return with_dates_placed(stays, learn_clocks(clocks), study.zone), clocks, notes
+
+
+def _surveys(context: Context, tables: Tables, *, is_new_data: bool) -> Results:
+    return context.map_buckets(partial(_survey, tables, context.study.zone, is_new_data), _READS, sums=survey.SUMS)
+
+
+def _learned_rules(context: Context, raw: pa.Table, tables: Tables) -> tuple[Rules, Evidence]:
+    study = context.study
+    stays, stay_clocks, notes = study_stays(raw, study, tables)
+    write_stays(context, stays)
+    for note in notes:
+        context.note(note)
+    surveys = _surveys(context, tables, is_new_data=False)
+    evidence = Evidence.of(join_results([*surveys.items(), ("clocks", stay_clocks)]))
+    unlearned = Rules(Dictionary.load(study.concepts), EventNames.load(study.events), tables, {}, study.zone)
+    return learn(unlearned, evidence), evidence
+
+
+def _saved_rules(context: Context, raw: pa.Table, tables: Tables, saved: Mapping[str, Any]) -> Rules:
+    names = Dictionary.from_dict(saved["dictionary"]), EventNames.from_dict(saved["event_names"])
+    rules = Rules(*names, tables, saved["learned"], context.study.zone, saved["cleaning_format"])
+    stays = _with_split(raw, pa.repeat("test", len(raw)))
+    if rules.format == 1:
+        write_stays(context, stays)
+        return rules
+    write_stays(context, with_dates_placed(stays, rules.learned.get(CLOCK, {}), rules.zone))
+    return with_doubtful_units_held(rules, Evidence.of(_surveys(context, tables, is_new_data=True)))
 
 
 def run(context: Context, saved: Mapping[str, Any] | None = None) -> None:
     """With `saved`, nothing is learned from the data, and every stay is on the test side."""
-    study, read = context.study, context.run.facts("read")
+    read, stays = context.run.facts("read"), context.read("raw_stays")
     context.facts["fixed_window"] = read["fixed_window"]
-    stays, stay_clocks, notes = split_and_placed(context.read("raw_stays"), study, saved)
-    write_stays(context, stays)
-
     tables = {name: Conventions(**fields) for name, fields in read["tables"].items()}
-    surveys = context.map_buckets(partial(_survey, tables, study.zone, bool(saved)), _READS, sums=survey.SUMS)
-    evidence = Evidence.of(join_results([*surveys.items(), ("clocks", stay_clocks)]))
     if saved:
-        names = Dictionary.from_dict(saved["dictionary"]), EventNames.from_dict(saved["event_names"])
-        rules = Rules(*names, tables, saved["learned"], study.zone, saved["cleaning_format"])
-        rules = with_doubtful_units_held(rules, evidence) if rules.format > 1 else rules
+        rules, evidence = _saved_rules(context, stays, tables, saved), Evidence.of({})
     else:
-        rules = learn(
-            Rules(Dictionary.load(study.concepts), EventNames.load(study.events), tables, {}, study.zone), evidence
-        )
-
+        rules, evidence = _learned_rules(context, stays, tables)
     results = context.map_buckets(partial(_clean, rules), _READS, TABLES, raw_rows.SUMS)
     write_accounts(context, results, rules, evidence, len(stays))
     context.write("learned", learned_table(rules.learned))
-    for note in notes:
-        context.note(note)
 
 
 def preparation(context: Context) -> dict[str, Any]:

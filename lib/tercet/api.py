@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,14 +110,18 @@ def predict(
     spark: "SparkSession | None" = None,
     *,
     model: PathLike | None = None,
+    as_of: str | datetime | None = None,
     progress: Progress | None = None,
 ) -> "Scored":
-    """Score the stays in `data` into a .csv or .parquet file, or merge their scores into a Delta table."""
+    """Score the stays in `data` into a .csv or .parquet file, or merge their scores into a Delta table.
+
+    `as_of` is the time that the data has reached. Without it, a stay with no end has reached only its own last row.
+    """
     from tercet.pipeline.scoring import Scoring, model_file
     from tercet.warehouse.scores import deliver_scores
 
     study = load_study(study)
-    scoring = Scoring.of(study, model_file(study, model), Location.of(data))
+    scoring = Scoring.of(study, model_file(study, model), Location.of(data), as_of)
     protect_inputs(study, str(to))
     return deliver_scores(scoring, Location.of(to), workers_for(scoring.study, spark), progress)
 

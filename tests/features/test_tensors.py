@@ -17,8 +17,8 @@ from support.hospitals import (
     Stay,
     hospitals,
     instances,
+    rows_of,
     slot_values,
-    timelines_of,
 )
 from tercet.errors import InputError
 from tercet.features.subsets import Layout
@@ -32,17 +32,17 @@ TRIPLETS = [(event, concept) for event in EVENTS for concept in "ab"]
 EVERYTHING = "labs+demo+events+triples"
 
 
-def stays_in_order(hospital, timelines):
+def stays_in_order(hospital, rows):
     by_id = {stay.id: stay for stay in hospital.stays}
-    return [by_id[stay] for stay in timelines.stays["stay_id"].to_pylist()]
+    return [by_id[stay] for stay in rows.timelines.stays["stay_id"].to_pylist()]
 
 
 @settings(max_examples=200)
 @given(hospitals())
 def test_tensor_equals_a_plain_loop(hospital):
-    timelines = timelines_of(hospital, lookback=DAY)
-    expected = np.full((len(timelines), 3, 48, 5), np.nan)
-    for row, stay in enumerate(stays_in_order(hospital, timelines)):
+    rows = rows_of(hospital)
+    expected = np.full((len(rows), 3, 48, 5), np.nan)
+    for row, stay in enumerate(stays_in_order(hospital, rows)):
         for (concept, hour), values in slot_values(hospital, stay).items():
             if concept in CONCEPTS:
                 skew = stats.skew(values) if len(set(values)) > 1 else 0
@@ -53,19 +53,19 @@ def test_tensor_equals_a_plain_loop(hospital):
                     np.std(values),
                     skew,
                 )
-    tensor = hourly_tensor(timelines, CONCEPTS)
+    tensor = hourly_tensor(rows, CONCEPTS, 48)
     assert tensor.dtype == np.float32
     np.testing.assert_allclose(tensor, expected, atol=1e-6)
 
 
 @given(hospitals())
 def test_triplet_changes_equal_a_plain_loop(hospital):
-    timelines = timelines_of(hospital, lookback=DAY)
+    rows = rows_of(hospital)
     expected = [
         [np.mean(instances(hospital, stay, known=True).get(triplet, np.nan)) for triplet in TRIPLETS]
-        for stay in stays_in_order(hospital, timelines)
+        for stay in stays_in_order(hospital, rows)
     ]
-    np.testing.assert_allclose(triplet_changes(timelines, TRIPLETS, Bins(EDGES), Reach()), expected, atol=1e-6)
+    np.testing.assert_allclose(triplet_changes(rows, 48, TRIPLETS, Bins(EDGES), Reach()), expected, atol=1e-6)
 
 
 @given(hospitals(), hospitals(), st.integers(0, 3))
@@ -80,12 +80,11 @@ def test_rows_after_the_cutoff_change_no_input(hospital, other, which):
         return [row for row in own if not is_late(row)] + future
 
     def inputs(hospital):
-        timelines = timelines_of(hospital, lookback=DAY)
-        row = timelines.stays["stay_id"].to_pylist().index(stay.id)
+        rows = rows_of(hospital)
+        row = rows.timelines.stays["stay_id"].to_pylist().index(stay.id)
         layout = Layout(CONCEPTS, 48, EVERYTHING, dict.fromkeys(EVENTS, "other"))
-        known = timelines.inputs().slice(row, row + 1).readings
-        changes = triplet_changes(timelines, TRIPLETS, Bins(EDGES), Reach())
-        return np.concatenate([layout.matrix(timelines)[row], changes[row], known.time, known.value])
+        changes = triplet_changes(rows, 48, TRIPLETS, Bins(EDGES), Reach())
+        return np.concatenate([layout.matrix(rows)[row], changes[row]])
 
     altered = Hospital(
         hospital.stays, swapped(hospital.readings, other.readings), swapped(hospital.events, other.events)
@@ -95,7 +94,7 @@ def test_rows_after_the_cutoff_change_no_input(hospital, other, which):
 
 def test_moments_survive_a_large_offset():
     readings = [Row("p", "a", minute * 60, value=1e9 + step) for minute, step in enumerate((0, 0, 3))]
-    tensor = hourly_tensor(timelines_of(Hospital([Stay("1", "p", 0, 3 * DAY, 0)], readings, [])), ["a"])
+    tensor = hourly_tensor(rows_of(Hospital([Stay("1", "p", 0, 3 * DAY, 0)], readings, [])), ["a"], 48)
     assert tensor[0, 0, 0, 3:] == pytest.approx([2**0.5, 2**-0.5])
 
 
@@ -109,14 +108,14 @@ def test_moments_survive_a_large_offset():
     ],
 )
 def test_column_counts(subset, with_42, with_11):
-    timelines = timelines_of(Hospital([Stay("1", "p", 0, 3 * DAY, 0)], [Row("p", "0", 0)], []))
+    rows = rows_of(Hospital([Stay("1", "p", 0, 3 * DAY, 0)], [Row("p", "0", 0)], []))
     for concepts, width in ((42, with_42), (11, with_11)):
         layout = Layout([str(n) for n in range(concepts)], 48, subset, {f"e{n}": "other" for n in range(28)})
-        assert layout.width == len(layout.columns()) == layout.matrix(timelines).shape[1] == width
+        assert layout.width == len(layout.columns()) == layout.matrix(rows).shape[1] == width
 
 
 def cells(layout, hospital):
-    return dict(zip(layout.columns()["name"].to_pylist(), layout.matrix(timelines_of(hospital))[0], strict=True))
+    return dict(zip(layout.columns()["name"].to_pylist(), layout.matrix(rows_of(hospital))[0], strict=True))
 
 
 def test_columns_hold_what_their_names_say():

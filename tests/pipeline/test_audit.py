@@ -10,7 +10,8 @@ from tercet.pipeline import context
 from tercet.pipeline.audit import audit_study
 from tercet.study.load import parse_study
 from tercet.synthetic.hospital import write_hospital
-from tercet.timelines.excerpts import Timelines, read_timelines
+from tercet.timelines import rows
+from tercet.timelines.rows import Moments, read_rows
 
 QUICK = {"bootstrap": 20, "folds": 2}
 
@@ -35,17 +36,13 @@ def test_nothing_leaks_into_any_input_or_model(tmp_path, inline):
 
 
 def readings_after_the_cutoff(patch):
-    def inputs(self):
-        late = self.readings.time >= self.cutoff
-        return replace(
-            self, readings=replace(self.readings, time=self.readings.time.clip(max=self.cutoff - 1), flags=late * 0)
-        )
-
-    patch.setattr(Timelines, "inputs", inputs)
+    patch.setattr(
+        rows, "Moments", lambda patient, stay, time, _: Moments(patient, stay, time + 6 * 3600, time + 6 * 3600)
+    )
 
 
 def fitting_on_test_stays(patch):
-    patch.setattr(context, "read_timelines", lambda part, training_only: read_timelines(part))
+    patch.setattr(context, "read_rows", lambda *parts, training_only: read_rows(*parts))
 
 
 def units_learned_from_test_patients(patch):

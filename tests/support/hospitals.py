@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+import numpy as np
 import pyarrow as pa
 from hypothesis import strategies as st
 
@@ -20,7 +21,9 @@ from tercet.knowledge.events import EventNames
 from tercet.sources.reader import Feed
 from tercet.store.contracts import contract
 from tercet.store.workers import join_results
-from tercet.timelines.gather import Window, gather_timelines
+from tercet.timelines.gather import gather_timelines
+from tercet.timelines.rows import Moments, TaskRows
+from tercet.timelines.stored import from_table, to_table
 
 HOUR, DAY = 3600, 86_400
 CUTOFF = 48 * HOUR
@@ -107,7 +110,7 @@ def _raw(rows):
 _DICTIONARY, _NAMES = Dictionary({}), EventNames.load()
 
 
-def timelines_of(hospital, lookback=0):
+def timelines_of(hospital):
     """Through the product's own cleaning and gathering, with no files."""
     given = [
         {"stay_id": s.id, "patient_id": s.patient, "start": stamp(s.start), "end": stamp(s.end), "outcome": s.outcome}
@@ -122,8 +125,15 @@ def timelines_of(hospital, lookback=0):
     rows = join_results((name, table) for name, bucket, table in parcels if bucket is not None)
     settled = join_results(clean_bucket(rows, BucketStays.of(stays), rules))
     tables = [contract(name).conform(settled.get(name, contract(name).schema.empty_table())) for name in raw]
-    (timelines,) = gather_timelines(stays, *tables, Window(CUTOFF, lookback))
-    return type(timelines).from_table(contract("timelines").conform(timelines.to_table()))
+    (timelines,) = gather_timelines(stays, *tables, contract("diagnoses").schema.empty_table())
+    return from_table(contract("timelines").conform(to_table(timelines)), None)
+
+
+def rows_of(hospital):
+    """One row for each stay, at the cutoff."""
+    timelines = timelines_of(hospital)
+    at = Moments.in_stays(timelines, np.arange(len(timelines.stays)), timelines.start + CUTOFF)
+    return TaskRows(timelines, at, timelines.stays["outcome"].to_numpy().astype(np.int8))
 
 
 def _stay_of(hospital, row):
@@ -133,10 +143,13 @@ def _stay_of(hospital, row):
 
 
 def rows_in(hospital, stay, rows, *, known=False):
-    def is_known(row):
-        return max(row.span[1], row.available or 0) < stay.start + CUTOFF
+    """The stay's own rows; or with `known`, all of its patient's that were known between its start and the cutoff."""
 
-    own = (row for row in rows if _stay_of(hospital, row) == stay and (is_known(row) or not known))
+    def is_known(row):
+        in_hours = stay.start <= row.span[1] and max(row.span[1], row.available or 0) < stay.start + CUTOFF
+        return row.patient == stay.patient and in_hours
+
+    own = (row for row in rows if (is_known(row) if known else _stay_of(hospital, row) == stay))
     return list({replace(row, time=row.span[1], available=None, named=None) for row in own})
 
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from scipy import stats
 
-from support.hospitals import hospitals, timelines_of
-from tercet.timelines.excerpts import ABOVE, BELOW
+from support.hospitals import hospitals, rows_of
+from tercet.timelines.excerpts import courses_of
+from tercet.timelines.timelines import ABOVE, BELOW
 from tercet.triplets.bins import CELLS, Bins, Spread, histograms, moments, pool_moments, sax_edges, sd_edges, td4c_edges
 
 
@@ -16,11 +17,13 @@ def assigned(bins, values, flags=0):
 
 @given(hospitals())
 def test_pooled_moments_and_histograms_equal_those_of_all_values(hospital):
-    course = timelines_of(hospital).course()
-    spreads = pool_moments(pa.concat_tables(moments(one) for one in course.slices(1)))
+    course = courses_of(rows_of(hospital))
+    spreads = pool_moments(pa.concat_tables(moments(courses_of(one)) for one in rows_of(hospital).slices(1)))
     cells = histograms(course, {name: spread.grid for name, spread in spreads.items()}).to_pandas()
     for code, name in enumerate(course.concepts):
         values = course.readings.value[course.readings.concept == code]
+        if not len(values):
+            continue
         assert (spreads[name].mean, spreads[name].sd) == pytest.approx((values.mean(), values.std()))
         assert cells[cells.concept == name].readings.sum() == spreads[name].readings == len(values)
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.hospitals import DAY, EDGES, HOUR, Hospital, Row, Stay, hospitals, timelines_of, triplet_counts
+from support.hospitals import DAY, EDGES, HOUR, Hospital, Row, Stay, hospitals, rows_of, triplet_counts
+from tercet.timelines.excerpts import courses_of
 from tercet.triplets.bins import Bins
 from tercet.triplets.counts import CELLS, cluster_instances, count_table, mutual_information
 from tercet.triplets.instances import Reach, instances_of
@@ -15,7 +16,7 @@ STAY = Stay("1", "p", 0, 5 * DAY, 1)
 
 
 def counted(hospital, reach=None, edges=EDGES):
-    course = timelines_of(hospital).course()
+    course = courses_of(rows_of(hospital))
     table = count_table(cluster_instances(course, *instances_of(course, Bins(edges), reach or Reach())))
     return {(row["event"], row["concept"]): [row[name] for name in (*CELLS, "patients")] for row in table.to_pylist()}
 
@@ -60,7 +61,7 @@ def test_instances_are_listed_with_times_values_and_bins():
         Row("p", "a", 30 * HOUR, value=3.1),
         Row("p", "a", 53 * HOUR, value=4.2),
     ]
-    course = timelines_of(Hospital([STAY], readings, [Row("p", "x", DAY, date_only=True), Row("p", "y", DAY)])).course()
+    course = courses_of(rows_of(Hospital([STAY], readings, [Row("p", "x", DAY, date_only=True), Row("p", "y", DAY)])))
     (row,) = list_instances(course, [("x", "a"), ("z", "b")], Bins(EDGES), Reach()).to_pylist()
     assert (row["event"], row["before_value"], row["after_value"], row["change"]) == ("x", 3, 4.2, "increase")
     assert (row["before_bin"], row["after_bin"], row["hours_before"]) == (1, 2, 2)

@@ -44,5 +44,5 @@ def stay_digests(stays: pa.Table, tables: Iterable[pa.Table], salt: str) -> list
         first = np.searchsorted(key[order], timed_key(patient, np.full(len(stays), ALWAYS)))
         last = np.searchsorted(key[order], timed_key(patient, to_seconds(stays["end"])), "right")
         totals += running[last] - running[first]
-    own = stays.drop_columns(["outcome", "split", "bucket"]).to_pylist()
+    own = stays.drop_columns(["outcome", "split"]).to_pylist()
     return [f"{_text_hash([salt, row, int(total)]):016x}" for row, total in zip(own, totals, strict=True)]

@@ -13,10 +13,13 @@ def predict(
     data: Annotated[str, typer.Argument(help="A folder of new data, of the same kind as the study's.")],
     to: Annotated[str, typer.Option(help="A .csv or .parquet file, or a Delta table's folder to merge into.")],
     model: Annotated[str | None, typer.Option(help="A model of the last run by name, or a .tercet file.")] = None,
+    as_of: Annotated[
+        str | None, typer.Option(metavar="TIME", help="The time that the data has reached, such as '2024-05-31 06:00'.")
+    ] = None,
 ) -> None:
     """Score new stays with a saved model."""
     with StageLines() as progress:
-        scored = tercet.predict(study, data, to, model=model, progress=progress)
+        scored = tercet.predict(study, data, to, model=model, as_of=as_of, progress=progress)
     for note in scored.notes:
         say(f"Note: {note}", style="yellow")
     say(f"Scored {scored.stays:,} stays with the model '{scored.model}': {to}")

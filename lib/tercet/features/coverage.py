@@ -7,18 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from tercet.arrays import encode
-from tercet.timelines.excerpts import KINDS, Timelines
+from tercet.timelines.excerpts import Excerpts
+from tercet.timelines.timelines import KINDS
 
 COVERAGE_KEYS = ("site", "kind")
 
 
-def _kinds_seen(timelines: Timelines) -> np.ndarray:
-    seen = np.zeros((len(timelines), len(KINDS)), bool)
-    seen[timelines.events.stay, timelines.events.kind] = True
+def _kinds_seen(excerpts: Excerpts) -> np.ndarray:
+    seen = np.zeros((len(excerpts), len(KINDS)), bool)
+    seen[excerpts.events.stay, excerpts.events.kind] = True
     return seen
 
 
-def coverage_counts(course: Timelines) -> pa.Table:
+def coverage_counts(course: Excerpts) -> pa.Table:
     """The rows of `coverage` for one batch, with every kind."""
     site, sites = encode(course.stays["site"].fill_null(""))
     with_events = np.zeros((len(sites), len(KINDS)), np.int64)
@@ -40,7 +41,7 @@ class Coverage:
                 recorded.setdefault(row["site"], []).append(row["kind"])
         return cls(recorded)
 
-    def unrecorded(self, inputs: Timelines, kinds: Sequence[str]) -> np.ndarray:
+    def unrecorded(self, inputs: Excerpts, kinds: Sequence[str]) -> np.ndarray:
         """Stay by kind: true where neither the site nor the stay itself shows that the kind is recorded."""
         site, sites = encode(inputs.stays["site"].fill_null(""))
         at_site = np.array([[kind in self.recorded.get(name, ()) for kind in KINDS] for name in sites])

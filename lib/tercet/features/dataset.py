@@ -1,4 +1,4 @@
-"""The Arrow dataset: one file for each bucket under `data/`, with a row of model inputs for each stay."""
+"""The Arrow dataset: one file for each bucket under `data/`, with a row of model inputs for each task row."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -16,6 +16,7 @@ _VERSION_KEY = b"tercet.formatVersion"
 
 def _schema(width: int) -> pa.Schema:
     columns = {"stay_id": pa.string(), "patient_id": pa.string(), "outcome": pa.int32(), "split": pa.string()}
+    columns["time"] = pa.timestamp("us", "UTC")
     return pa.schema({**columns, "x": pa.list_(pa.float32(), width)}, {_VERSION_KEY: str(FORMAT_VERSION)})
 
 
@@ -34,7 +35,7 @@ class DatasetWriter(ExitStack):
 
     def write(self, stays: pa.Table, matrix: np.ndarray) -> None:
         x = pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1])
-        self._writer.write_table(stays.append_column("x", x).cast(self._schema))
+        self._writer.write_table(stays.append_column("x", x).select(self._schema.names).cast(self._schema))
 
 
 def dataset_files(folder: Location) -> list[Location]:

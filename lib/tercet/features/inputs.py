@@ -1,43 +1,30 @@
-"""The inputs of the default and additive models: one row of summaries for each stay."""
+"""The inputs of the default and additive models: summaries of the hours before each row, and the stay's facts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.arrays import recode
 from tercet.days import HOUR
+from tercet.expressions import tree
+from tercet.expressions.check import check
+from tercet.expressions.evaluate import Evaluator
+from tercet.expressions.vocabulary import DataNames, Vocabulary
+from tercet.expressions.windows import FUNCTIONS
 from tercet.features.coverage import Coverage
-from tercet.features.derived import NOTHING, series_of, severity
-from tercet.features.summaries import Window, summarise
-from tercet.knowledge.values import parse
-from tercet.timelines.excerpts import Timelines
-from tercet.triplets.bins import Bins
-from tercet.triplets.changes import triplet_changes
-from tercet.triplets.instances import Reach
+from tercet.knowledge.events import EventNames
+from tercet.timelines.excerpts import hours_before
+from tercet.timelines.rows import TaskRows
 
-STAY_COLUMNS = ("age", "sex", "race", "ward")
+STAY_FACTS = ("age", "sex", "race", "ward")
+COVARIATE = "covariate "
 _WHOLE = ("first", "last", "min", "max", "mean", "median", "recent", "sd", "slope", "step", "count")
-_TIMING = ("hours since last", "hours since first")
+_TIMING = ("hours_since", "hours_since_first")
 _LEVEL = ("mean", "min", "max")
-_WORDS = {
-    "first": "first value",
-    "last": "last value",
-    "min": "lowest",
-    "max": "highest",
-    "recent": "recent mean",
-    "sd": "standard deviation",
-    "slope": "trend",
-    "step": "mean step between readings",
-    "count": "number of readings",
-    "sum": "total",
-    "hours since last": "time since the last reading",
-    "hours since first": "time since the first reading",
-}
+_LATER_PARTS = (2, 6)
+"""The last half and the last sixth of the hours are summarised by themselves too."""
 _LARGEST = float(np.finfo(np.float32).max) / 4
 
 
@@ -50,7 +37,7 @@ class Column(NamedTuple):
     detail: str = ""
     unit: str | None = None
     kind: str = "summary"
-    """summary, score, fact, event or triplet."""
+    """summary, score, fact, event, triplet or feature."""
     hour: int | None = None
     levels: Sequence[str] = ()
     """For an input that is a code, the word for each."""
@@ -60,11 +47,14 @@ class Column(NamedTuple):
         return f"{self.label}, {self.detail}" if self.detail else self.label
 
 
-def fact_texts(stays: pa.Table, name: str) -> pa.Array:
-    """One of `STAY_COLUMNS`, or `covariate NAME`, as text."""
-    if name in STAY_COLUMNS:
-        return stays[name].cast(pa.string()).combine_chunks()
-    return pc.map_lookup(stays["covariates"], name.removeprefix("covariate "), "first").combine_chunks()
+def fact_node(fact: str, *, text: bool) -> tree.Node:
+    """For one of `STAY_FACTS`, or `covariate NAME`."""
+    return tree.Covariate(fact.removeprefix(COVARIATE), text) if fact.startswith(COVARIATE) else tree.Fact(fact)
+
+
+def built_in(name: str, vocabulary: Vocabulary) -> tree.Node:
+    """One of Tercet's own derived values, whatever the study or the data calls by that name."""
+    return check(name, replace(vocabulary, derived={}, data=DataNames(), lenient=True)).node
 
 
 @dataclass(frozen=True)
@@ -72,107 +62,122 @@ class InputPlan:
     """Which inputs there are. All fields are JSON, so `InputPlan(**asdict(plan))` restores a saved one."""
 
     hours: int
-    lookback: bool
-    definitions: Mapping[str, Any]
-    concepts: Sequence[str]
+    lookback_hours: float = 0
+    concepts: Sequence[str] = ()
     """Summarised in full."""
-    counted: Sequence[str]
+    derived: Sequence[str] = ()
+    """The names that are built-in derived values, and not concepts."""
+    amounts: Sequence[str] = ()
+    """Concepts whose total matters."""
+    counted: Sequence[str] = ()
     """Parts of a pool, of which only the number of readings is kept: having an arterial line says something."""
-    scores: Sequence[str]
-    numbers: Sequence[str]
-    levels: Sequence[Sequence[str]]
+    pools: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each part of a pool, the pool's name and label."""
+    scores: Sequence[Sequence[str | float]] = ()
+    """A built-in score, so many hours before the row, and that time in words."""
+    numbers: Sequence[str] = ()
+    levels: Sequence[Sequence[str]] = ()
     """A fact, and one of its values."""
-    events: Sequence[Sequence[str]]
+    features: Sequence[Sequence[str]] = ()
+    """The study's own: a name, and its expression."""
+    events: Sequence[Sequence[str]] = ()
     """An event, and its kind."""
-    recorded: Mapping[str, Sequence[str]]
-    triplets: Sequence[Sequence[str]]
-    labels: Mapping[str, Sequence[str | None]]
+    recorded: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    triplets: Sequence[Sequence[str]] = ()
+    labels: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     """Each concept's label and unit."""
     usual: Sequence[str] = ()
     """The measured concepts that nearly all training stays have."""
 
-    def _windows(self, concept: str) -> Iterator[tuple[str, Window]]:
-        end = self.hours * HOUR
-        if concept in self.counted:
-            yield "", Window(0, end, ["count"])
-            return
-        total = ("sum",) if concept in self.definitions["amounts"] else ()
-        yield "", Window(0, end, _WHOLE + _TIMING + total)
-        for part in (2, 6):
-            yield f" in the last {self.hours / part:.3g} h", Window(end - end / part, end, _LEVEL + total)
-        if total:
-            yield f" in the first {self.hours / 2:.3g} h", Window(0, end / 2, total)
-        if self.lookback:
-            yield " before the stay", Window(-np.inf, 0, ["last"])
-
-    @property
-    def _halves(self) -> dict[str, tuple[float, float]]:
-        half = self.hours / 2
-        return {f"first {half:.3g} h": (0, half * HOUR), f"last {half:.3g} h": (half * HOUR, self.hours * HOUR)}
-
-    def _counted_under(self, concept: str) -> tuple[str, str]:
+    def counted_under(self, concept: str) -> tuple[str, str]:
         """The name and label of its pool, or its own."""
-        pools = (
-            (name, made["label"]) for name, made in self.definitions["concepts"] if concept in made.get("pool", ())
-        )
-        return next(pools, (concept, str(self.labels[concept][0])))
+        name, label = self.pools.get(concept) or (concept, self.labels[concept][0])
+        return name, str(label)
 
-    def _summary_columns(self, concept: str) -> Iterator[Column]:
+    def _windows(self, concept: str) -> Iterator[tuple[str, float, float, Sequence[str]]]:
+        """Each in words, with its hours, how many hours before the row it ends, and its functions."""
+        hours, total = self.hours, ("sum",) if concept in self.amounts else ()
+        yield "", hours, 0, _WHOLE + _TIMING + total
+        for part in _LATER_PARTS:
+            yield f" in the last {hours / part:.3g} h", hours / part, 0, _LEVEL + total
+        if total:
+            yield f" in the first {hours / 2:.3g} h", hours / 2, hours / 2, total
+        if self.lookback_hours:
+            yield f" before the last {hours} h", self.lookback_hours, hours, ("last",)
+
+    def _summaries(self, concept: str, series: tree.Node) -> Iterator[tuple[Column, tree.Node]]:
         label, unit = self.labels[concept]
-        if concept in self.counted:
-            yield Column(*self._counted_under(concept), f"number of readings as '{label}'")
-            return
-        units = {"count": None, "slope": f"{unit}/h" if unit else "per hour"} | dict.fromkeys(_TIMING, "h")
-        for when, window in self._windows(concept):
-            for name in window.statistics:
-                yield Column(concept, str(label), _WORDS.get(name, name) + when, units.get(name, unit))
+        units = {"none": None, "hours": "h", "per hour": f"{unit}/h" if unit else "per hour"}
+        for when, hours, ago, functions in self._windows(concept):
+            for name in functions:
+                column = Column(
+                    concept, str(label), FUNCTIONS[name].words + when, units.get(FUNCTIONS[name].unit, unit)
+                )
+                yield column, _ago(tree.Window(name, series, round(hours * HOUR)), ago)
 
-    @cached_property
-    def columns(self) -> list[Column]:
+    def _facts(self) -> Iterator[tuple[Column, tree.Node]]:
         def label(fact: str) -> str:
-            return fact.capitalize() if fact in STAY_COLUMNS else fact.removeprefix("covariate ")
+            return fact.removeprefix(COVARIATE) if fact.startswith(COVARIATE) else fact.capitalize().replace("_", " ")
 
-        scores = self.definitions["scores"]
-        return [
-            *(column for concept in (*self.concepts, *self.counted) for column in self._summary_columns(concept)),
-            *(Column(name, scores[name]["label"], when, kind="score") for when in self._halves for name in self.scores),
-            *(Column(fact, label(fact), "", "years" if fact == "age" else None, "fact") for fact in self.numbers),
-            *(Column(fact, label(fact), level, kind="fact", levels=("no", "yes")) for fact, level in self.levels),
-            *(Column(f"event {event}", event, "times recorded", kind="event") for event, _ in self.events),
-            *(
-                Column(*self._counted_under(concept), f"change across {event}", "bins", "triplet")
-                for event, concept in self.triplets
-            ),
-        ]
-
-    def _facts(self, stays: pa.Table) -> Iterator[np.ndarray]:
         for fact in self.numbers:
-            yield stays["age"].to_numpy() if fact == "age" else parse(fact_texts(stays, fact), ".").value
-        texts = {fact: fact_texts(stays, fact) for fact in dict.fromkeys(fact for fact, _ in self.levels)}
+            yield Column(fact, label(fact), "", "years" if fact == "age" else None, "fact"), fact_node(fact, text=False)
         for fact, level in self.levels:
-            yield pc.equal(texts[fact], level).cast(pa.float64()).to_numpy(zero_copy_only=False)
+            node = tree.Apply("spelled", (fact_node(fact, text=True), tree.Constant(level)))
+            yield Column(fact, label(fact), level, kind="fact", levels=("no", "yes")), node
 
-    def _event_counts(self, inputs: Timelines) -> np.ndarray:
-        event = recode(inputs.event_names, [name for name, _ in self.events])[inputs.events.event]
-        cell = (inputs.events.stay.astype(np.int64) * len(self.events) + event)[event >= 0]
-        counts = np.bincount(cell, minlength=len(inputs) * len(self.events)).reshape(len(inputs), len(self.events))
-        return np.where(Coverage(self.recorded).unrecorded(inputs, [kind for _, kind in self.events]), np.nan, counts)
+    def expressions(self, vocabulary: Vocabulary) -> Iterator[tuple[Column, tree.Node]]:
+        """The inputs that are expressions, which are all but those of events and triplets."""
 
-    def matrix(self, timelines: Timelines, bins: Bins, reach: Reach) -> np.ndarray:
-        """Stay by column, float32, with NaN for what is not known."""
-        inputs = timelines.inputs()
-        series = series_of(inputs, self.definitions)
-        blocks = [np.empty((len(inputs), 0))]
-        for concept in (*self.concepts, *self.counted):
-            blocks.append(summarise(series.get(concept, NOTHING), len(inputs), [w for _, w in self._windows(concept)]))
-        for start, end in self._halves.values() if self.scores else ():
-            points = severity(series, inputs.stays["age"].to_numpy(), self.definitions, start, end)
-            blocks += [points[name] for name in self.scores]
-        blocks += self._facts(inputs.stays)
-        if self.events:
-            blocks.append(self._event_counts(inputs))
-        if self.triplets:
-            blocks.append(
-                triplet_changes(timelines, [(event, concept) for event, concept in self.triplets], bins, reach)
-            )
-        return np.clip(np.column_stack(blocks), -_LARGEST, _LARGEST).astype(np.float32)
+        def series(name: str) -> tree.Node:
+            return built_in(name, vocabulary) if name in self.derived else tree.Concept(name)
+
+        for concept in self.concepts:
+            yield from self._summaries(concept, series(concept))
+        for concept in self.counted:
+            column = Column(*self.counted_under(concept), f"number of readings as '{self.labels[concept][0]}'")
+            yield column, tree.Window("count", series(concept), self.hours * HOUR)
+        for name, ago, when in self.scores:
+            column = Column(str(name), vocabulary.built_in[str(name)].label or str(name), str(when), kind="score")
+            yield column, _ago(built_in(str(name), vocabulary), float(ago))
+        yield from self._facts()
+        for name, text in self.features:
+            checked = check(text, vocabulary, f"features.{name}")
+            levels = ("no", "yes") if checked.kind == "condition" else ()
+            yield Column(f"feature {name}", name, "", checked.unit or None, "feature", levels=levels), checked.node
+
+
+def _ago(node: tree.Node, hours: float) -> tree.Node:
+    return tree.Ago(node, round(hours * HOUR)) if hours else node
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A plan with its expressions checked, ready for any rows. A method may add columns of its own after these."""
+
+    plan: InputPlan
+    columns: Sequence[Column]
+    nodes: Sequence[tree.Node]
+    event_names: EventNames
+
+    @classmethod
+    def of(cls, plan: InputPlan, vocabulary: Vocabulary) -> "Inputs":
+        expressions = list(plan.expressions(vocabulary))
+        events = [Column(f"event {event}", event, "times recorded", kind="event") for event, _ in plan.events]
+        columns, nodes = ([pair[side] for pair in expressions] for side in (0, 1))
+        return cls(plan, [*columns, *events], nodes, vocabulary.event_names)  # type: ignore[list-item, arg-type]
+
+    def _event_counts(self, rows: TaskRows) -> np.ndarray:
+        events, recent = self.plan.events, hours_before(rows, self.plan.hours * HOUR, events=None)
+        event = recode(recent.event_names, [name for name, _ in events])[recent.events.event]
+        cell = (recent.events.stay.astype(np.int64) * len(events) + event)[event >= 0]
+        counts = np.bincount(cell, minlength=len(rows) * len(events)).reshape(len(rows), len(events))
+        return np.where(Coverage(self.plan.recorded).unrecorded(recent, [kind for _, kind in events]), np.nan, counts)
+
+    def matrix(self, rows: TaskRows) -> np.ndarray:
+        """Row by column, float32, with NaN for what is not known."""
+        values, x = Evaluator(rows.timelines, self.event_names).at(rows.at), np.empty((len(self.columns), len(rows)))
+        for position, node in enumerate(self.nodes):
+            x[position] = values.of(node)
+        if self.plan.events:
+            x[len(self.nodes) :] = self._event_counts(rows).T
+        return np.clip(x, -_LARGEST, _LARGEST).T.astype(np.float32, order="C")

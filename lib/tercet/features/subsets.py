@@ -10,10 +10,12 @@ from tercet import limits
 from tercet.arrays import codes_among, recode
 from tercet.days import HOUR
 from tercet.errors import InputError
+from tercet.expressions.stay_facts import people_at
 from tercet.features.coverage import Coverage
 from tercet.features.tensors import STATISTICS, hourly_tensor
 from tercet.store.contracts import contract
-from tercet.timelines.excerpts import Timelines
+from tercet.timelines.excerpts import hours_before
+from tercet.timelines.rows import TaskRows
 
 AGE_EDGES = (2, 18, 35, 50, 70)
 AGE_GROUPS = ("<2", "2-17", "18-34", "35-49", "50-69", "70+")
@@ -84,8 +86,8 @@ class Layout:
                     rows.append({"position": len(rows), "name": name, **place})
         return pa.Table.from_pylist(rows, contract("dataset_columns").schema)
 
-    def _event_slots(self, timelines: Timelines) -> np.ndarray:
-        inputs, names = timelines.inputs(), sorted(self.events)
+    def _event_slots(self, rows: TaskRows) -> np.ndarray:
+        inputs, names = hours_before(rows, self.hours * HOUR, events=None), sorted(self.events)
         slots = np.zeros((len(inputs), len(names), self.hours), np.float32)
         slots[Coverage(self.recorded).unrecorded(inputs, [self.events[name] for name in names])] = np.nan
         event = recode(inputs.event_names, names)[inputs.events.event]
@@ -93,24 +95,26 @@ class Layout:
         slots[inputs.events.stay[accepted], event[accepted], inputs.events.time[accepted] // HOUR] = 1
         return slots
 
-    def _triples(self, timelines: Timelines, labs: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    def _triples(self, rows: TaskRows, labs: np.ndarray, slots: np.ndarray) -> np.ndarray:
         if self.gated is None:
             gate = np.fmax.reduce(slots, axis=1, keepdims=True, initial=np.nan)
         else:
             concepts = sorted({concept for _, concept in self.gated})
-            labs = hourly_tensor(timelines, concepts)[:, recode([concept for _, concept in self.gated], concepts)]
+            labs = hourly_tensor(rows, concepts, self.hours)[
+                :, recode([concept for _, concept in self.gated], concepts)
+            ]
             gate = slots[:, recode([event for event, _ in self.gated], sorted(self.events))]
         return np.where(gate[..., None] == 1, labs, gate[..., None])
 
-    def matrix(self, timelines: Timelines, labs: np.ndarray | None = None) -> np.ndarray:
-        """Stay by column, float32. `labs` is the hourly tensor, where the caller already has it."""
-        labs = hourly_tensor(timelines, self.concepts) if labs is None else labs
+    def matrix(self, rows: TaskRows, labs: np.ndarray | None = None) -> np.ndarray:
+        """Row by column, float32. `labs` is the hourly tensor, where the caller already has it."""
+        labs = hourly_tensor(rows, self.concepts, self.hours) if labs is None else labs
         wanted, blocks = self.subset.split("+"), [labs]
         if "demo" in wanted:
-            blocks.append(np.repeat(demographics(timelines.stays), self.hours, axis=1))
+            blocks.append(np.repeat(demographics(people_at(rows)), self.hours, axis=1))
         if "events" in wanted:
-            blocks.append(self._event_slots(timelines))
+            blocks.append(self._event_slots(rows))
         if "triples" in wanted:
-            blocks.append(self._triples(timelines, labs, blocks[-1]))
-        rows = [block.reshape(len(timelines), -1) for block in blocks]
-        return rows[0] if len(rows) == 1 else np.concatenate(rows, axis=1, dtype=np.float32)
+            blocks.append(self._triples(rows, labs, blocks[-1]))
+        flat = [block.reshape(len(rows), -1) for block in blocks]
+        return flat[0] if len(flat) == 1 else np.concatenate(flat, axis=1, dtype=np.float32)

@@ -1,4 +1,4 @@
-"""Hourly tensors: five statistics for each stay, concept and hour before the cutoff."""
+"""Hourly tensors: five statistics for each row, concept and hour before its time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from tercet.arrays import decode, ranges, recode, run_bounds
 from tercet.days import HOUR
-from tercet.timelines.excerpts import LATE, Timelines
+from tercet.timelines.excerpts import hours_before
+from tercet.timelines.rows import TaskRows
 
 STATISTICS = ("mean", "min", "max", "std", "skew")
 
@@ -18,7 +19,7 @@ class Cells:
     """The slots that hold a value, with the five statistics of each."""
 
     shape: tuple[int, int, int]
-    """Stays, concepts and hours."""
+    """Rows, concepts and hours."""
     position: np.ndarray
     """In the flattened `shape`."""
     statistics: np.ndarray
@@ -28,10 +29,11 @@ class Cells:
         tensor.reshape(-1, len(STATISTICS))[self.position] = self.statistics
         return tensor
 
-    def long(self, stays: pa.Table, concepts: Sequence[str]) -> pa.Table:
+    def long(self, rows: pa.Table, concepts: Sequence[str]) -> pa.Table:
         """The rows of `tensor_cells`."""
-        stay, concept, hour = np.unravel_index(self.position, self.shape)
-        ids = {name: decode(stay, stays[name].combine_chunks()) for name in ("stay_id", "patient_id")}
+        row, concept, hour = np.unravel_index(self.position, self.shape)
+        ids = {name: decode(row, rows[name].combine_chunks()) for name in ("stay_id", "patient_id")}
+        ids["time"] = rows["time"].take(row)
         statistics = dict(zip(STATISTICS, self.statistics.T, strict=True))
         return pa.table({**ids, "concept": decode(concept, concepts), "hour": hour, **statistics})
 
@@ -56,19 +58,16 @@ def slot_statistics(value: np.ndarray, first: np.ndarray, count: np.ndarray) -> 
     return statistics
 
 
-def hourly_cells(timelines: Timelines, concepts: Sequence[str]) -> Cells:
-    readings = timelines.readings
-    hours = timelines.cutoff // HOUR
-    concept = recode(timelines.concepts, concepts)[readings.concept]
-    rows = np.flatnonzero((readings.flags & LATE == 0) & (readings.time >= 0) & (concept >= 0))
-    position = (readings.stay[rows].astype(np.int64) * len(concepts) + concept[rows]) * hours + readings.time[
-        rows
-    ] // HOUR
+def hourly_cells(rows: TaskRows, concepts: Sequence[str], hours: int) -> Cells:
+    """The last slot ends at the row's time."""
+    recent = hours_before(rows, hours * HOUR, concepts)
+    readings = recent.readings
+    series = readings.stay.astype(np.int64) * len(concepts) + recode(recent.concepts, concepts)[readings.concept]
+    position = series * hours + readings.time // HOUR
     first, count = run_bounds(position)
-    statistics = slot_statistics(readings.value[rows], first, count)
-    return Cells((len(timelines), len(concepts), hours), position[first], statistics)
+    return Cells((len(rows), len(concepts), hours), position[first], slot_statistics(readings.value, first, count))
 
 
-def hourly_tensor(timelines: Timelines, concepts: Sequence[str]) -> np.ndarray:
-    """Shape (stays, concepts, hours, 5), float32, with NaN where there is no value."""
-    return hourly_cells(timelines, concepts).dense()
+def hourly_tensor(rows: TaskRows, concepts: Sequence[str], hours: int) -> np.ndarray:
+    """Shape (rows, concepts, hours, 5), float32, with NaN where there is no value."""
+    return hourly_cells(rows, concepts, hours).dense()

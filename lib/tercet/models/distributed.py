@@ -14,6 +14,9 @@ from tercet.errors import InputError
 from tercet.features.dataset import read_file
 from tercet.location import Location
 from tercet.models.trees import COMMON, Trees
+from tercet.store.s3 import with_s3_access
+from tercet.store.spark import is_connect
+from tercet.timelines.rows import row_names
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -25,13 +28,11 @@ _STAYS_FOR_A_WORKER = 20
 def _training_rows(files: Sequence[Location], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     for index in (index for batch in batches for index in batch["id"].to_pylist()):
         for stays, x in read_file(files[index]):
-            training = pc.equal(stays["split"], "train")
+            training = pc.and_(pc.equal(stays["split"], "train"), stays["outcome"].is_valid())
             stays, x = stays.filter(training), x[training.to_numpy()]
             # An array with NaN for missing: in a sparse vector, missing and 0 would be the same.
             features = pa.ListArray.from_arrays(np.arange(len(x) + 1, dtype=np.int32) * np.int32(x.shape[1]), x.ravel())
-            yield from pa.table(
-                {"stay_id": stays["stay_id"], "label": stays["outcome"], "features": features}
-            ).to_batches()
+            yield from pa.table({"row": row_names(stays), "label": stays["outcome"], "features": features}).to_batches()
 
 
 @contextmanager
@@ -47,11 +48,13 @@ def quiet() -> Iterator[None]:
 
 def resizes_itself(spark: "SparkSession") -> bool:
     """xgboost.spark needs a barrier stage, which Spark refuses under dynamic allocation."""
-    return str(spark.sparkContext.getConf().get(DYNAMIC_ALLOCATION)).lower() == "true"
+    return str(spark.conf.get(DYNAMIC_ALLOCATION, "false")).lower() == "true"
 
 
 def worker_count(spark: "SparkSession", asked: int | None, stays: int) -> int:
     """All workers must run at once, so there can be no more than there are task slots."""
+    if is_connect(spark):
+        return asked or 1
     context = spark.sparkContext
     spark.range(1).collect()  # Waits for an executor, so that its slots are counted.
     slots = int(
@@ -68,9 +71,11 @@ def fit_on_spark(
     from xgboost.spark import SparkXGBClassifier
 
     indexes = spark.range(len(files), numPartitions=len(files))
-    rows = indexes.mapInArrow(partial(_training_rows, list(files)), "stay_id string, label int, features array<float>")
+    rows = indexes.mapInArrow(
+        with_s3_access(partial(_training_rows, list(files))), "row string, label int, features array<float>"
+    )
     # A worker's rows then depend only on the ids, and not on the number of buckets.
-    rows = rows.repartition(workers, "stay_id").sortWithinPartitions("stay_id")
+    rows = rows.repartition(workers, "row").sortWithinPartitions("row", "label")
     given = {name: value for name, value in {**COMMON, **settings}.items() if name != "objective"}
     with quiet():
         trainer = SparkXGBClassifier(num_workers=workers, n_estimators=rounds, missing=np.nan, verbose=False, **given)

@@ -7,7 +7,7 @@ import numpy as np
 from tercet.features.inputs import Column
 from tercet.models.reasons import sum_by
 
-BY_KIND = {"summary": 1.0, "score": 2.5, "event": 2.5, "triplet": 2.5, "fact": 5.5}
+BY_KIND = {"summary": 1.0, "score": 2.5, "event": 2.5, "triplet": 2.5, "fact": 5.5, "feature": 5.5}
 """A concept has some twenty summaries that say much the same, while age has one column."""
 _FACTS_AT_FULL_EMPHASIS, _CORRELATED_STAYS = 12, 10_000
 _RELEVANCE_FLOOR, _RELEVANCE_POWER = 0.3, 0.4

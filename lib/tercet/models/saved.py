@@ -13,8 +13,9 @@ import numpy as np
 from tercet import limits
 from tercet.errors import InputError
 from tercet.location import Location
+from tercet.models.format1 import upgraded
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".tercet"
 _HEAD, _FILES = "model.json", "files/"
 _ALWAYS_OPENED_BYTES = 64 << 20
@@ -81,6 +82,7 @@ class SavedModel:
                         f"{FORMAT_VERSION}. Upgrade Tercet."
                     )
                 files = {n.removeprefix(_FILES): archive.read(n) for n in archive.namelist() if n.startswith(_FILES)}
+            head = upgraded(head) if head["format_version"] == 1 else head
             return cls(head["method"], head["name"], head["preparation"], head["state"], files, head["card"])
         except InputError:
             raise

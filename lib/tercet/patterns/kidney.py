@@ -14,8 +14,8 @@ from tercet.knowledge.files import read_yaml
 from tercet.knowledge.presets import DiagnosisPreset
 from tercet.patterns.aki import aki_stage
 from tercet.patterns.anchors import Anchors, named, pairs, spans
+from tercet.patterns.presets import has_condition
 from tercet.study.patterns import Procedure
-from tercet.tasks.presets import has_condition
 
 DIALYSIS = "dialysis"
 

@@ -4,18 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.arrays import run_bounds
 from tercet.location import Location
 from tercet.store.delta import Table
+from tercet.store.frames import frame_of
 from tercet.store.manifest import StageRecord
 from tercet.store.parts import WRITTEN, Part
 from tercet.store.run import Run
 from tercet.store.sums import Sums, summed
-from tercet.store.workers import Outputs, Results, Workers
+from tercet.store.workers import Outputs, Results, Workers, join_results
 from tercet.study.study import Study
-from tercet.timelines.excerpts import Timelines, read_timelines
+from tercet.timelines.rows import TaskRows, read_rows
+from tercet.timelines.stored import read_timelines
+from tercet.timelines.timelines import Timelines
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -47,9 +52,16 @@ def _on_buckets(
     return summed(outputs, sums)
 
 
-def _on_timelines(task: Callable[[Timelines], Outputs], training: bool, parts: dict[str, Part]) -> Outputs:
-    for timelines in read_timelines(parts["timelines"], training_only=training):
+def _on_timelines(
+    task: Callable[[Timelines], Outputs], zone: str | None, training: bool, parts: dict[str, Part]
+) -> Outputs:
+    for timelines in read_timelines(parts["timelines"], zone, training_only=training):
         yield from task(timelines)
+
+
+def _on_rows(task: Callable[[TaskRows], Outputs], zone: str | None, training: bool, parts: dict[str, Part]) -> Outputs:
+    for rows in read_rows(parts["timelines"], parts["task_rows"], zone, training_only=training):
+        yield from task(rows)
 
 
 class Context:
@@ -82,7 +94,7 @@ class Context:
         return self.run.read(table, columns)
 
     def frame(self, table: str) -> "DataFrame":
-        return self.run.frame(self.workers.spark, table)
+        return frame_of(self.workers.spark, self.run, table)
 
     def write(self, name: str, rows: pa.Table) -> None:
         """Replace a small table."""
@@ -90,6 +102,16 @@ class Context:
         writer = table.writer()
         writer.write(rows)
         self._record.tables[name] = table.replace(writer.close())
+
+    def write_by_bucket(self, name: str, rows: pa.Table) -> None:
+        """Replace a partitioned table with rows from the driver, which say their `bucket`."""
+        rows = rows.take(np.argsort(rows["bucket"].to_numpy(), kind="stable"))
+        bucket, rows = rows["bucket"].to_numpy(), rows.drop_columns("bucket")
+        files = (
+            write_outputs(self.run.output, [name], int(bucket[first]), [(name, rows.slice(first, length))])
+            for first, length in zip(*run_bounds(bucket), strict=True)
+        )
+        self.commit([name], join_results(file for own in files for file in own))
 
     def commit(self, writes: Iterable[str], results: Results) -> None:
         """Make the files that tasks wrote through `write_outputs` the content of their tables."""
@@ -128,5 +150,18 @@ class Context:
         *,
         training_only: bool = False,
     ) -> Results:
-        """As `map_buckets`, on batches of the cohort's timelines. A patient is never in two batches."""
-        return self.map_buckets(partial(_on_timelines, task, training_only), ["timelines"], writes, sums)
+        """As `map_buckets`, on batches of all patients' timelines. A patient is never in two batches."""
+        work = partial(_on_timelines, task, self.study.zone, training_only)
+        return self.map_buckets(work, ["timelines"], writes, sums)
+
+    def map_rows(
+        self,
+        task: Callable[[TaskRows], Outputs],
+        writes: Sequence[str] = (),
+        sums: Sums | None = None,
+        *,
+        training_only: bool = False,
+    ) -> Results:
+        """As `map_timelines`, on the task's rows with their patients' timelines."""
+        work = partial(_on_rows, task, self.study.zone, training_only)
+        return self.map_buckets(work, ["timelines", "task_rows"], writes, sums)

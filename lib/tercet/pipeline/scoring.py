@@ -4,6 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
+
+import pyarrow as pa
 
 from tercet.errors import InputError
 from tercet.location import Location
@@ -16,6 +19,7 @@ from tercet.store.scratch import scratch_folder
 from tercet.store.workers import Workers
 from tercet.study.section import nearest
 from tercet.study.study import Study
+from tercet.tabular.times import parse_times
 
 
 def model_file(study: Study, name: "str | os.PathLike[str] | None") -> Location:
@@ -40,6 +44,17 @@ def scratch(study: Study) -> Iterator[Study]:
         yield study.model_copy(update={"output": str(folder)})
 
 
+def _moment(as_of: str | datetime | None, study: Study) -> int | None:
+    """In the source's own zone unless it states one. A date alone is the beginning of that day."""
+    if as_of is None:
+        return None
+    try:
+        written = pa.array([datetime.fromisoformat(str(as_of).strip()).isoformat(" ")])
+    except ValueError:
+        raise InputError(f"--as-of: '{as_of}' is not a time. Write it like '2024-05-31 06:00'.") from None
+    return int(parse_times(written, None, study.zone).seconds[0])
+
+
 @dataclass(frozen=True)
 class Scoring:
     """A saved model, and the stages that apply it to new data."""
@@ -52,7 +67,7 @@ class Scoring:
     keys: tuple[str, ...]
 
     @classmethod
-    def of(cls, study: Study, file: Location, data: Location) -> "Scoring":
+    def of(cls, study: Study, file: Location, data: Location, as_of: "str | datetime | None" = None) -> "Scoring":
         model = SavedModel.load(file)
         if model.method != study.method:
             raise InputError(
@@ -60,7 +75,7 @@ class Scoring:
             )
         method = part_of(model.method, "predict")
         study = method.scoring_study(study, model, data)
-        stages = method.scoring_stages(study, model, file)
+        stages = method.scoring_stages(study, model, file, _moment(as_of, study))
         return cls(model, file_digest(file) or "", study, stages, method.SCORES, tuple(method.KEYS))
 
     def only_changed(self, scored: list[str]) -> "Scoring":

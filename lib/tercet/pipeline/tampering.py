@@ -9,11 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.arrays import NEVER, codes_among, encode_rows, to_seconds
+from tercet.arrays import ALWAYS, NEVER, codes_among, encode, encode_rows, to_seconds
 from tercet.cleaning.raw_columns import column, read_times
 from tercet.cleaning.row_filter import RowFilter
 from tercet.cleaning.stay_index import StayIndex
-from tercet.days import HOUR
 from tercet.knowledge.concepts import Dictionary
 from tercet.pipeline.context import Context
 from tercet.pipeline.load.read import read_source
@@ -21,6 +20,8 @@ from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Kind, Reader, Stays
 from tercet.store.run import Run
 from tercet.store.workers import Workers
+from tercet.tabular.times import parse_times
+from tercet.timelines.rows import ROW_ORDER
 
 AlterRows = Callable[[Feed, Kind, pa.Table], pa.Table]
 
@@ -64,38 +65,59 @@ def _with(rows: pa.Table, name: str, where: np.ndarray, values: Any) -> pa.Table
     return rows.set_column(rows.column_names.index(name), name, pc.if_else(where, values, rows[name]))
 
 
-def first_cohort_stays(run: Run) -> pa.Table:
-    """Each patient's first stay in the cohort. What follows its cutoff may rightly be an input for a later one."""
-    stays = run.read("stays")
-    stays = stays.filter(pc.is_in(stays["stay_id"], run.read("cohort")["stay_id"]))
-    return stays.take(np.unique(stays["patient_id"].to_numpy(), return_index=True)[1])
+def audited_rows(run: Run) -> pa.Table:
+    """One task row of each patient, from anywhere in the record but before its first stay."""
+    rows, stays = run.read("task_rows").sort_by(ROW_ORDER), run.read("stays", ["patient_id", "start"])
+    first_start = stays["start"].take(pc.index_in(rows["patient_id"], stays["patient_id"]))
+    rows = rows.filter(pc.greater_equal(rows["time"], first_start))
+    rows = rows.take(np.random.default_rng(0).permutation(len(rows)))
+    return rows.take(np.unique(encode(rows["patient_id"])[0], return_index=True)[1])
 
 
-def _before_cutoff(
-    index: StayIndex, cutoffs: np.ndarray, zone: str | None, feed: Feed, kind: Kind, rows: pa.Table
+def _known_by_cutoff(
+    index: StayIndex,
+    cutoffs: np.ndarray,
+    unfinished: pa.Table,
+    zone: str | None,
+    feed: Feed,
+    kind: Kind,
+    rows: pa.Table,
 ) -> pa.Table:
+    cutoff = cutoffs[index.identify(rows)[0]]
     if kind == "diagnoses":
-        return rows.slice(0, 0)
-    times = read_times(RowFilter(len(rows)), rows, feed, zone)
-    return rows.filter(np.maximum(times["time"], times["available"]) < cutoffs[index.identify(rows)[0]])
+        for name in unfinished.column_names:
+            ids = unfinished[name].drop_null().combine_chunks()
+            cutoff = np.where(pc.is_in(column(rows, name).cast(pa.string()), ids).to_numpy(), ALWAYS, cutoff)
+        times = parse_times(column(rows, "time"), feed.date_order, zone)
+        return rows.filter(np.where(times.valid, times.seconds, ALWAYS) < cutoff)
+    read = read_times(RowFilter(len(rows)), rows, feed, zone)
+    return rows.filter(np.maximum(read["time"], read["available"]) < cutoff)
 
 
-def read_until_cutoff(context: Context, saved: Mapping[str, Any], original: str) -> None:
-    """The data as it stood at each cutoff: no later row, and no outcome, end or death."""
+def read_until_row(context: Context, saved: Mapping[str, Any], original: str) -> None:
+    """Each patient's data as it stood at the audited row: no later row or stay, and no outcome, end or death."""
     run = Run.open(original)
-    index, first = StayIndex.of(run.read("stays")), first_cohort_stays(run)
-    cutoff = to_seconds(first["start"]) + context.study.cohort.cutoff_hours * HOUR
+    known, audited = run.read("stays"), audited_rows(run)
+    index = StayIndex.of(known)
     cutoffs = np.full(len(index.patient_ids) + 1, NEVER)
-    cutoffs[codes_among(first["patient_id"], index.patient_ids.to_pylist())] = cutoff
-    lasting = first["stay_id"].filter(to_seconds(first["end"]) >= cutoff)
+    cutoffs[codes_among(audited["patient_id"], index.patient_ids.to_pylist())] = to_seconds(audited["time"])
+    cutoff = cutoffs[codes_among(known["patient_id"], index.patient_ids.to_pylist())]
+    lasting = known.filter(to_seconds(known["end"]) >= cutoff).select(["stay_id", "admission_id"])
+    alive = known["stay_id"].filter(to_seconds(known["death_time"]) >= cutoff)
+    later = known["stay_id"].filter(
+        (to_seconds(known["start"]) > cutoff) & ~pc.is_in(known["stay_id"], audited["stay_id"]).to_numpy()
+    )
 
-    def unfinished(stays: pa.Table) -> pa.Table:
-        for name, ids in (("outcome", first["stay_id"]), ("death_time", first["stay_id"]), ("end", lasting)):
-            stays = _with(stays, name, pc.is_in(stays["stay_id"].cast(pa.string()), ids), None)
-        return stays
+    def as_they_stood(stays: pa.Table) -> pa.Table:
+        stay_id = stays["stay_id"].cast(pa.string())
+        for name, ids in (("outcome", lasting["stay_id"]), ("end", lasting["stay_id"]), ("death_time", alive)):
+            stays = _with(stays, name, pc.is_in(stay_id, ids), None)
+        return stays.filter(pc.invert(pc.is_in(stay_id, later)))
 
-    alter_rows = partial(_before_cutoff, index, cutoffs, context.study.zone)
-    reader = _Tampered(open_reader(context.study.data).following(saved["conventions"]), unfinished, alter_rows)
+    alter_rows = partial(_known_by_cutoff, index, cutoffs, lasting, context.study.zone)
+    reader = _Tampered(
+        open_reader(context.study.data).following(saved.get("conventions", {})), as_they_stood, alter_rows
+    )
     read_source(context, reader, Dictionary.from_dict(saved["dictionary"]))
 
 

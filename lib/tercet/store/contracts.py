@@ -46,6 +46,8 @@ class Contract:
     schema: pa.Schema
     partitioned: bool
     format_version: int
+    more_columns: bool = False
+    """Whether further columns, which depend on the study, may follow."""
 
     @property
     def delta_schema(self) -> pa.Schema:
@@ -59,8 +61,10 @@ class Contract:
 
         Dictionary-encoded text stays encoded, which is how Parquet stores it anyway.
         """
-        if extra := set(rows.column_names) - set(self.schema.names):
-            raise ContractError(f"{self.name} has no column {sorted(extra)}")
+        agreed = set(self.schema.names)
+        extra = [field for field in rows.schema if field.name not in agreed]
+        if extra and not self.more_columns:
+            raise ContractError(f"{self.name} has no column {sorted(field.name for field in extra)}")
         columns = []
         for field in self.schema:
             column = rows[field.name] if field.name in rows.column_names else pa.nulls(len(rows), field.type)
@@ -70,7 +74,7 @@ class Contract:
                 raise ContractError(f"{self.name}.{field.name} is required, but has nulls")
             columns.append(column)
         fields = [field.with_type(column.type) for field, column in zip(self.schema, columns, strict=True)]
-        return pa.table(columns, schema=pa.schema(fields))
+        return pa.table([*columns, *(rows[field.name] for field in extra)], schema=pa.schema([*fields, *extra]))
 
 
 @cache
@@ -81,7 +85,9 @@ def contract(name: str) -> Contract:
         for column, about in spec["columns"].items()
     ]
     partitioned, version = spec.get("partitioned", False), spec.get("format_version", 1)
-    return Contract(name, spec["description"].strip(), pa.schema(fields), partitioned, version)
+    return Contract(
+        name, spec["description"].strip(), pa.schema(fields), partitioned, version, spec.get("more_columns", False)
+    )
 
 
 def table_names() -> list[str]:

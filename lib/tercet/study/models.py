@@ -30,7 +30,11 @@ class ModelSettings(Section):
         None,
         min_length=1,
         description="Models to fit. default and additive read summaries of a stay; xgboost and logistic read the "
-        "hourly tensor. Left out: all four, without logistic where it would not fit in memory.",
+        "hourly tensor. Left out: all four, without logistic where it would not fit in memory; and only the first two "
+        "where stays have several rows.",
+    )
+    summaries: bool = Field(
+        True, description="Give the default and additive models Tercet's own inputs, beside the study's `features`."
     )
     race: bool = Field(False, description="Give the default and additive models race as an input.")
     folds: int = Field(5, ge=2, le=50, description="Folds by patient that choose and calibrate the default model.")

@@ -7,16 +7,19 @@ from pydantic import BeforeValidator, Field, model_validator
 from tercet.errors import InputError
 from tercet.study.alerts import AlertSettings
 from tercet.study.cohort import CohortSettings, SplitSettings
+from tercet.study.durations import HOUR, seconds_of
 from tercet.study.models import ExperimentSettings, ModelSettings
 from tercet.study.patterns import PatternSettings
-from tercet.study.section import Section, StudyPath
+from tercet.study.section import Section, StudyOutput, StudyPath
 from tercet.study.source import SourceSettings
 from tercet.study.spark import SparkSettings
+from tercet.study.task import STAY_OUTCOME, Derived, Expression, Name, TaskSettings
 from tercet.study.triplets import BinSettings, TensorSettings, TripletSettings
 
 FORMAT_VERSION = 1
 Method = Literal["triplets", "patterns", "alerts"]
-Overrides = Annotated[dict[str, Any], BeforeValidator(lambda given: {} if given is None else given)]
+_MAY_BE_EMPTY = BeforeValidator(lambda given: {} if given is None else given)
+Overrides = Annotated[dict[str, Any], _MAY_BE_EMPTY]
 
 
 def _section(description: str) -> Any:
@@ -34,14 +37,30 @@ class Study(Section):
     source: SourceSettings | None = Field(
         None, description="Where the data is, and its format. Only a study with `patterns.table` does without."
     )
-    output: StudyPath = Field("out", validate_default=True, description="The folder or URI for tables and reports.")
+    output: StudyOutput = Field(
+        "out",
+        validate_default=True,
+        description="The folder or URI for tables and reports; or `{catalog: DATABASE}`, to list them there too.",
+    )
     seed: int = Field(0, ge=0, lt=2**31, description="Decides the split, the folds and every other random choice.")
     concepts: Overrides = Field({}, description="New concepts, and changes to those of the built-in dictionary.")
     events: Overrides = Field({}, description="Changes to how drug and procedure names are normalised.")
     max_lost: float = Field(
         0.5, ge=0, le=1, description="The run stops where more than this share of a required table is lost."
     )
+    accept_inputs: tuple[str, ...] = Field(
+        (), description="Inputs that may give the outcome away by themselves. Any other that does stops training."
+    )
     review: StudyPath = Field("review.csv", validate_default=True, description="The clinician's decisions on triplets.")
+    derived: Annotated[dict[Name, Derived], _MAY_BE_EMPTY] = Field(
+        {}, description="Values worked out from others, by name. Each can be used wherever a concept can."
+    )
+    task: TaskSettings | None = Field(
+        None, description="When to predict, for whom, and what. With none: the stay's outcome, once, at the cutoff."
+    )
+    features: Annotated[dict[Name, Expression], _MAY_BE_EMPTY] = Field(
+        {}, description="The columns of the table `features`, by name. With none, it holds the default model's inputs."
+    )
     cohort: CohortSettings = _section("Which stays are studied.")
     split: SplitSettings = _section("Which patients are held out for testing.")
     bins: BinSettings = _section("How values are binned for triplets.")
@@ -69,3 +88,18 @@ class Study(Section):
     @property
     def zone(self) -> str | None:
         return self.source.timezone if self.source else None
+
+    @property
+    def needs_stay_outcome(self) -> bool:
+        """Whether the source must give each stay an outcome."""
+        if self.task is None:
+            return self.method == "triplets"
+        return STAY_OUTCOME in self.task.outcome.when if self.task.outcome else not self.task.table
+
+    @property
+    def input_hours(self) -> int:
+        """How many hours before a row its tensor and the default model's summaries cover."""
+        at = self.task.at if self.task else None
+        if at and at.after and not at.event and "cutoff_hours" not in self.cohort.model_fields_set:
+            return seconds_of(at.after) // HOUR or self.cohort.cutoff_hours
+        return self.cohort.cutoff_hours

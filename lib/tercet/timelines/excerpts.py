@@ -1,171 +1,165 @@
-"""Timelines: each stay's readings and events as sorted flat arrays, which every kernel works on."""
+"""Excerpts: stretches of timelines, each with its own copy of the rows and its own clock.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Self
+Triplets are counted on each stay's whole course, and tensors made from the hours before each task row.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from tercet.arrays import decode, encode, recode, run_bounds
-from tercet.store.parts import Part
+from tercet import limits
+from tercet.arrays import NEVER, ranges, recode, run_bounds, timed_key
+from tercet.days import DAY, day_end, day_start
+from tercet.errors import InputError
+from tercet.timelines.rows import UNKNOWN, TaskRows, latest_begun
+from tercet.timelines.timelines import DATE_ONLY, NO_STAY, Arrays, Recorded, Timelines
 
-KINDS = ("prescription", "administration", "procedure", "other")
-
-DATE_ONLY, BELOW, ABOVE, LATE, REPLACED = 1, 2, 4, 8, 16
-"""Flags. `BELOW` and `ABOVE` mark `<x` and `>x`. A `LATE` row is not what was known just before the cutoff."""
-
-_ARRAYS = ("concepts", "concept_readings", "reading_", "event_")
+Places = tuple[np.ndarray, np.ndarray]
+"""Pairs of an excerpt and a row of the timelines, sorted by excerpt, name and time."""
 
 
 @dataclass(frozen=True)
-class _Rows:
+class _Excerpted(Arrays):
     stay: np.ndarray
-    """The row of `Timelines.stays`."""
+    """The excerpt."""
     time: np.ndarray
-    """Seconds from the stay's start. What has only a date is at its day's end."""
+    """Seconds from the excerpt's beginning."""
     flags: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.stay)
 
     @property
     def date_only(self) -> np.ndarray:
         return (self.flags & DATE_ONLY).astype(bool)
 
-    def take(self, rows: np.ndarray) -> Self:
-        """By position or by mask."""
-        if rows.dtype == bool:
-            if rows.all():
-                return self
-            rows = np.flatnonzero(rows)
-        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
-
-    def of_stays(self, first: int, last: int) -> Self:
-        own = slice(*np.searchsorted(self.stay, np.array([first, last], self.stay.dtype)))
-        columns = {field.name: getattr(self, field.name)[own] for field in fields(self)}
-        return replace(self, **(columns | {"stay": self.stay[own] - first}))
-
 
 @dataclass(frozen=True)
-class Readings(_Rows):
-    """Sorted by stay, concept and time. Those from the lookback have negative times."""
-
+class ExcerptReadings(_Excerpted):
     concept: np.ndarray
     value: np.ndarray
 
 
 @dataclass(frozen=True)
-class Events(_Rows):
-    """Sorted by stay, event and time."""
-
+class ExcerptEvents(_Excerpted):
     event: np.ndarray
     kind: np.ndarray
-    """The position in `KINDS`."""
     begin: np.ndarray
     """The same as `time`, or the start of the day for an event that has only a date."""
     day_end: np.ndarray
 
 
 @dataclass(frozen=True)
-class Timelines:
-    """A batch of stays. Codes are positions in `concepts` and `event_names`, which differ between batches."""
+class Labels(Arrays):
+    """The task's rows that have an outcome, by excerpt and time."""
 
+    stay: np.ndarray
+    time: np.ndarray
+    outcome: np.ndarray
+
+
+@dataclass(frozen=True)
+class Excerpts:
     stays: pa.Table
-    """The columns of the `timelines` table that are not arrays."""
+    """For each excerpt, the stay that it belongs to."""
+    begins: np.ndarray
     concepts: list[str]
     event_names: list[str]
-    readings: Readings
-    events: Events
-    cutoff: int
-    """In seconds."""
+    readings: ExcerptReadings
+    events: ExcerptEvents
+    labels: Labels
 
     def __len__(self) -> int:
         return len(self.stays)
 
-    def inputs(self) -> "Timelines":
-        """Only what was known before the cutoff. Every model input is made from this."""
-        readings, events = (rows.flags & LATE == 0 for rows in (self.readings, self.events))
-        return replace(self, readings=self.readings.take(readings), events=self.events.take(events))
-
-    def course(self) -> "Timelines":
-        """The whole stay, with each result as last revised. Only for fitting, on training stays."""
-        readings = self.readings
-        return replace(self, readings=readings.take((readings.flags & REPLACED == 0) & (readings.time >= 0)))
-
-    def within_stay(self) -> "Timelines":
-        """Without the lookback."""
-        return replace(self, readings=self.readings.take(self.readings.time >= 0))
-
-    def slice(self, first: int, last: int) -> "Timelines":
-        rows = {name: getattr(self, name).of_stays(first, last) for name in ("readings", "events")}
-        return replace(self, stays=self.stays.slice(first, last - first), **rows)
-
-    def slices(self, stays: int) -> Iterator["Timelines"]:
-        """So many stays at a time, with no regard for patients."""
-        return (self.slice(first, min(first + stays, len(self))) for first in range(0, len(self), stays))
-
-    def only(self, concepts: Sequence[str], events: Sequence[str]) -> "Timelines":
+    def only(self, concepts: Sequence[str], events: Sequence[str]) -> "Excerpts":
         """With the rows of these concepts and events, and no others."""
         readings = self.readings.take((recode(self.concepts, concepts) >= 0)[self.readings.concept])
-        happenings = self.events.take((recode(self.event_names, events) >= 0)[self.events.event])
-        return replace(self, readings=readings, events=happenings)
+        happened = self.events.take((recode(self.event_names, events) >= 0)[self.events.event])
+        return replace(self, readings=readings, events=happened)
 
-    def to_table(self) -> pa.Table:
-        readings, events = self.readings, self.events
-        series, lengths = run_bounds(readings.stay, readings.concept)
-
-        def by_stay(stay: np.ndarray, **columns: np.ndarray | pa.Array) -> dict[str, pa.Array]:
-            offsets = pa.array(np.searchsorted(stay, np.arange(len(self) + 1)), pa.int32())
-            return {name: pa.ListArray.from_arrays(offsets, pa.array(values)) for name, values in columns.items()}
-
-        arrays = by_stay(
-            readings.stay[series],
-            concepts=decode(readings.concept[series], self.concepts).dictionary_decode(),
-            concept_readings=lengths,
-        )
-        arrays |= by_stay(
-            readings.stay, reading_time=readings.time, reading_value=readings.value, reading_flags=readings.flags
-        )
-        arrays |= by_stay(
-            events.stay,
-            event_name=decode(events.event, self.event_names).dictionary_decode(),
-            event_kind=events.kind,
-            event_time=events.time,
-            event_begin=events.begin,
-            event_day_end=events.day_end,
-            event_flags=events.flags,
-        )
-        stays = {name: self.stays[name] for name in self.stays.column_names}
-        return pa.table({**stays, "cutoff": np.full(len(self), self.cutoff), **arrays})
-
-    @classmethod
-    def from_table(cls, table: pa.Table) -> "Timelines":
-        def flat(name: str) -> np.ndarray:
-            return np.asarray(pc.list_flatten(table[name]).to_numpy())
-
-        def stay_of(name: str) -> np.ndarray:
-            return np.repeat(np.arange(len(table), dtype=np.int32), pc.list_value_length(table[name]).to_numpy())
-
-        concept, concepts = encode(pc.list_flatten(table["concepts"]))
-        event, event_names = encode(pc.list_flatten(table["event_name"]))
-        readings = Readings(
-            stay=stay_of("reading_time"),
-            concept=np.repeat(concept, flat("concept_readings")),
-            **{name: flat(f"reading_{name}") for name in ("time", "value", "flags")},
-        )
-        events = Events(
-            stay=stay_of("event_time"),
-            event=event,
-            **{name: flat(f"event_{name}") for name in ("kind", "time", "begin", "day_end", "flags")},
-        )
-        stays = table.select([name for name in table.column_names if not name.startswith((*_ARRAYS, "cutoff"))])
-        return cls(stays, concepts, event_names, readings, events, table["cutoff"][0].as_py())
+    def outcome_after(self, stay: np.ndarray, time: np.ndarray) -> np.ndarray:
+        """The outcome of the stay's only row, or else of its first row after each time; `UNKNOWN` for none."""
+        labels = self.labels
+        count = np.bincount(labels.stay, minlength=len(self))
+        only = np.full(len(self), UNKNOWN, np.int8)
+        only[labels.stay] = labels.outcome
+        if count.max(initial=0) <= 1:
+            return only[stay]
+        following = np.searchsorted(timed_key(labels.stay, labels.time), timed_key(stay, time), "right")
+        has_following = following < np.cumsum(count)[stay]
+        outcome = np.where(has_following, np.append(labels.outcome, np.int8(UNKNOWN))[following], UNKNOWN)
+        return np.where(count[stay] == 1, only[stay], outcome)
 
 
-def read_timelines(part: Part, *, training_only: bool = False) -> Iterator[Timelines]:
-    """One bucket's batches. A batch holds whole patients, all from one side of the split."""
-    for table in part.batches():
-        if not training_only or table["split"][0].as_py() == "train":
-            yield Timelines.from_table(table)
+def _excerpts(
+    timelines: Timelines, stay: np.ndarray, begins: np.ndarray, drawn: Places, done: Places, labels: Labels
+) -> Excerpts:
+    def offsets(seconds: np.ndarray, excerpt: np.ndarray) -> np.ndarray:
+        since = seconds - begins[excerpt]
+        if since.max(initial=0) > limits.STAY_YEARS * 365 * DAY:
+            raise InputError(
+                f"A stay has rows more than {limits.STAY_YEARS} years after its start, which is past the limit. "
+                "Check the stays' start and end."
+            )
+        return since.astype(np.int32)
+
+    (excerpt, row), every = drawn, timelines.readings
+    readings = ExcerptReadings(
+        excerpt, offsets(every.time[row], excerpt), every.flags[row], every.concept[row], every.value[row]
+    )
+    excerpt, own = done[0], timelines.events.take(done[1])
+    begin = np.where(own.flags & DATE_ONLY, day_start(own.time, timelines.zone), own.time)
+    times = (offsets(time, excerpt) for time in (begin, day_end(own.time, timelines.zone)))
+    events = ExcerptEvents(excerpt, offsets(own.time, excerpt), own.flags, own.event, own.kind, *times)
+    stays = timelines.stays.take(stay)
+    return Excerpts(stays, begins, timelines.concepts, timelines.event_names, readings, events, labels)
+
+
+def courses_of(rows: TaskRows) -> Excerpts:
+    """The whole of each stay that has a task row, with each result as last revised. Only for fitting."""
+    timelines, rows = rows.timelines, rows.take(rows.at.stay != NO_STAY)
+    stays = np.unique(rows.at.stay)
+    excerpt_of = np.full(len(timelines.stays) + 1, NO_STAY, np.int32)
+    excerpt_of[stays] = np.arange(len(stays))
+
+    def places(recorded: Recorded, wanted: np.ndarray | bool = True) -> Places:
+        excerpt = excerpt_of[recorded.stay]
+        row = np.flatnonzero((excerpt != NO_STAY) & wanted)
+        row = row[np.argsort(excerpt[row], kind="stable")]
+        return excerpt[row], row
+
+    known = rows.labelled()
+    labels = Labels(excerpt_of[known.at.stay], known.at.time - timelines.start[known.at.stay], known.outcome)
+    drawn = places(timelines.readings, timelines.readings.replaced == NEVER)
+    labels = labels.take(np.argsort(labels.stay, kind="stable"))
+    return _excerpts(timelines, stays, timelines.start[stays], drawn, places(timelines.events), labels)
+
+
+def hours_before(
+    rows: TaskRows, seconds: int, concepts: Sequence[str] = (), events: Sequence[str] | None = ()
+) -> Excerpts:
+    """For each row, these concepts and events (None for all) in the seconds before it, as they were known then."""
+    timelines, at = rows.timelines, rows.at
+
+    def places(recorded: Recorded, name: np.ndarray, wanted: np.ndarray) -> Places:
+        first, length = run_bounds(recorded.patient, name)
+        key = timed_key(np.repeat(np.arange(len(first)), length), recorded.time)
+        chosen = np.flatnonzero(wanted[name[first]])
+        bounds = np.searchsorted(recorded.patient[first[chosen]], np.arange(len(timelines) + 1))
+        series_of_row = np.diff(bounds)[at.patient]
+        excerpt = np.repeat(np.arange(len(at), dtype=np.int32), series_of_row)
+        series = chosen[ranges(bounds[at.patient], series_of_row)]
+        low, high = (np.searchsorted(key, timed_key(series, at.time[excerpt] - back)) for back in (seconds, 0))
+        excerpt, row = np.repeat(excerpt, high - low), ranges(low, high - low)
+        now = at.known_by[excerpt]
+        seen = recorded.known[row] < now
+        if recorded is timelines.readings:
+            seen &= timelines.readings.replaced[row] >= now
+        return excerpt[seen], row[seen]
+
+    drawn = places(timelines.readings, timelines.readings.concept, recode(timelines.concepts, concepts) >= 0)
+    wanted = recode(timelines.event_names, timelines.event_names if events is None else events) >= 0
+    done = places(timelines.events, timelines.events.event, wanted)
+    stay = np.where(at.stay == NO_STAY, latest_begun(timelines, at.patient, at.time), at.stay)
+    labels = Labels(np.arange(len(at)), np.full(len(at), seconds), rows.outcome).take(rows.outcome != UNKNOWN)
+    return _excerpts(timelines, stay, at.time - seconds, drawn, done, labels)

@@ -1,152 +1,128 @@
-"""Building one bucket's timelines from its measurements and events."""
+"""Building timelines from the clean tables' rows of some whole patients."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet import limits
-from tercet.arrays import ALWAYS, codes_among, encode, ranges, run_heads, timed_key, to_seconds
-from tercet.days import DAY, day_end, day_start
+from tercet.arrays import ALWAYS, NEVER, codes_among, encode, run_heads, timed_key, to_seconds
+from tercet.cleaning.stays import id_ranks
 from tercet.errors import InputError
-from tercet.timelines.excerpts import ABOVE, BELOW, DATE_ONLY, KINDS, LATE, REPLACED, Events, Readings, Timelines
+from tercet.timelines.stored import batch_bounds
+from tercet.timelines.timelines import (
+    ABOVE,
+    BELOW,
+    DATE_ONLY,
+    KINDS,
+    NO_STAY,
+    Diagnoses,
+    Events,
+    Readings,
+    Timelines,
+)
 
-STAY_COLUMNS = (
-    "stay_id",
-    "patient_id",
-    "start",
-    "outcome",
-    "split",
-    "age",
-    "sex",
-    "race",
-    "site",
-    "ward",
-    "covariates",
-)
-READING_COLUMNS = (
-    *("patient_id", "stay_id", "concept", "comparator"),
-    *("time", "date_only", "available_time", "replaced_time", "value"),
-)
-EVENT_COLUMNS = ("stay_id", "name", "kind", "time", "date_only", "available_time")
 TEXT_COLUMNS = ("patient_id", "stay_id", "concept", "comparator", "name", "kind")
-
-# Small enough that a kernel's arrays stay in the processor's cache, and a batch's tensors in little memory.
-BATCH_ROWS = 150_000
-BATCH_STAYS = 500
+"""Those that are best read encoded."""
 
 
-@dataclass(frozen=True)
-class Window:
-    """The part of a stay that inputs come from, in seconds around its start."""
+def _in_order(rows: pa.Table, stays: pa.Table, patients: list[str], name: np.ndarray) -> dict[str, np.ndarray]:
+    """What readings and events share, sorted by patient, name and time. `row` says where each came from.
 
-    cutoff: int
-    lookback: int = 0
-    zone: str | None = None
-
-
-def _offsets(seconds: np.ndarray, start: np.ndarray) -> np.ndarray:
-    offsets = seconds - start
-    if len(offsets) and offsets.max() > limits.STAY_YEARS * 365 * DAY:
-        raise InputError(
-            f"A stay has rows more than {limits.STAY_YEARS} years after its start, which is past the limit. "
-            "Check the stays' start and end."
-        )
-    return offsets.astype(np.int32)
-
-
-def _before_start(stays: pa.Table, rows: pa.Table, seconds: np.ndarray, lookback: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of stay and row, for the patient's rows in the hours before each stay."""
-    owner, patients = encode(stays["patient_id"])
-    key = timed_key(codes_among(rows["patient_id"], patients) + 1, seconds)
-    order = np.argsort(key, kind="stable")
-    start = to_seconds(stays["start"])
-    first, last = (np.searchsorted(key[order], timed_key(owner + 1, time)) for time in (start - lookback, start))
-    return np.repeat(np.arange(len(stays), dtype=np.int32), last - first), order[ranges(first, last - first)]
+    At one second, a timed row goes before one that only counts there because it is the day's end.
+    """
+    patient, time = codes_among(rows["patient_id"], patients), to_seconds(rows["time"])
+    dated = rows["date_only"].to_numpy()
+    series = patient.astype(np.int64) * (name.max(initial=0) + 1) + name
+    heads = run_heads(series)
+    series = np.unique(series[heads], return_inverse=True)[1][np.cumsum(heads) - 1]
+    row = np.argsort(timed_key(series, 2 * time + dated), kind="stable")
+    return {
+        "row": row,
+        "patient": patient[row],
+        "stay": codes_among(rows["stay_id"], stays["stay_id"].to_pylist())[row],
+        "time": time[row],
+        "known": np.maximum(time, to_seconds(rows["available_time"], ALWAYS))[row],
+        "flags": dated[row] * np.int8(DATE_ONLY),
+    }
 
 
-def _in_order(stay: np.ndarray, name: np.ndarray, names: int, seconds: np.ndarray, dated: np.ndarray) -> np.ndarray:
-    """At one second, a timed row goes before one that only counts there because it is the day's end."""
-    series = stay.astype(np.int64) * names + name
-    if len(series) and series.max() >= 1 << 25:
-        series = np.unique(series, return_inverse=True)[1]
-    return np.argsort(timed_key(series, 2 * seconds + dated), kind="stable")
-
-
-def _readings(stays: pa.Table, rows: pa.Table, window: Window) -> tuple[Readings, list[str]]:
-    seconds, dated = to_seconds(rows["time"]), rows["date_only"].to_numpy()
+def _readings(rows: pa.Table, stays: pa.Table, patients: list[str]) -> tuple[Readings, list[str]]:
     concept, concepts = encode(rows["concept"])
-    stay = codes_among(rows["stay_id"], stays["stay_id"].to_pylist())
-    row = np.flatnonzero(stay >= 0)
-    stay = stay[row]
-    if window.lookback:
-        earlier_stay, earlier_row = _before_start(stays, rows, seconds, window.lookback)
-        stay, row = np.concatenate([stay, earlier_stay]), np.concatenate([row, earlier_row])
-    order = _in_order(stay, concept[row], len(concepts), seconds[row], dated[row])
-    stay, row = stay[order], row[order]
-
-    start = to_seconds(stays["start"])[stay]
-    cutoff, seconds = start + window.cutoff, seconds[row]
-    late = (seconds >= cutoff) | (to_seconds(rows["available_time"], ALWAYS)[row] >= cutoff)
-    comparator, comparators = encode(rows["comparator"])
-    flags = np.array([{"<": BELOW, ">": ABOVE}.get(sign, 0) for sign in comparators], np.int8)[comparator[row]]
-    if rows["replaced_time"].null_count < len(rows):
-        late |= to_seconds(rows["replaced_time"])[row] < cutoff
-        flags |= rows["replaced_time"].is_valid().to_numpy()[row] * np.int8(REPLACED)
-    flags |= dated[row] * np.int8(DATE_ONLY) | late * np.int8(LATE)
-    value = rows["value"].to_numpy()[row]
-    return Readings(stay=stay, time=_offsets(seconds, start), flags=flags, concept=concept[row], value=value), concepts
+    placed = _in_order(rows, stays, patients, concept)
+    row = placed.pop("row")
+    comparator, signs = encode(rows["comparator"])
+    placed["flags"] |= np.array([{"<": BELOW, ">": ABOVE}.get(sign, 0) for sign in signs], np.int8)[comparator[row]]
+    replaced, value = to_seconds(rows["replaced_time"])[row], rows["value"].to_numpy()[row]
+    return Readings(**placed, replaced=replaced, value=value, concept=concept[row]), concepts
 
 
-def _events(stays: pa.Table, rows: pa.Table, window: Window) -> tuple[Events, list[str]]:
-    seconds, dated = to_seconds(rows["time"]), rows["date_only"].to_numpy()
+def _events(rows: pa.Table, stays: pa.Table, patients: list[str]) -> tuple[Events, list[str]]:
     event, names = encode(rows["name"])
-    stay = codes_among(rows["stay_id"], stays["stay_id"].to_pylist())
-    row = np.flatnonzero(stay >= 0)
-    row = row[_in_order(stay[row], event[row], len(names), seconds[row], dated[row])]
-    stay, seconds, dated = stay[row], seconds[row], dated[row]
-    start = to_seconds(stays["start"])[stay]
-    late = np.maximum(seconds, to_seconds(rows["available_time"], ALWAYS)[row]) >= start + window.cutoff
+    placed = _in_order(rows, stays, patients, event)
+    row = placed.pop("row")
     events = Events(
-        stay=stay,
-        time=_offsets(seconds, start),
-        flags=dated * np.int8(DATE_ONLY) | late * np.int8(LATE),
+        **placed,
         event=event[row],
         kind=codes_among(rows["kind"], KINDS)[row].astype(np.int8),
-        begin=_offsets(np.where(dated, day_start(seconds, window.zone), seconds), start),
-        day_end=_offsets(day_end(seconds, window.zone), start),
+        end=np.maximum(placed["time"], to_seconds(rows["end_time"], ALWAYS)[row]),
+        amount=rows["amount"].to_numpy()[row],
+        rate=rows["rate"].to_numpy()[row],
     )
     return events, names
 
 
-def _batch_bounds(stays: pa.Table, rows_per_stay: np.ndarray) -> list[int]:
-    """Cuts between patients. Training batches never depend on test patients, not even in where they end."""
-    heads = np.flatnonzero(run_heads(encode(stays["patient_id"])[0]))
-    side = encode(stays["split"])[0][heads]
-    cost = np.add.reduceat(np.maximum(rows_per_stay, BATCH_ROWS // BATCH_STAYS), heads)
-    filled = np.concatenate([np.cumsum(own) - own for own in np.split(cost, np.flatnonzero(run_heads(side))[1:])])
-    return [*heads[run_heads(side, filled // BATCH_ROWS)].tolist(), len(stays)]
+def _diagnoses(rows: pa.Table, stays: pa.Table, patients: list[str]) -> tuple[Diagnoses, list[str]]:
+    """Codes are given after discharge, so one is known only once all stays of its admission have ended.
+
+    An undated code from an admission that has no stay cannot be placed. One with no admission either is
+    history, which hindsight may use, but nothing shows when it was first known.
+    """
+    text = {name: rows[name].cast(pa.string()) for name in ("system", "code", "stay_id", "admission_id")}
+    code, codes = encode(pc.binary_join_element_wise(text["system"], text["code"], ":"))
+    admission, admissions = encode(pc.coalesce(stays["admission_id"], stays["stay_id"]))
+    began, over = np.full(len(admissions), NEVER), np.full(len(admissions), ALWAYS)
+    last_stay = np.zeros(len(admissions), np.int32)
+    np.minimum.at(began, admission, to_seconds(stays["start"]))
+    np.maximum.at(over, admission, to_seconds(stays["end"]))
+    np.maximum.at(last_stay, admission, np.arange(len(stays), dtype=np.int32))
+
+    named_stay = codes_among(text["stay_id"], stays["stay_id"].to_pylist())
+    coded_in = np.where(named_stay >= 0, admission[named_stay], codes_among(text["admission_id"], admissions))
+    placed, stated = coded_in >= 0, to_seconds(rows["time"])
+    history = (stated == NEVER) & text["admission_id"].is_null().to_numpy()
+    diagnoses = Diagnoses(
+        patient=codes_among(rows["patient_id"], patients),
+        stay=np.where(placed, last_stay[coded_in], NO_STAY),
+        time=np.where(placed, began[coded_in], np.where(history, ALWAYS, stated)),
+        known=np.where(placed, np.maximum(over[coded_in], to_seconds(rows["time"], ALWAYS)), stated),
+        code=code,
+    )
+    return diagnoses.take(np.argsort(diagnoses.patient, kind="stable")), codes
 
 
-def gather_timelines(stays: pa.Table, measurements: pa.Table, events: pa.Table, window: Window) -> Iterator[Timelines]:
-    """The given stays' timelines, in batches of whole patients."""
+def gather_timelines(
+    stays: pa.Table, measurements: pa.Table, events: pa.Table, diagnoses: pa.Table, zone: str | None = None
+) -> Iterator[Timelines]:
+    """The timelines of these stays' patients, in batches: training patients first, and each side by itself."""
     if not len(stays):
         return
-    stays = stays.select(STAY_COLUMNS).sort_by(
-        [("split", "descending"), ("patient_id", "ascending"), ("stay_id", "ascending")]
-    )
-    start = to_seconds(stays["start"])
-    stays = stays.append_column("first_day_end", pa.array(day_end(start, window.zone) - start, pa.int32()))
-    readings, concepts = _readings(stays, measurements, window)
-    happenings, event_names = _events(stays, events, window)
-    sizes = np.bincount(readings.stay, minlength=len(stays)) + np.bincount(happenings.stay, minlength=len(stays))
-    if sizes.max() > limits.READINGS_PER_STAY:
+    is_test, patient = pc.equal(stays["split"], "test").to_numpy(), encode(stays["patient_id"])[0]
+    order = np.lexsort([id_ranks(stays["stay_id"]), to_seconds(stays["start"]), patient, is_test])
+    stays, heads = stays.take(order), run_heads(patient[order])
+    patients = stays["patient_id"].filter(heads).to_pylist()
+    readings, concepts = _readings(measurements, stays, patients)
+    happened, event_names = _events(events, stays, patients)
+    coded, codes = _diagnoses(diagnoses, stays, patients)
+    stay_patient = np.cumsum(heads, dtype=np.int32) - 1
+    timelines = Timelines(stays, stay_patient, readings, happened, coded, concepts, event_names, codes, zone)
+
+    sizes = np.bincount(readings.patient, minlength=len(patients))
+    if (most := (sizes + np.bincount(happened.patient, minlength=len(patients))).max()) > limits.READINGS_PER_PATIENT:
         raise InputError(
-            f"A stay has {sizes.max():,} readings and events, and the limit is {limits.READINGS_PER_STAY:,}. "
+            f"A patient has {most:,} readings and events, and the limit is {limits.READINGS_PER_PATIENT:,}. "
             "Check that rows of different patients do not share an id, or thin out the waveform data."
         )
-    timelines = Timelines(stays, concepts, event_names, readings, happenings, window.cutoff)
-    for first, last in pairwise(_batch_bounds(stays, sizes)):
-        yield timelines.slice(first, last)
+    for first, stop in batch_bounds(timelines.patients["split"], sizes):
+        yield timelines.of_patients(first, stop)

@@ -8,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from tercet.arrays import decode, recode, run_bounds
-from tercet.timelines.excerpts import ABOVE, BELOW, Timelines
+from tercet.timelines.excerpts import Excerpts
+from tercet.timelines.rows import UNKNOWN
+from tercet.timelines.timelines import ABOVE, BELOW
 
 SD_STEPS = (-2, -1, -0.5, 0.5, 1, 2)
 CELLS = 200
@@ -37,7 +39,7 @@ class Spread:
         return np.array(self.rounded(np.linspace(low, high, CELLS + 1)))
 
 
-def moments(course: Timelines) -> pa.Table:
+def moments(course: Excerpts) -> pa.Table:
     """Each concept's count, mean, squared deviations and range in one batch."""
     concept, value = course.readings.concept, course.readings.value
     count = np.bincount(concept, minlength=len(course.concepts))
@@ -64,8 +66,8 @@ def pool_moments(batches: pa.Table) -> dict[str, Spread]:
     return spreads
 
 
-def histograms(course: Timelines, grids: Mapping[str, np.ndarray]) -> pa.Table:
-    """Readings by concept, outcome and cell of the concept's grid."""
+def histograms(course: Excerpts, grids: Mapping[str, np.ndarray]) -> pa.Table:
+    """Readings by concept, the outcome that follows them, and cell of the concept's grid."""
     readings = course.readings
     order = np.argsort(readings.concept.astype(np.min_scalar_type(len(course.concepts))), kind="stable")
     concept, value = readings.concept[order], readings.value[order]
@@ -73,8 +75,8 @@ def histograms(course: Timelines, grids: Mapping[str, np.ndarray]) -> pa.Table:
     for first, length in zip(*run_bounds(concept), strict=True):
         own = slice(first, first + length)
         cell[own] = np.searchsorted(grids[course.concepts[concept[first]]][1:-1], value[own], "right")
-    outcome = course.stays["outcome"].to_numpy()[readings.stay[order]]
-    counts = np.bincount((concept * 2 + outcome) * CELLS + cell)
+    outcome = course.outcome_after(readings.stay[order], readings.time[order])
+    counts = np.bincount(((concept * 2 + outcome) * CELLS + cell)[outcome != UNKNOWN])
     key = np.flatnonzero(counts)
     names = decode(key // (2 * CELLS), course.concepts).dictionary_decode()
     return pa.table({"concept": names, "outcome": key // CELLS % 2, "cell": key % CELLS, "readings": counts[key]})

@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from tercet.arrays import decode, distinct, encode, run_heads
-from tercet.timelines.excerpts import Timelines
-from tercet.triplets.instances import CHANGES, Instances, Points
+from tercet.timelines.excerpts import Excerpts
+from tercet.timelines.rows import UNKNOWN
+from tercet.triplets.bins import Bins
+from tercet.triplets.instances import CHANGES, Instances, Points, Reach, instances_of
 
 KEYS = ("event", "concept")
 CELLS = tuple(f"{outcome}_{change}" for outcome in ("negative", "positive") for change in CHANGES)
@@ -32,26 +34,39 @@ class Clusters:
         return np.bincount(self.triplet, amounts, len(self.names["event"])).astype(float, copy=False)
 
 
-def cluster_instances(timelines: Timelines, points: Points, found: Instances) -> Clusters:
-    concepts = max(len(timelines.concepts), 1)
-    name = timelines.events.event[found.event]
+def outcomes_of(course: Excerpts, points: Points, found: Instances) -> np.ndarray:
+    """An instance takes the outcome of its stay's only row, or else of the first row after its later reading."""
+    return course.outcome_after(points.stay[found.series], points.time[found.after])
+
+
+def labelled_instances(course: Excerpts, bins: Bins, reach: Reach) -> tuple[Points, Instances]:
+    """The instances that have an outcome, which are those that are counted."""
+    points, found = instances_of(course, bins, reach)
+    if np.array_equal(course.labels.stay, np.arange(len(course))):
+        return points, found
+    return points, found.take(np.flatnonzero(outcomes_of(course, points, found) != UNKNOWN))
+
+
+def cluster_instances(course: Excerpts, points: Points, found: Instances) -> Clusters:
+    concepts = max(len(course.concepts), 1)
+    name = course.events.event[found.event]
     heads = run_heads(found.series, name)
     first = np.flatnonzero(heads)
     cluster = np.repeat(np.arange(len(first)), np.diff(first, append=len(heads)))
     series = found.series[first]
     pairs, triplet = distinct(
-        name[first].astype(np.int64) * concepts + points.concept[series], len(timelines.event_names) * concepts
+        name[first].astype(np.int64) * concepts + points.concept[series], len(course.event_names) * concepts
     )
-    patient, patients = encode(timelines.stays["patient_id"])
+    patient, patients = encode(course.stays["patient_id"])
     if len(patients) < len(patient):
         key = patient[points.stay[series]].astype(np.int64) * len(pairs) + triplet
         merged, into = distinct(key, len(patients) * len(pairs))
         cluster, triplet = into[cluster], merged % max(len(pairs), 1)
-    column = (3 * timelines.stays["outcome"].to_numpy()[points.stay] + 1).astype(np.int8)[found.series]
+    column = 3 * outcomes_of(course, points, found) + 1
     cells = np.bincount(cluster * 6 + (column + found.change(points)), minlength=6 * len(triplet)).reshape(-1, 6)
     names = {
-        "event": decode(pairs // concepts, timelines.event_names).dictionary_decode(),
-        "concept": decode(pairs % concepts, timelines.concepts).dictionary_decode(),
+        "event": decode(pairs // concepts, course.event_names).dictionary_decode(),
+        "concept": decode(pairs % concepts, course.concepts).dictionary_decode(),
     }
     return Clusters(names, triplet, cluster, cells)
 

@@ -11,7 +11,9 @@ import pyarrow as pa
 
 from tercet.arrays import decode, distinct, encode, ranges, recode
 from tercet.days import DAY, HOUR
-from tercet.timelines.excerpts import DATE_ONLY, Events, Timelines
+from tercet.timelines.excerpts import ExcerptEvents as Events
+from tercet.timelines.excerpts import Excerpts as Timelines
+from tercet.timelines.timelines import DATE_ONLY
 from tercet.triplets.counts import Clusters
 from tercet.triplets.instances import Instances, Points, Reach, find_instances
 
@@ -37,7 +39,7 @@ def _regular_events(timelines: Timelines, points: Points, period: int) -> Events
     count = horizon // period + 1
     stay = np.repeat(np.arange(len(count)), count)
     time = ranges(np.zeros_like(count), count) * period
-    first_day_end = timelines.stays["first_day_end"].to_numpy()[stay]
+    first_day_end = (DAY - 1 - timelines.begins % DAY)[stay]
     day_end = time + (first_day_end - time) % DAY
     zeros = np.zeros(len(stay), np.int8)
     timed = Events(stay=stay, time=time, flags=zeros, event=zeros, kind=zeros, begin=time, day_end=day_end)

@@ -8,7 +8,8 @@ import numpy as np
 from tercet.arrays import ranges, run_heads
 from tercet.days import DAY, HOUR
 from tercet.study.triplets import TripletSettings
-from tercet.timelines.excerpts import ABOVE, BELOW, DATE_ONLY, Events, Timelines
+from tercet.timelines.excerpts import ExcerptEvents, Excerpts
+from tercet.timelines.timelines import ABOVE, BELOW, DATE_ONLY
 from tercet.triplets.bins import Bins
 
 CHANGES = ("decrease", "same", "increase")
@@ -72,8 +73,8 @@ def _significant(values: np.ndarray, scale: np.ndarray) -> np.ndarray:
     return np.round(values * factor) / factor
 
 
-def bin_points(timelines: Timelines, bins: Bins) -> Points:
-    readings = timelines.readings
+def bin_points(excerpts: Excerpts, bins: Bins) -> Points:
+    readings = excerpts.readings
     stay, concept, time, value, flags = readings.stay, readings.concept, readings.time, readings.value, readings.flags
     heads = run_heads(stay, concept)
     distinct = heads | run_heads(time, flags & DATE_ONLY)
@@ -89,7 +90,7 @@ def bin_points(timelines: Timelines, bins: Bins) -> Points:
         flags[shared[starts]] = np.bitwise_and.reduceat(flags[shared], starts) & (DATE_ONLY | BELOW | ABOVE)
         time, value, flags, first = time[distinct], value[distinct], flags[distinct], np.flatnonzero(heads[distinct])
     length = np.diff(first, append=len(time))
-    binned = bins.assign(timelines.concepts, concept, length, value, flags)
+    binned = bins.assign(excerpts.concepts, concept, length, value, flags)
     return Points(time, (flags & DATE_ONLY).astype(bool), value, binned, first, length, stay, concept)
 
 
@@ -116,7 +117,7 @@ class _Placer:
         self.later = np.cumsum(np.bincount(cell, minlength=width.sum()))
 
 
-def find_instances(points: Points, events: Events, delay: np.ndarray, max_gap: int | None) -> Instances:
+def find_instances(points: Points, events: ExcerptEvents, delay: np.ndarray, max_gap: int | None) -> Instances:
     """`delay` has the seconds for each event code."""
     if not len(events) or not len(points.time):
         return Instances(*[np.zeros(0, np.int64)] * 4)
@@ -164,6 +165,6 @@ def _distinct(found: Instances, event_code: np.ndarray) -> Instances:
     return found.take(np.flatnonzero(run_heads(name[order], found.before, found.after)))
 
 
-def instances_of(timelines: Timelines, bins: Bins, reach: Reach) -> tuple[Points, Instances]:
-    points = bin_points(timelines, bins)
-    return points, find_instances(points, timelines.events, reach.delay_of(timelines.event_names), reach.max_gap)
+def instances_of(excerpts: Excerpts, bins: Bins, reach: Reach) -> tuple[Points, Instances]:
+    points = bin_points(excerpts, bins)
+    return points, find_instances(points, excerpts.events, reach.delay_of(excerpts.event_names), reach.max_gap)

@@ -13,21 +13,22 @@ import pyarrow.parquet as pq
 import tercet
 from speed.baselines import timed
 from tercet.location import Location
-from tercet.pipeline import cohort
+from tercet.pipeline.rows import timelines
 from tercet.pipeline.context import Context
 from tercet.pipeline.session import workers_for
 from tercet.store.manifest import StageRecord
 from tercet.store.run import Run
 from tercet.store.workers import Outputs
-from tercet.timelines.excerpts import Timelines
+from tercet.timelines.excerpts import courses_of
+from tercet.timelines.rows import TaskRows
 from tercet.triplets.bins import Bins
 from tercet.triplets.counts import KEYS, cluster_instances, count_table
 from tercet.triplets.instances import Reach, instances_of
 from tercet.triplets.stages import count, tensors
 
 
-def _count(bins: Bins, timelines: Timelines) -> Outputs:
-    course = timelines.course()
+def _count(bins: Bins, rows: TaskRows) -> Outputs:
+    course = courses_of(rows)
     yield "counts", count_table(cluster_instances(course, *instances_of(course, bins, Reach())))
 
 
@@ -38,11 +39,11 @@ def main(path: str, work: Path, repeats: int) -> None:
     task = partial(_count, Bins.from_table(run.read("bins")))
 
     def count_only() -> None:
-        counts = context.map_timelines(task, sums={"counts": KEYS}, training_only=True)["counts"]
+        counts = context.map_rows(task, sums={"counts": KEYS}, training_only=True)["counts"]
         pq.write_table(counts, work / "tercet.parquet")
 
     seconds = {
-        "timelines": timed(repeats, lambda: cohort.gather(context)),
+        "timelines": timed(repeats, lambda: timelines.run(context)),
         "triplets": timed(repeats, count_only),
         "scored": timed(repeats, lambda: count.run(context)),
         "tensors": timed(repeats, lambda: tensors.run(context)),

@@ -18,7 +18,6 @@ from tercet.alerts.stages import sources
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary, name_key
 from tercet.knowledge.events import EventNames
-from tercet.pipeline.cohort import stays_of
 from tercet.pipeline.context import Context
 from tercet.sources.physionet2019 import LABEL
 from tercet.sources.reader import USED
@@ -30,6 +29,11 @@ from tercet.study.study import Study
 NO_READING = "no reading in any period"
 _TALLY = pa.schema({"what": pa.string(), "reason": pa.string(), "rows": pa.int64()})
 _ENCODED = ("patient_id", "stay_id", "concept", "name")
+
+
+def stays_of(stays: Part, bucket: int | None) -> pa.Table:
+    rows = stays.read()
+    return rows.filter(pc.equal(rows["bucket"], bucket))
 
 
 def _batches(stays: pa.Table, parts: dict[str, Part]) -> Iterator[Records]:

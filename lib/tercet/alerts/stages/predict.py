@@ -68,7 +68,7 @@ def _settings(study: Study) -> dict[str, str | None]:
     return {"the limits file": file_digest(study.alerts.limits)}
 
 
-def scoring_stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
+def scoring_stages(study: Study, model: SavedModel, file: Location, as_of: int | None) -> list[Stage]:
     score = Stage("alerts", f"{__name__}:run", ("load",), _settings, partial(_check, model), {"file": str(file)})
     return [*load_stages_with(model.preparation), score]
 

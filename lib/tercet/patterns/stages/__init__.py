@@ -4,9 +4,9 @@ from typing import Any
 
 from tercet.location import Location
 from tercet.pipeline.load import LOAD_STAGES
+from tercet.pipeline.rows import row_stages
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.study.study import Study
-from tercet.triplets.stages import COHORT, TIMELINES
 
 _HERE = "tercet.patterns.stages"
 
@@ -61,7 +61,7 @@ def _row_stages(study: Study) -> list[Stage]:
         wanted = {"patterns.procedure.variables": list(procedure.variables.items())}
         cohort = Stage("cohort", f"{_HERE}.procedure:choose", ("load",), lambda _: anchoring)
         return [*LOAD_STAGES, cohort, Stage("variables", variables, ("cohort",), lambda _: wanted)]
-    return [*LOAD_STAGES, COHORT, TIMELINES, Stage("variables", variables, ("timelines",))]
+    return [*LOAD_STAGES, *row_stages(study), Stage("variables", variables, ("cohort",))]
 
 
 def stages(study: Study) -> list[Stage]:

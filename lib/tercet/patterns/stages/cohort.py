@@ -3,9 +3,8 @@
 import pyarrow.compute as pc
 
 from tercet.errors import InputError
-from tercet.pipeline.cohort import write_selection
+from tercet.patterns.selection import Selection, write_selection
 from tercet.pipeline.context import Context
-from tercet.tasks.cohort import Selection
 
 
 def write_study_cohort(context: Context, selection: Selection) -> None:

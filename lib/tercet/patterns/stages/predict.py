@@ -13,12 +13,12 @@ from tercet.patterns.pattern import Condition, Pattern
 from tercet.patterns.stages.rows import origin_of
 from tercet.pipeline.context import Context
 from tercet.pipeline.load import load_stages_with
+from tercet.pipeline.rows import scoring_row_stages
 from tercet.pipeline.stage import Stage
 from tercet.store.contracts import contract
 from tercet.study.cohort import CohortSettings
 from tercet.study.patterns import PatternSettings
 from tercet.study.study import Study
-from tercet.triplets.stages import SCORING_COHORT, TIMELINES
 
 DEFAULT_MODEL = "checklist"
 SCORES = "checklist_scores"
@@ -44,7 +44,7 @@ def scoring_study(study: Study, model: SavedModel, data: Location) -> Study:
     )
 
 
-def scoring_stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
+def scoring_stages(study: Study, model: SavedModel, file: Location, as_of: int | None) -> list[Stage]:
     if study.patterns.table:
         first = [Stage("cohort", f"{_HERE}.table:choose_for_scoring")]
     elif study.patterns.procedure:
@@ -53,8 +53,14 @@ def scoring_stages(study: Study, model: SavedModel, file: Location) -> list[Stag
             Stage("cohort", f"{_HERE}.procedure:choose_for_scoring", ("load",)),
         ]
     else:
-        first = [*load_stages_with(model.preparation), SCORING_COHORT, TIMELINES]
-    given = {"recipe": model.preparation["recipe"], "state": model.state}
+        first = [
+            *load_stages_with(model.preparation),
+            *scoring_row_stages(model.preparation, as_of, hours=study.input_hours),
+        ]
+    given = {
+        "recipe": {**model.preparation["recipe"], "vocabulary": model.preparation.get("vocabulary")},
+        "state": model.state,
+    }
     return [*first, Stage("score", f"{_HERE}.predict:score", (first[-1].name,), given=given)]
 
 

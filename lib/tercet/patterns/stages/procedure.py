@@ -15,17 +15,16 @@ from tercet.patterns.anchors import Anchors
 from tercet.patterns.at_procedure import STAY_FIELDS, events_called, stay_fact, variables_at
 from tercet.patterns.columns import variables_from
 from tercet.patterns.kidney import excluded_by, exclusions, injury
+from tercet.patterns.selection import Rule, select, stays_of, write_selection
 from tercet.patterns.stages.cohort import write_study_cohort
 from tercet.patterns.stages.rows import ID, Columns, Recipe, covariate_names, joined, refuse_too_many
 from tercet.patterns.variables import as_flags
-from tercet.pipeline.cohort import stays_of, write_selection
 from tercet.pipeline.context import Context
 from tercet.store.contracts import contract
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs
 from tercet.study.patterns import Procedure, Variable
 from tercet.study.section import nearest
-from tercet.tasks.cohort import Rule, select
 
 _TABLES = ("measurements", "events", "diagnoses")
 _SETTING = "patterns.procedure"

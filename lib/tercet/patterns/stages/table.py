@@ -13,9 +13,9 @@ import pyarrow.compute as pc
 from tercet.cleaning.split import split_stays
 from tercet.errors import InputError
 from tercet.location import Location
+from tercet.patterns.selection import Rule, select, write_selection
 from tercet.patterns.stages.cohort import write_study_cohort
 from tercet.patterns.stages.rows import Columns, Recipe
-from tercet.pipeline.cohort import write_selection
 from tercet.pipeline.context import Context
 from tercet.sources.columns import each_distinct
 from tercet.sources.conventions import Conventions, Evidence, settle_conventions, two_way_number, two_ways
@@ -27,7 +27,6 @@ from tercet.study.study import Study
 from tercet.tabular import Dialect, TableFile, open_table
 from tercet.tabular.headers import header_key
 from tercet.tabular.times import parse_times
-from tercet.tasks.cohort import Rule, select
 
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _SOURCE_SETTING = re.compile(r"(?<= )source\.(?=encoding|decimal|date_order)")

@@ -15,6 +15,7 @@ from tercet.patterns.stages.predict import DEFAULT_MODEL
 from tercet.patterns.training import Training
 from tercet.pipeline.context import Context
 from tercet.pipeline.load.stage import preparation
+from tercet.pipeline.rows.vocabulary import task_preparation
 from tercet.store.run import Run
 
 _USED_FILE = "pattern.yaml"
@@ -54,7 +55,11 @@ def _model(context: Context, name: str, target: str, pattern: Pattern, training:
     return SavedModel(
         "patterns",
         name,
-        preparation={**(preparation(context) if context.run.has("learned") else {}), "recipe": facts["recipe"]},
+        preparation={
+            **(preparation(context) if context.run.has("learned") else {}),
+            **(task_preparation(context.study, context.run) if context.run.has("names") else {}),
+            "recipe": facts["recipe"],
+        },
         state={
             "conditions": [str(condition) for condition in pattern.conditions],
             "ratio": pattern.ratio,

@@ -25,12 +25,8 @@ def _source_settings(study: Study) -> dict[str, Any]:
     return {"source": study.data, **files, "spark.buckets": study.spark.buckets}
 
 
-def _needs_outcomes(study: Study) -> bool:
-    return study.method == "triplets"
-
-
 def _check_source(study: Study) -> list[str]:
-    return open_reader(study.data).check(Dictionary.load(study.concepts), outcomes=_needs_outcomes(study))
+    return open_reader(study.data).check(Dictionary.load(study.concepts), outcomes=study.needs_stay_outcome)
 
 
 def _check_load(study: Study) -> list[str]:

@@ -69,6 +69,8 @@ class Cleaned:
     rules: Rules
     listings: Listings
     account: Account
+    is_whole: bool
+    """Whether every table was read to its end."""
 
     @property
     def notes(self) -> list[str]:
@@ -98,22 +100,26 @@ def clean_in_memory(
     # A table's first rows may well be of a few stays only.
     measured = measured_stays(results) if is_whole else len(stays)
     source = Source(tables, reader.whole_hospital, reader.remedies)
-    return Cleaned(results, rules, listings, Account(listings.counts, source, len(stays), measured))
+    return Cleaned(results, rules, listings, Account(listings.counts, source, len(stays), measured), is_whole)
+
+
+def first_rows_cleaned(study: Study) -> Cleaned | None:
+    """None where even finding the stays is large work."""
+    reader = open_reader(study.data)
+    try:
+        found = reader.stays(_FewTasks(_no_spark))
+    except _TooLarge:
+        return None
+    heads = [(feed, *_first_rows(feed)) for feed in reader.feeds(found.table)]
+    is_whole = all(whole for _, _, whole in heads)
+    return clean_in_memory(study, reader, found, [(feed, rows) for feed, rows, _ in heads], is_whole=is_whole)
 
 
 def preview(study: Study) -> list[str]:
     """Notes on losses and oddities. Where the tables are read to their ends, it also stops where a run would."""
-    if study.source is None:
+    if study.source is None or not (cleaned := first_rows_cleaned(study)):
         return []
-    reader = open_reader(study.source)
-    try:
-        found = reader.stays(_FewTasks(_no_spark))
-    except _TooLarge:
-        return []
-    heads = [(feed, *_first_rows(feed)) for feed in reader.feeds(found.table)]
-    is_whole = all(whole for _, _, whole in heads)
-    cleaned = clean_in_memory(study, reader, found, [(feed, rows) for feed, rows, _ in heads], is_whole=is_whole)
-    if not is_whole:
+    if not cleaned.is_whole:
         return [f"Going by the first {FIRST_ROWS:,} rows of each table: {note}" for note in cleaned.notes]
     if fault := cleaned.account.nothing_usable() or refusal(cleaned.account.worst_loss(), study):
         raise InputError(fault)

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
-from tercet.arrays import run_bounds
 from tercet.cleaning import raw_rows, survey
 from tercet.cleaning.bucket import TABLES, clean_bucket
 from tercet.cleaning.labels import Conventions, Tables
@@ -21,7 +19,7 @@ from tercet.cleaning.stays import survey_stay_clocks, with_dates_placed
 from tercet.cleaning.survey import Evidence
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
-from tercet.pipeline.context import Context, write_outputs
+from tercet.pipeline.context import Context
 from tercet.pipeline.load.accounts import write_accounts
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs, Results, join_results
@@ -34,13 +32,7 @@ _READS = ("raw_rows", BY_BUCKET)
 def write_stays(context: Context, stays: pa.Table) -> None:
     """Write `stays`, and its partitioned copy from which a task reads only its own bucket."""
     context.write("stays", stays)
-    stays = stays.take(np.argsort(stays["bucket"].to_numpy(), kind="stable"))
-    bucket, rows = stays["bucket"].to_numpy(), stays.drop_columns("bucket")
-    files = (
-        write_outputs(context.run.output, [BY_BUCKET], int(bucket[first]), [(BY_BUCKET, rows.slice(first, length))])
-        for first, length in zip(*run_bounds(bucket), strict=True)
-    )
-    context.commit([BY_BUCKET], join_results(file for own in files for file in own))
+    context.write_by_bucket(BY_BUCKET, stays)
 
 
 def _survey(tables: Tables, zone: str | None, is_new_data: bool, parts: dict[str, Part]) -> Outputs:

@@ -14,7 +14,7 @@ _PARTS = {"train": "Training", "test": "Test"}
 
 def main_report(study: Study, run: Run) -> Page:
     """Results first, and then what they rest on."""
-    subtitle = f"How readings change across events, and what the first {study.cohort.cutoff_hours} hours predict"
+    subtitle = f"How readings change across events, and what {study.input_hours} hours of them predict"
     page = Page(study.title or "Triplets and risk models", subtitle, study.synthetic)
     split = _split(run)
     _key_figures(page, run, split)
@@ -38,10 +38,10 @@ def main_report(study: Study, run: Run) -> Page:
 
 def _split(run: Run) -> dict[str, tuple[int, int]]:
     stays, cases = Counter[str](), Counter[str]()
-    for batch in run.batches("cohort", ["split", "outcome"]):
+    for batch in run.batches("task_rows", ["split", "outcome"]):
         for row in batch.group_by("split").aggregate([("outcome", "count"), ("outcome", "sum")]).to_pylist():
             stays[row["split"]] += row["outcome_count"]
-            cases[row["split"]] += row["outcome_sum"]
+            cases[row["split"]] += row["outcome_sum"] or 0
     return {label: (stays[name], cases[name]) for name, label in _PARTS.items()}
 
 

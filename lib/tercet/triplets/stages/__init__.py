@@ -1,22 +1,17 @@
 """The main job: triplets, tensors and models."""
 
-from dataclasses import replace
 from typing import Any
 
 from tercet.knowledge.edges import EdgesFile
-from tercet.knowledge.presets import DiagnosisPreset
 from tercet.knowledge.review import Review
 from tercet.location import Location
 from tercet.pipeline.load import LOAD_STAGES
+from tercet.pipeline.rows import row_stages
 from tercet.pipeline.stage import Stage
 from tercet.study.study import Study
+from tercet.tasks.table import TaskTable
 
 _HERE = "tercet.triplets.stages"
-
-
-def _check_cohort(study: Study) -> list[str]:
-    DiagnosisPreset.load("asthma", study.cohort.asthma)
-    return []
 
 
 def _bin_settings(study: Study) -> dict[str, Any]:
@@ -28,17 +23,24 @@ def _review_settings(study: Study) -> dict[str, Any]:
     return {"the review": Review.load(Location.of(study.review)).verdicts()}
 
 
-COHORT = Stage("cohort", "tercet.pipeline.cohort:choose", ("load",), lambda s: {"cohort": s.cohort}, _check_cohort)
-SCORING_COHORT = replace(COHORT, run="tercet.pipeline.cohort:choose_for_scoring")
-TIMELINES = Stage("timelines", "tercet.pipeline.cohort:gather", ("cohort",))
+def _can_train(study: Study) -> bool:
+    """A task's table with no outcome still gives features and tensors."""
+    task = study.task
+    return not (task and task.table and not task.outcome) or TaskTable.open(Location.of(task.table)).has_outcomes
+
+
+def _model_settings(study: Study) -> dict[str, Any]:
+    return {"models": study.models, "features": study.features, "accept_inputs": study.accept_inputs}
 
 
 def stages(study: Study) -> list[Stage]:
-    return [
+    default_features = Stage(
+        "features", f"{_HERE}.inputs:run", ("review",), lambda s: {"models": (s.models.race, s.models.summaries)}
+    )
+    data = [
         *LOAD_STAGES,
-        COHORT,
-        TIMELINES,
-        Stage("bins", f"{_HERE}.bins:run", ("timelines",), _bin_settings),
+        *row_stages(study),
+        Stage("bins", f"{_HERE}.bins:run", ("cohort",), _bin_settings),
         Stage("triplets", f"{_HERE}.count:run", ("bins",), lambda s: {"triplets": s.triplets}),
         Stage("review", f"{_HERE}.review:run", ("triplets",), _review_settings),
         Stage(
@@ -47,7 +49,13 @@ def stages(study: Study) -> list[Stage]:
             ("review",) if study.tensors.needs_review else ("triplets",),
             lambda s: {"tensors": s.tensors},
         ),
-        Stage("train", f"{_HERE}.train:run", ("tensors", "review"), lambda s: {"models": s.models}),
+        *([] if study.features else [default_features]),
+    ]
+    if not _can_train(study):
+        return data
+    return [
+        *data,
+        Stage("train", f"{_HERE}.train:run", ("tensors", "review"), _model_settings),
         Stage(
             "experiments",
             f"{_HERE}.experiments:run",

@@ -15,19 +15,20 @@ from tercet.pipeline.context import Context
 from tercet.store.contracts import contract
 from tercet.store.workers import Outputs
 from tercet.study.triplets import BinSettings
-from tercet.timelines.excerpts import Timelines
+from tercet.timelines.excerpts import courses_of
+from tercet.timelines.rows import TaskRows
 from tercet.triplets.bins import CELLS, Spread, histograms, moments, pool_moments, sax_edges, sd_edges, td4c_edges
 from tercet.triplets.value_counts import listed, value_counts
 
 _CELLS_SHOWN = 40
 
 
-def _moments(timelines: Timelines) -> Outputs:
-    yield "moments", moments(timelines.course())
+def _moments(rows: TaskRows) -> Outputs:
+    yield "moments", moments(courses_of(rows))
 
 
-def _histograms(grids: Mapping[str, np.ndarray], spreads: Mapping[str, Spread], timelines: Timelines) -> Outputs:
-    course = timelines.course()
+def _histograms(grids: Mapping[str, np.ndarray], spreads: Mapping[str, Spread], rows: TaskRows) -> Outputs:
+    course = courses_of(rows)
     yield "histograms", histograms(course, grids)
     yield "values", value_counts(course.concepts, course.readings.concept, course.readings.value, spreads)
 
@@ -44,12 +45,7 @@ def _edges(entry: Concept | None, spread: Spread, counts: np.ndarray, settings: 
 
 def run(context: Context) -> None:
     study = context.study
-    if len(outcomes := context.run.facts("cohort")["training_outcomes"]) < 2:
-        raise InputError(
-            f"Every training stay has outcome {outcomes[0]}, so there is nothing to learn. "
-            "Check the outcome column, or widen `cohort`."
-        )
-    spreads = pool_moments(context.map_timelines(_moments, training_only=True)["moments"])
+    spreads = pool_moments(context.map_rows(_moments, training_only=True)["moments"])
     if not spreads:
         raise InputError(
             "No training stay has a usable reading. Check that the measurements' times fall within the stays, "
@@ -57,7 +53,7 @@ def run(context: Context) -> None:
         )
     grids = {concept: spread.grid for concept, spread in spreads.items()}
     sums = {"histograms": ("concept", "outcome", "cell"), "values": ("concept", "value")}
-    counted = context.map_timelines(partial(_histograms, grids, spreads), sums=sums, training_only=True)
+    counted = context.map_rows(partial(_histograms, grids, spreads), sums=sums, training_only=True)
     cells, values = counted["histograms"], listed(counted["values"])
     counts = np.zeros((len(spreads), 2, CELLS), np.int64)
     outcome, cell = cells["outcome"].to_numpy(), cells["cell"].to_numpy()

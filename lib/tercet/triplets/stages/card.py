@@ -14,6 +14,7 @@ import tercet
 from tercet.evaluation.tables import LEAST_GROUP
 from tercet.features.inputs import Column
 from tercet.study.study import Study
+from tercet.tasks.words import describe
 from tercet.triplets.stages.trainers import Trained
 
 Card = dict[str, dict[str, Any]]
@@ -30,6 +31,7 @@ _KINDS = {
     "fact": "facts",
     "event": "of events",
     "triplet": "triplet changes",
+    "feature": "of the study’s own features",
 }
 
 
@@ -57,9 +59,11 @@ def _settings(section: Any) -> str:
 def model_card(study: Study, trained: Trained, columns: Sequence[Column]) -> Card:
     """From training stays alone, so that test patients leave no trace in a saved model."""
     kinds, selection = Counter(column.kind for column in columns), trained.selection
+    task = describe(study)
     model: dict[str, object] = {
         "What it is": DESCRIPTIONS[trained.name],
-        "Predicts": f"The stay's outcome, from what was known in its first {study.cohort.cutoff_hours} hours",
+        "Predicts": task.outcome,
+        "When": task.when,
         "Inputs": ", ".join(f"{count:,} {_KINDS[kind]}" for kind, count in kinds.items()),
         "Race as an input": "yes" if any(column.concept == "race" for column in columns) else "no",
         "Calibration": "None",
@@ -80,9 +84,11 @@ def model_card(study: Study, trained: Trained, columns: Sequence[Column]) -> Car
         "Model": model,
         "Data": {
             "Source": study.data.kind + (" (synthetic)" if study.synthetic else ""),
-            "Cohort": _settings(study.cohort),
+            "Cohort": "; ".join([*task.cohort, *task.hindsight]) or "All stays",
             "Split": _settings(study.split),
-            "Training stays": stays_in_words(len(trained.stays), pc.sum(trained.stays["outcome"]).as_py()),
+            "Training stays" if study.task is None else "Training rows": stays_in_words(
+                len(trained.stays), pc.sum(trained.stays["outcome"]).as_py()
+            ),
         },
         "Settings": settings,
         "Versions": {

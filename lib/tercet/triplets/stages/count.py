@@ -13,11 +13,13 @@ from tercet.pipeline.context import Context
 from tercet.store.contracts import contract
 from tercet.store.workers import Outputs, Results
 from tercet.study.section import nearest
-from tercet.timelines.excerpts import KINDS, Timelines
+from tercet.timelines.excerpts import Excerpts, courses_of
+from tercet.timelines.rows import TaskRows
+from tercet.timelines.timelines import KINDS
 from tercet.triplets.bins import Bins
-from tercet.triplets.counts import KEYS, cluster_instances, count_table, tables_of
+from tercet.triplets.counts import KEYS, cluster_instances, count_table, labelled_instances, tables_of
 from tercet.triplets.effect import USUAL_KEYS, Usual, effect_sums, usual_changes
-from tercet.triplets.instances import Reach, instances_of
+from tercet.triplets.instances import Reach
 from tercet.triplets.listing import list_instances
 from tercet.triplets.ranking import apply_count_rule, rank_concepts, rank_triplets
 from tercet.triplets.significance import score_sums
@@ -25,16 +27,16 @@ from tercet.triplets.significance import score_sums
 _SUMS = {"counts": KEYS, "usual": USUAL_KEYS, "coverage": COVERAGE_KEYS, "kinds": ("event", "kind")}
 
 
-def _kinds(course: Timelines) -> pa.Table:
+def _kinds(course: Excerpts) -> pa.Table:
     key = course.events.event.astype(np.int64) * len(KINDS) + course.events.kind
     pairs, index = distinct(key, len(course.event_names) * len(KINDS))
     event, kind = decode(pairs // len(KINDS), course.event_names), decode(pairs % len(KINDS), KINDS)
     return pa.table({"event": event.dictionary_decode(), "kind": kind.dictionary_decode(), "rows": np.bincount(index)})
 
 
-def _count(bins: Bins, reach: Reach, listed: Sequence[tuple[str, str]], timelines: Timelines) -> Outputs:
-    course = timelines.course()
-    points, found = instances_of(course, bins, reach)
+def _count(bins: Bins, reach: Reach, listed: Sequence[tuple[str, str]], rows: TaskRows) -> Outputs:
+    course = courses_of(rows)
+    points, found = labelled_instances(course, bins, reach)
     yield "counts", count_table(cluster_instances(course, points, found))
     yield "usual", usual_changes(course, points, reach)
     yield "coverage", coverage_counts(course)
@@ -47,9 +49,9 @@ def _names(columns: pa.Table | dict[str, pa.Array]) -> pa.Array:
     return pc.binary_join_element_wise(columns["event"], columns["concept"], "\0")
 
 
-def _score(bins: Bins, reach: Reach, usual: Usual, kept: pa.Table, timelines: Timelines) -> Outputs:
-    course = timelines.course().only(*(pc.unique(kept[name]).to_pylist() for name in ("concept", "event")))
-    points, found = instances_of(course, bins, reach)
+def _score(bins: Bins, reach: Reach, usual: Usual, kept: pa.Table, rows: TaskRows) -> Outputs:
+    course = courses_of(rows).only(*(pc.unique(kept[name]).to_pylist() for name in ("concept", "event")))
+    points, found = labelled_instances(course, bins, reach)
     clusters = cluster_instances(course, points, found)
     row = pc.index_in(_names(clusters.names), _names(kept)).fill_null(-1).to_numpy()
     sums = effect_sums(course, points, found, clusters, usual) | score_sums(clusters, tables_of(kept)[row])
@@ -69,7 +71,7 @@ def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach) -> pa
         )
         return contract("triplets").schema.empty_table()
     task = partial(_score, bins, reach, Usual.of(first_pass["usual"], bins.most), kept)
-    scores = context.map_timelines(task, sums={"scores": ("row",)}, training_only=True)["scores"].sort_by("row")
+    scores = context.map_rows(task, sums={"scores": ("row",)}, training_only=True)["scores"].sort_by("row")
     for name in scores.column_names:
         kept = kept.append_column(name, scores[name])
     # An event that comes as several kinds takes its most frequent one, which sorts last.
@@ -88,7 +90,7 @@ def run(context: Context) -> None:
     bins, reach = Bins.from_table(fitted), Reach.of(settings)
     listed = list(dict.fromkeys((triplet.event, triplet.concept) for triplet in settings.instances))
     writes = ["triplet_instances"] if listed else []
-    first_pass = context.map_timelines(partial(_count, bins, reach, listed), writes, _SUMS, training_only=True)
+    first_pass = context.map_rows(partial(_count, bins, reach, listed), writes, _SUMS, training_only=True)
     triplets = _rank(context, first_pass, bins, reach)
     context.write("triplets", triplets)
     readings = dict(zip(fitted["concept"].to_pylist(), fitted["readings"].to_pylist(), strict=True))

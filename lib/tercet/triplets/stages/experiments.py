@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.evaluation import metrics
@@ -16,9 +15,10 @@ from tercet.pipeline.context import Context
 from tercet.store import machine
 from tercet.store.contracts import contract
 from tercet.study.study import Study
+from tercet.timelines.rows import row_names
 from tercet.triplets.stages.grid import BYTES_PER_CELL, WEIGHTED_FAMILIES, Cell, Grid, cells_of
 from tercet.triplets.stages.tensors import layout_of, ranked_concepts
-from tercet.triplets.stages.trainers import training_stays
+from tercet.triplets.stages.trainers import labelled_rows, training_rows
 
 _RESAMPLES, _ROC_POINTS = 500, 100
 
@@ -86,9 +86,8 @@ def _write(context: Context, grid: Grid, cells: Sequence[Cell], tested: pa.Table
 
 
 def run(context: Context) -> None:
-    study, settings, stays = context.study, context.study.experiments, training_stays(context)
-    cohort = context.read("cohort")
-    tested = cohort.filter(pc.equal(cohort["split"], "test")).sort_by("stay_id")
+    study, settings, stays = context.study, context.study.experiments, training_rows(context)
+    tested, timelines = labelled_rows(context, "test"), context.run.parts("timelines")
     scores = {row["concept"]: row["score"] for row in context.read("concept_ranking").to_pylist()}
     baseline = [concept for concept in scores if concept in context.run.facts("tensors")["concepts"]]
     if not baseline:
@@ -97,8 +96,9 @@ def run(context: Context) -> None:
     cells = list(cells_of(settings, len(baseline), reviewed=bool(filtered), scored=scored))
     outcome = stays["outcome"].to_numpy()
     grid = Grid(
-        timelines=list(context.run.parts("timelines").values()),
-        stay_ids=pa.concat_tables([stays, tested])["stay_id"].combine_chunks(),
+        buckets=[(timelines[bucket], rows) for bucket, rows in context.run.parts("task_rows").items()],
+        zone=study.zone,
+        names=row_names(pa.concat_tables([stays, tested])),
         outcome=outcome,
         fold=assign_folds(stays["patient_id"].to_numpy(), outcome, settings.folds, study.seed),
         scores=scores,
@@ -112,7 +112,7 @@ def run(context: Context) -> None:
         return cell, layout_of(context.run, study, ranked[: cell.top], cell.subset)
 
     first = [job(cell) for cell in cells if cell.ranked_by != "weight"]
-    _check_memory(study, len(cohort), max(layout.width for _, layout in first))
+    _check_memory(study, len(stays) + len(tested), max(layout.width for _, layout in first))
     resumed = _fit(context, grid, first)
     resumed += _fit(context, grid, [job(cell) for cell in cells if cell.ranked_by == "weight"])
     _write(context, grid, cells, tested)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.features.subsets import Layout
 from tercet.features.tensors import STATISTICS
@@ -16,7 +15,7 @@ from tercet.models.grid.families import Problem, search
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs
 from tercet.study.models import ExperimentSettings
-from tercet.timelines.excerpts import read_timelines
+from tercet.timelines.rows import place_rows, read_rows
 
 FORMAT_VERSION = 1
 BYTES_PER_CELL = 20
@@ -65,9 +64,11 @@ def cells_of(settings: ExperimentSettings, concepts: int, *, reviewed: bool, sco
 class Grid:
     """What all cells share."""
 
-    timelines: Sequence[Part]
-    stay_ids: pa.Array
-    """The training stays, then the test stays."""
+    buckets: Sequence[tuple[Part, Part]]
+    """The timelines and the task's rows."""
+    zone: str | None
+    names: pa.ChunkedArray
+    """Of the training rows, and then of the test rows."""
     outcome: np.ndarray
     fold: np.ndarray
     scores: Mapping[str, float]
@@ -77,10 +78,10 @@ class Grid:
     folder: Location
 
     def _matrix(self, layout: Layout) -> np.ndarray:
-        x = np.empty((len(self.stay_ids), layout.width), np.float32)
-        for part in self.timelines:
-            for batch in (batch for timelines in read_timelines(part) for batch in timelines.slices(_STAYS_AT_ONCE)):
-                x[pc.index_in(batch.stays["stay_id"], self.stay_ids).to_numpy()] = layout.matrix(batch)
+        x = np.empty((len(self.names), layout.width), np.float32)
+        for bucket in self.buckets:
+            for rows in (rows for batch in read_rows(*bucket, self.zone) for rows in batch.slices(_STAYS_AT_ONCE)):
+                place_rows(x, self.names, rows.table(), layout.matrix(rows))
         return x
 
     def fit(self, job: tuple[Cell, Layout]) -> Outputs:

@@ -1,13 +1,14 @@
-"""A saved model of the main job at work: from timelines to inputs, risks and reasons."""
+"""A saved model of the main job at work: from task rows to inputs, risks and reasons."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
+from tercet.days import HOUR
 from tercet.errors import InputError
 from tercet.evaluation.metrics import sigmoid
+from tercet.expressions import tree
 from tercet.features.inputs import Column, InputPlan
 from tercet.features.subsets import AGE_GROUPS, RACES, SEXES, Layout
 from tercet.models.blend import Additive, Blend
@@ -15,8 +16,8 @@ from tercet.models.estimators import Estimator, from_files
 from tercet.models.linear import Logistic
 from tercet.models.saved import SavedModel
 from tercet.models.trees import Trees
-from tercet.timelines.excerpts import Timelines
-from tercet.triplets.stages.preparation import saved_bins
+from tercet.timelines.rows import TaskRows
+from tercet.triplets.changes import InputsWithChanges
 
 _ESTIMATORS = {"default": Blend, "additive": Additive, "xgboost": Trees, "logistic": Logistic}
 _DEMO_LEVELS = {"age group": AGE_GROUPS, "race": RACES, "sex": SEXES}
@@ -43,10 +44,13 @@ def tensor_columns(layout: Layout, labels: Mapping[str, Sequence[str | None]]) -
 @dataclass(frozen=True)
 class Scorer:
     name: str
-    inputs: Callable[[Timelines], np.ndarray]
-    """Stay by column."""
+    inputs: Callable[[TaskRows], np.ndarray]
+    """Row by column."""
     columns: Sequence[Column]
     estimator: Estimator
+    hours: float | None
+    """How far back it looks for readings; None if it reads none."""
+    concepts: Sequence[str]
 
     @classmethod
     def of(cls, model: SavedModel) -> "Scorer":
@@ -54,18 +58,22 @@ class Scorer:
             estimator = from_files(_ESTIMATORS[model.name], model.files)
             if "layout" in model.state:
                 layout = Layout(**model.state["layout"])
-                return cls(model.name, layout.matrix, tensor_columns(layout, model.state["labels"]), estimator)
-            plan, (bins, reach) = InputPlan(**model.state["inputs"]), saved_bins(model.preparation)
-            return cls(model.name, partial(plan.matrix, bins=bins, reach=reach), plan.columns, estimator)
+                columns = tensor_columns(layout, model.state["labels"])
+                return cls(model.name, layout.matrix, columns, estimator, layout.hours, layout.concepts)
+            plan = InputPlan(**model.state["inputs"])
+            inputs = InputsWithChanges.of(plan, model.preparation)
+            concepts = sorted(node.name for node in tree.walk(*inputs.shared.nodes) if isinstance(node, tree.Concept))
+            hours = tree.ALL_HISTORY / HOUR if plan.features else plan.hours + plan.lookback_hours
+            return cls(model.name, inputs.matrix, inputs.columns, estimator, hours if concepts else None, concepts)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(
                 f"The model '{model.name}' lacks some of its parts. Train it anew with `tercet run`."
             ) from error
 
-    def batches(self, timelines: Timelines) -> Iterator[tuple[Timelines, np.ndarray]]:
-        """So few stays at a time that their inputs and contributions stay small."""
-        for batch in timelines.slices(max(1, _CELLS_AT_ONCE // len(self.columns))):
-            yield batch, self.inputs(batch)
+    def batches(self, batch: TaskRows) -> Iterator[tuple[TaskRows, np.ndarray]]:
+        """So few rows at a time that their inputs and contributions stay small."""
+        for rows in batch.slices(max(1, _CELLS_AT_ONCE // len(self.columns))):
+            yield rows, self.inputs(rows)
 
     def probability(self, x: np.ndarray) -> np.ndarray:
         return sigmoid(self.estimator.log_odds(x))

@@ -20,7 +20,7 @@ from tercet.store.workers import Outputs
 from tercet.study.section import nearest
 from tercet.study.study import Study
 from tercet.tabular import write_sheet
-from tercet.timelines.excerpts import read_timelines
+from tercet.timelines.rows import read_rows
 from tercet.triplets.stages.review import accepted
 
 _BATCH_BYTES = 32 << 20
@@ -44,7 +44,7 @@ def layout_of(run: Run, study: Study, concepts: Sequence[str], subset: str) -> L
     triplets = accepted(run) if "events" in subset else {}
     return Layout(
         concepts=list(concepts),
-        hours=study.cohort.cutoff_hours,
+        hours=study.input_hours,
         subset=subset,
         events={event: kind for (event, _), kind in triplets.items()},
         recorded=Coverage.from_table(run.read("coverage")).recorded,
@@ -52,17 +52,16 @@ def layout_of(run: Run, study: Study, concepts: Sequence[str], subset: str) -> L
     )
 
 
-def _build(layout: Layout, folder: Location, parts: dict[str, Part]) -> Outputs:
+def _build(layout: Layout, folder: Location, zone: str | None, parts: dict[str, Part]) -> Outputs:
     with DatasetWriter(folder, parts["timelines"].bucket or 0, layout.width) as dataset:
-        for batch in read_timelines(parts["timelines"]):
-            for timelines in batch.slices(max(1, _BATCH_BYTES // (4 * layout.width))):
-                stays = timelines.stays.select(["stay_id", "patient_id", "outcome", "split"])
-                cells = hourly_cells(timelines, layout.concepts)
+        for batch in read_rows(parts["timelines"], parts["task_rows"], zone):
+            for rows in batch.slices(max(1, _BATCH_BYTES // (4 * layout.width))):
+                keys, cells = rows.table(), hourly_cells(rows, layout.concepts, layout.hours)
                 tensor = cells.dense()
-                offsets = np.arange(len(stays) + 1, dtype=np.int32) * np.int32(tensor[0].size)
-                yield "tensors", stays.append_column("x", pa.ListArray.from_arrays(offsets, tensor.ravel()))
-                yield "tensor_cells", cells.long(stays, layout.concepts)
-                dataset.write(stays, layout.matrix(timelines, tensor))
+                offsets = np.arange(len(keys) + 1, dtype=np.int32) * np.int32(tensor[0].size)
+                yield "tensors", keys.append_column("x", pa.ListArray.from_arrays(offsets, tensor.ravel()))
+                yield "tensor_cells", cells.long(keys, layout.concepts)
+                dataset.write(keys, layout.matrix(rows, tensor))
 
 
 def run(context: Context) -> None:
@@ -74,7 +73,9 @@ def run(context: Context) -> None:
         )
     layout = layout_of(context.run, study, ranked_concepts(context.run, settings.concepts), settings.subset)
     folder = context.folder("dataset")
-    context.map_buckets(partial(_build, layout, folder), ["timelines"], ["tensors", "tensor_cells"])
+    context.map_buckets(
+        partial(_build, layout, folder, study.zone), ["timelines", "task_rows"], ["tensors", "tensor_cells"]
+    )
     columns = layout.columns()
     context.write("dataset_columns", columns)
     write_sheet(columns, folder / "columns.csv")

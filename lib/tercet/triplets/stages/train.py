@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.evaluation.tables import Evaluation, Row
+from tercet.expressions.stay_facts import people_at
 from tercet.models.blend import Additive
 from tercet.models.estimators import to_files
 from tercet.models.reasons import sum_by
@@ -21,7 +22,7 @@ from tercet.pipeline.context import Context
 from tercet.store.contracts import contract
 from tercet.store.workers import Outputs
 from tercet.study.models import ModelName
-from tercet.timelines.excerpts import Timelines
+from tercet.timelines.rows import ROW_KEYS, ROW_ORDER, TaskRows, row_names
 from tercet.triplets.stages import trainers
 from tercet.triplets.stages.card import DESCRIPTIONS, mix_in_words, model_card, stays_in_words
 from tercet.triplets.stages.preparation import preparation
@@ -31,17 +32,18 @@ _TABLES = (
     *("trained_models", "model_selection", "model_metrics", "roc_curves", "calibration_curves", "decision_curves"),
     *("subgroup_metrics", "importance", "importance_by_hour", "additive_shapes", "concept_shapes"),
 )
-_TEST_COLUMNS = ("stay_id", "patient_id", "outcome", "age", "sex", "race")
+_PEOPLE = {"age": pa.float64(), "sex": pa.string(), "race": pa.string(), "site": pa.string()}
+_ON_SUMMARIES = ("default", "additive")
 _EXPLAINED_STAYS = 1000
 _WHOLE_STAY = -1
 
 
 def _fit(context: Context, prepared: dict[str, Any], stays: pa.Table) -> Iterator[trainers.Trained]:
-    names = [name for name in get_args(ModelName) if name in (context.study.models.train or [name])]
-    on_summaries = [name for name in names if name in ("default", "additive")]
+    usual = get_args(ModelName) if context.run.facts("cohort")["one_row_a_stay"] else _ON_SUMMARIES
+    names = [name for name in get_args(ModelName) if name in (context.study.models.train or usual)]
+    on_summaries = [name for name in names if name in _ON_SUMMARIES]
     engines = trainers.tensor_models_that_fit(context, [name for name in names if name not in on_summaries], stays)
-    if on_summaries:
-        yield from trainers.summary_models(context, on_summaries, prepared, stays)
+    yield from trainers.summary_models(context, on_summaries, prepared, stays)
     if engines:
         yield from trainers.tensor_models(context, engines, prepared, stays)
 
@@ -60,30 +62,16 @@ def _sizes(scorer: Scorer, x: np.ndarray) -> Iterator[pa.Table]:
         )
 
 
-def _only_stays(timelines: Timelines, kept: np.ndarray) -> Timelines:
-    row = np.cumsum(kept, dtype=np.int32) - 1
-    readings, events = timelines.readings, timelines.events
-    readings, events = readings.take(kept[readings.stay]), events.take(kept[events.stay])
-    return replace(
-        timelines,
-        stays=timelines.stays.filter(kept),
-        readings=replace(readings, stay=row[readings.stay]),
-        events=replace(events, stay=row[events.stay]),
-    )
-
-
-def _apply(scorers: Sequence[Scorer], explained: pa.Array, timelines: Timelines) -> Outputs:
-    """Risks for test stays, and contributions in a sample of training stays."""
-    if timelines.stays["split"][0].as_py() == "test":
-        stays = timelines.stays.select(_TEST_COLUMNS)
+def _apply(scorers: Sequence[Scorer], explained: pa.Array, batch: TaskRows) -> Outputs:
+    """Risks for test rows, and contributions in a sample of training rows."""
+    rows = trainers.among(batch, explained if batch.is_training else None)
+    if batch.is_training:
         for scorer in scorers:
-            risks = [scorer.probability(x) for _, x in scorer.batches(timelines)]
-            stays = stays.append_column(scorer.name, pa.array(np.concatenate(risks)))
-        yield "tested", stays
-        return
-    sample = _only_stays(timelines, pc.is_in(timelines.stays["stay_id"], explained).to_numpy())
-    for scorer in scorers:
-        yield from (("sizes", sizes) for _, x in scorer.batches(sample) for sizes in _sizes(scorer, x))
+            yield from (("sizes", sizes) for _, x in scorer.batches(rows) for sizes in _sizes(scorer, x))
+    elif len(rows):
+        keys, people = rows.table(), people_at(rows)
+        risks = {one.name: np.concatenate([one.probability(x) for _, x in one.batches(rows)]) for one in scorers}
+        yield "tested", pa.table({name: own[name] for own in (keys, people) for name in own.column_names} | risks)
 
 
 def _importance(name: str, sizes: pa.Table, stays: int) -> dict[str, list[Row]]:
@@ -142,13 +130,13 @@ def _overview(trained: trainers.Trained, model: SavedModel, tested: pa.Table, fi
 
 
 def _write_predictions(context: Context, tested: pa.Table, names: Sequence[str]) -> None:
-    stays = {column: tested[column] for column in ("stay_id", "patient_id", "outcome")}
+    stays = {column: tested[column] for column in (*ROW_KEYS, "outcome")}
     each = [pa.table({"model": pa.repeat(name, len(tested)), **stays, "probability": tested[name]}) for name in names]
     context.write("predictions", pa.concat_tables(each))
 
 
 def run(context: Context) -> None:
-    study, stays, prepared = context.study, trainers.training_stays(context), preparation(context)
+    study, stays, prepared = context.study, trainers.training_rows(context), preparation(context)
     folder, fitted, scorers = context.folder("models"), [], []
     for trained in _fit(context, prepared, stays):
         model = SavedModel("triplets", trained.name, prepared, trained.state, to_files(trained.estimator))
@@ -159,13 +147,10 @@ def run(context: Context) -> None:
         scorers.append(Scorer.of(SavedModel.load(folder / f"{model.name}{SUFFIX}")))
 
     names = [scorer.name for scorer in scorers]
-    explained = trainers.some_stays(stays, _EXPLAINED_STAYS, study.seed)["stay_id"].combine_chunks()
-    found = context.map_timelines(
-        partial(_apply, scorers, explained), sums={"sizes": ("model", "concept", "label", "hour")}
-    )
-    nobody = contract("timelines").schema.empty_table().select(_TEST_COLUMNS)
-    untested = pa.table({**dict(zip(_TEST_COLUMNS, nobody.columns, strict=True)), **dict.fromkeys(names, np.empty(0))})
-    tested = found.get("tested", untested).sort_by("stay_id")
+    explained = row_names(trainers.some_rows(stays, _EXPLAINED_STAYS, study.seed)).combine_chunks()
+    found = context.map_rows(partial(_apply, scorers, explained), sums={"sizes": ("model", "concept", "label", "hour")})
+    untested = pa.schema([*contract("task_rows").schema, *_PEOPLE.items(), *((name, pa.float64()) for name in names)])
+    tested = found.get("tested", untested.empty_table()).sort_by(ROW_ORDER)
     _write_predictions(context, tested, names)
 
     evaluation, headline = Evaluation(tested, study.models.bootstrap, study.seed), []

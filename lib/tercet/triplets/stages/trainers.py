@@ -1,6 +1,5 @@
-"""Fitting the main job's models on training stays. Rows are in order of id, whatever their files and buckets."""
+"""Fitting the main job's models on training rows, in order of id and time whatever their files and buckets."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -11,35 +10,36 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.errors import InputError
+from tercet.expressions import tree
+from tercet.expressions.vocabulary import Vocabulary
 from tercet.features.dataset import dataset_files, read_file
-from tercet.features.derived import Definitions, load_definitions
-from tercet.features.inputs import InputPlan
-from tercet.features.profile import PROFILE_KEYS, label_of, plan_inputs, profile
+from tercet.features.profile import label_of
 from tercet.features.subsets import Layout
 from tercet.knowledge.concepts import Dictionary
 from tercet.models.columns import copies_of
 from tercet.models.distributed import DYNAMIC_ALLOCATION, fit_on_spark, resizes_itself, worker_count
 from tercet.models.estimators import Estimator
 from tercet.models.folds import patient_draws
+from tercet.models.giveaways import find_giveaways, refuse_giveaways
 from tercet.models.linear import Logistic
 from tercet.models.summary_models import BYTES_PER_CELL, BYTES_PER_STAY, Fitted, SummaryFitter
 from tercet.models.trees import Trees
 from tercet.pipeline.context import Context
 from tercet.store import machine
 from tercet.store.parts import Part
-from tercet.store.spark import is_local
+from tercet.store.spark import is_connect, is_local, running_session
 from tercet.store.workers import Outputs
 from tercet.study.study import Study
-from tercet.timelines.excerpts import Timelines, read_timelines
-from tercet.triplets.bins import Bins
-from tercet.triplets.instances import Reach
-from tercet.triplets.stages.preparation import saved_bins
+from tercet.tasks.task import Task
+from tercet.timelines.rows import ROW_ORDER, TaskRows, place_rows, read_rows, row_names
+from tercet.triplets.changes import InputsWithChanges
+from tercet.triplets.stages.inputs import input_plan
 
 _TREE_BYTES_PER_CELL, _LOGISTIC_BYTES_PER_CELL = 10, 24
 _LASSO_Z = 1.25
 _SENT_BYTES = 512 << 20
 """Spark refuses a job whose results pass 1 GB."""
-_SHAPE_STAYS = 5000
+_SHAPE_STAYS, _ROWS_AT_ONCE = 5000, 2000
 
 
 @dataclass(frozen=True)
@@ -59,103 +59,125 @@ def memory_bytes(study: Study) -> float:
     return study.models.memory_gb * machine.GIB if study.models.memory_gb else machine.memory_bytes() / 2
 
 
-def training_stays(context: Context) -> pa.Table:
-    cohort = context.read("cohort")
-    return cohort.filter(pc.equal(cohort["split"], "train")).sort_by("stay_id")
+def labelled_rows(context: Context, split: str) -> pa.Table:
+    rows = context.read("task_rows")
+    return rows.filter(pc.and_(pc.equal(rows["split"], split), rows["outcome"].is_valid())).sort_by(ROW_ORDER)
 
 
-def some_stays(stays: pa.Table, most: int, seed: int) -> pa.Table:
-    """A random sample of `most` stays, or all, in their order. It has both outcomes."""
-    if len(stays) <= most:
-        return stays
-    order = np.argsort(patient_draws(stays["stay_id"].to_numpy(), seed, "sample"), kind="stable")
-    one_of_each = np.unique(stays["outcome"].to_numpy()[order], return_index=True)[1]
-    return stays.take(np.unique(np.append(order[: max(most - 2, 0)], order[one_of_each])))
+def training_rows(context: Context) -> pa.Table:
+    if len(outcomes := context.run.facts("cohort")["training_outcomes"]) < 2:
+        unit = "stay" if context.run.facts("cohort")["one_row_a_stay"] else "row"
+        raise InputError(
+            f"Every training {unit} has {f'outcome {outcomes[0]}' if outcomes else 'an empty outcome'}, so there is "
+            f"nothing to learn. Check {'`task`' if context.study.task else 'the outcome column'}, or widen `cohort`."
+        )
+    return labelled_rows(context, "train")
 
 
-def _candidate_triplets(context: Context) -> list[tuple[str, str]]:
-    """Accepted ones, then the unreviewed by effect. MI would have seen the outcomes of the held-out folds."""
-    verdicts = {(row["event"], row["concept"]): row["accepted"] for row in context.read("reviewed").to_pylist()}
-    ranked = context.read("triplets", ["event", "concept", "effect_rank"]).sort_by("effect_rank")
-    triplets = list(zip(ranked["event"].to_pylist(), ranked["concept"].to_pylist(), strict=True))
-    return [key for wanted in (True, None) for key in triplets if verdicts.get(key) is wanted]
+def some_rows(rows: pa.Table, most: int, seed: int) -> pa.Table:
+    """A random sample of `most` rows, or all, in their order. It has both outcomes."""
+    if len(rows) <= most:
+        return rows
+    order = np.argsort(patient_draws(row_names(rows).to_numpy(), seed, "sample"), kind="stable")
+    one_of_each = np.unique(rows["outcome"].to_numpy()[order], return_index=True)[1]
+    return rows.take(np.unique(np.append(order[: max(most - 2, 0)], order[one_of_each])))
 
 
-def _profile(definitions: Definitions, timelines: Timelines) -> Outputs:
-    yield "profile", profile(timelines, definitions)
+def among(rows: TaskRows, names: pa.Array | None) -> TaskRows:
+    """The rows with an outcome; of those, only the named ones, if names are given."""
+    rows = rows.labelled()
+    return rows if names is None else rows.take(pc.is_in(row_names(rows.table()), names).to_numpy())
 
 
-def input_plan(context: Context, prepared: dict[str, Any]) -> InputPlan:
-    study, definitions = context.study, load_definitions()
-    found = context.map_timelines(partial(_profile, definitions), sums={"profile": PROFILE_KEYS}, training_only=True)
-    return plan_inputs(
-        found["profile"],
-        definitions,
-        Dictionary.from_dict(prepared["dictionary"]),
-        _candidate_triplets(context),
-        hours=study.cohort.cutoff_hours,
-        lookback=study.cohort.lookback_hours > 0,
-        race=study.models.race,
-        recorded=prepared["recorded"],
-    )
+def _summaries(
+    inputs: InputsWithChanges, names: pa.Array | None, zone: str | None, bucket: tuple[Part, Part]
+) -> Outputs:
+    for batch in read_rows(*bucket, zone, training_only=True):
+        for rows in among(batch, names).slices(_ROWS_AT_ONCE):
+            x = inputs.matrix(rows)
+            yield "rows", rows.table().append_column("x", pa.FixedSizeListArray.from_arrays(x.ravel(), x.shape[1]))
 
 
-def _summaries(plan: InputPlan, bins: Bins, reach: Reach, wanted: pa.Array, part: Part) -> Outputs:
-    for timelines in read_timelines(part, training_only=True):
-        row = pc.index_in(timelines.stays["stay_id"], wanted).fill_null(-1).to_numpy()
-        x = plan.matrix(timelines, bins, reach)[row >= 0]
-        yield "rows", pa.table({"row": row[row >= 0], "x": pa.FixedSizeListArray.from_arrays(x.ravel(), x.shape[1])})
-
-
-def _summary_matrix(context: Context, plan: InputPlan, prepared: dict[str, Any], stays: pa.Table) -> np.ndarray:
-    x = np.empty((len(stays), len(plan.columns)), np.float32)
-    task = partial(_summaries, plan, *saved_bins(prepared), stays["stay_id"].combine_chunks())
-    parts, jobs = list(context.run.parts("timelines").values()), x.nbytes // _SENT_BYTES + 1
+def _summary_matrix(context: Context, inputs: InputsWithChanges, rows: pa.Table, *, is_sample: bool) -> np.ndarray:
+    x, names = np.empty((len(rows), len(inputs.columns)), np.float32), row_names(rows)
+    task = partial(_summaries, inputs, names.combine_chunks() if is_sample else None, context.study.zone)
+    timelines, jobs = context.run.parts("timelines"), x.nbytes // _SENT_BYTES + 1
+    buckets = [(timelines[bucket], part) for bucket, part in context.run.parts("task_rows").items()]
     for job in range(jobs):
-        rows = context.workers.map(task, parts[job::jobs]).get("rows")
-        for batch in rows.to_batches() if rows else ():
-            x[batch["row"].to_numpy()] = batch["x"].flatten().to_numpy().reshape(len(batch), x.shape[1])
+        if found := context.workers.map(task, buckets[job::jobs]).get("rows"):
+            place_rows(x, names, found, pc.list_flatten(found["x"]).to_numpy().reshape(len(found), x.shape[1]))
     return x
 
 
+def _check_for_giveaways(
+    context: Context, inputs: InputsWithChanges, prepared: dict[str, Any], rows: pa.Table, x: np.ndarray
+) -> None:
+    """A concept that the outcome is defined by may rightly foretell it."""
+    study, vocabulary = context.study, Vocabulary.saved_in(prepared)
+    outcome = Task.of(study, vocabulary).outcome
+    defining = {part for part in tree.walk(outcome.when) if isinstance(part, tree.Readable)} if outcome else set()
+    rightful = (
+        {
+            column.concept
+            for column, node in zip(inputs.columns, inputs.shared.nodes, strict=False)
+            if defining.intersection(tree.walk(node))
+        }
+        if defining
+        else set()
+    )
+    kept = [position for position, column in enumerate(inputs.columns) if column.concept not in rightful]
+    patients, columns = rows["patient_id"].to_numpy(), [inputs.columns[position] for position in kept]
+    found = find_giveaways(x[:, kept] if rightful else x, rows["outcome"].to_numpy(), patients, columns)
+    refuse_giveaways(found, study.accept_inputs)
+    context.facts["giveaways"] = found
+
+
 def summary_models(
-    context: Context, names: Sequence[str], prepared: dict[str, Any], stays: pa.Table
+    context: Context, names: Sequence[str], prepared: dict[str, Any], rows: pa.Table
 ) -> Iterator[Trained]:
+    """With no names, the inputs are only checked, on a sample."""
     study, plan = context.study, input_plan(context, prepared)
-    if not plan.columns:
-        raise InputError("Too few training stays have any reading, event or fact before the cutoff. Check `source`.")
-    most = int(memory_bytes(study) // (len(plan.columns) * BYTES_PER_CELL + BYTES_PER_STAY))
-    if len(kept := some_stays(stays, most, study.seed)) < len(stays):
+    inputs = InputsWithChanges.of(plan, prepared)
+    if not inputs.columns:
+        if names:
+            raise InputError(
+                "Too few training stays have any reading, event or fact before the cutoff. Check `source`."
+            )
+        return
+    most = (
+        int(memory_bytes(study) // (len(inputs.columns) * BYTES_PER_CELL + BYTES_PER_STAY)) if names else _SHAPE_STAYS
+    )
+    kept = some_rows(rows, most, study.seed)
+    if names and len(kept) < len(rows):
         context.note(
-            f"The default and additive models were fitted on a random {len(kept):,} of {len(stays):,} training "
-            "stays, as no more fit in memory. Raise `models.memory_gb` to use all."
+            f"The default and additive models were fitted on a random {len(kept):,} of {len(rows):,} training "
+            f"{'rows' if study.task else 'stays'}, as no more fit in memory. Raise `models.memory_gb` to use all."
         )
-    stays = kept
-    x = _summary_matrix(context, plan, prepared, stays)
-    outcome, patients = stays["outcome"].to_numpy(), stays["patient_id"].to_numpy()
-    fitter = SummaryFitter(x, outcome, patients, plan.columns, study.models.folds, study.seed, min(machine.cores(), 6))
+    x = _summary_matrix(context, inputs, kept, is_sample=len(kept) < len(rows))
+    _check_for_giveaways(context, inputs, prepared, kept, x)
+    if not names:
+        return
+    outcome, patients, threads = kept["outcome"].to_numpy(), kept["patient_id"].to_numpy(), min(machine.cores(), 6)
+    fitter = SummaryFitter(x, outcome, patients, inputs.columns, study.models.folds, study.seed, threads)
     for name in names:
         fitted = fitter.fit_default() if name == "default" else fitter.fit_additive()
         sample = x[:: -(-len(x) // _SHAPE_STAYS)].copy()
-        yield Trained(name, fitted.estimator, {"inputs": asdict(plan)}, stays, selection=fitted, sample=sample)
+        yield Trained(name, fitted.estimator, {"inputs": asdict(plan)}, kept, selection=fitted, sample=sample)
 
 
 def _tensor_matrix(context: Context, stays: pa.Table, width: int) -> np.ndarray:
-    x, place = (
-        np.empty((len(stays), width), np.float32),
-        {id_: row for row, id_ in enumerate(stays["stay_id"].to_pylist())},
-    )
+    x, names = np.empty((len(stays), width), np.float32), row_names(stays)
     for file in dataset_files(context.run.folder("dataset")):
         for batch, values in read_file(file):
-            row = np.array([place.get(stay, -1) for stay in batch["stay_id"].to_pylist()])
-            x[row[row >= 0]] = values[row >= 0]
+            place_rows(x, names, batch, values)
     return x
 
 
 def _on_cluster(study: Study) -> bool:
     """Under spark-submit, or with a caller's session, the study does not name the master."""
-    session = sys.modules["pyspark.sql"].SparkSession.getActiveSession() if "pyspark.sql" in sys.modules else None
-    return not is_local(session.sparkContext.master if session else study.spark.master or "local")
+    if not (session := running_session()):
+        return not is_local(study.spark.master or "local")
+    return not (is_connect(session) or is_local(session.conf.get("spark.master", "local") or "local"))
 
 
 def _xgboost_engine(context: Context, excess: str) -> str:

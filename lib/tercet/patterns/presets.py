@@ -1,17 +1,10 @@
-"""What the cohort presets need to know of each stay's rows, for one bucket."""
+"""Whether a patient had a condition by the end of a stay."""
 
 import numpy as np
 import pyarrow as pa
 
 from tercet.arrays import ALWAYS, NEVER, codes_among, encode, encode_rows, to_seconds
 from tercet.knowledge.presets import DiagnosisPreset
-
-
-def is_measured(stays: pa.Table, measurements: pa.Table, cutoff: int) -> np.ndarray:
-    """Whether each stay has a reading drawn before the cutoff."""
-    stay = codes_among(measurements["stay_id"], stays["stay_id"].to_pylist())
-    early = (stay >= 0) & (to_seconds(measurements["time"]) < to_seconds(stays["start"])[stay] + cutoff)
-    return np.bincount(stay[early], minlength=len(stays)) > 0
 
 
 def has_condition(stays: pa.Table, diagnoses: pa.Table, events: pa.Table, preset: DiagnosisPreset) -> np.ndarray:

@@ -1,0 +1,46 @@
+"""A series: the readings of one concept or derived value, for all patients of a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from tercet.arrays import NEVER, run_heads, sort_order, timed_key
+from tercet.timelines.timelines import Recorded
+
+
+@dataclass(frozen=True)
+class Series(Recorded):
+    """Sorted by patient and time. A reading stands from just after `known` up to and including `replaced`."""
+
+    replaced: np.ndarray
+    value: np.ndarray
+
+    @classmethod
+    def of(cls, rows: Recorded, value: np.ndarray, replaced: np.ndarray | None = None) -> "Series":
+        """From rows that are already in order. The types are fixed, so that each loop is compiled once."""
+        replaced = np.full(len(value), NEVER) if replaced is None else replaced
+        times = (np.array(time, np.int64) for time in (rows.time, rows.known, replaced))
+        return cls(rows.patient, rows.stay, *times, np.array(value, np.float64))
+
+    @cached_property
+    def key(self) -> np.ndarray:
+        return timed_key(self.patient, self.time)
+
+    def in_order(self) -> "Series":
+        return self.take(sort_order(self.key, self.value, self.replaced, self.known))
+
+
+def joined(parts: Sequence[Series]) -> Series:
+    columns = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Series))
+    return Series(*columns).in_order()
+
+
+def pooled(parts: Sequence[Series]) -> Series:
+    """All readings as one series, in which the same value at the same time counts once."""
+    filled = [part for part in parts if len(part)]
+    if len(filled) < 2:
+        return (filled or parts)[0]
+    every = joined(filled)
+    return every.take(run_heads(every.key, every.value, every.replaced))

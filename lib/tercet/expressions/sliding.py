@@ -1,0 +1,155 @@
+"""The compiled loops behind windows. Each moment's window is a run of a series' readings, from `first` up to `stop`."""
+
+import numpy as np
+from numba import njit
+
+from tercet.arrays import NEVER
+from tercet.days import HOUR
+
+COUNT, SUM, LOW, HIGH, SHIFTED, SQUARES, HOURS, HOURS_SQUARED, PRODUCTS = range(9)
+"""The sums of a run of readings. From `SHIFTED` on, values and times are measured from one of the window's own."""
+_SUMS = 9
+STATISTICS = ("count", "sum", "min", "max", "mean", "sd", "slope")
+
+Sums = tuple[float, float, float, float, float, float, float, float, float]
+_NO_READING = (0.0, 0.0, np.inf, -np.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+@njit(cache=True, nogil=True)
+def positions(key: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """As `np.searchsorted`, by walking on from the last answer, which suits wanted keys that are nearly in order."""
+    found, position = np.empty(len(wanted), np.int64), 0
+    for row in range(len(wanted)):
+        while position < len(key) and key[position] < wanted[row]:
+            position += 1
+        while position > 0 and key[position - 1] >= wanted[row]:
+            position -= 1
+        found[row] = position
+    return found
+
+
+@njit(inline="always")
+def _with(sums: Sums, value: float, shifted: float, hours: float) -> Sums:
+    return (
+        sums[COUNT] + 1,
+        sums[SUM] + value,
+        min(sums[LOW], value),
+        max(sums[HIGH], value),
+        sums[SHIFTED] + shifted,
+        sums[SQUARES] + shifted * shifted,
+        sums[HOURS] + hours,
+        sums[HOURS_SQUARED] + hours * hours,
+        sums[PRODUCTS] + hours * shifted,
+    )
+
+
+@njit(inline="always")
+def _merged(sums: Sums, more: np.ndarray, row: int) -> Sums:
+    return (
+        sums[COUNT] + more[row, COUNT],
+        sums[SUM] + more[row, SUM],
+        min(sums[LOW], more[row, LOW]),
+        max(sums[HIGH], more[row, HIGH]),
+        sums[SHIFTED] + more[row, SHIFTED],
+        sums[SQUARES] + more[row, SQUARES],
+        sums[HOURS] + more[row, HOURS],
+        sums[HOURS_SQUARED] + more[row, HOURS_SQUARED],
+        sums[PRODUCTS] + more[row, PRODUCTS],
+    )
+
+
+@njit(inline="always")
+def _is_settled(known: int, replaced: int, by: int) -> bool:
+    """Whether a reading is in, or out, for this moment and for every later one."""
+    return replaced < by or (replaced == NEVER and known < by)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def statistics(
+    time: np.ndarray,
+    known: np.ndarray,
+    replaced: np.ndarray,
+    value: np.ndarray,
+    first: np.ndarray,
+    stop: np.ndarray,
+    now: np.ndarray,
+    known_by: np.ndarray,
+) -> np.ndarray:
+    """`STATISTICS` by moment, at a cost that does not grow with the window.
+
+    A window has three parts. For the oldest, the sums from each reading on are kept, so readings leave it with
+    no subtraction. The middle has one running sum. The newest holds results that are still awaited or may yet
+    be revised, and is looked through each time. When the oldest part runs out, the middle takes its place.
+
+    Values are measured from the oldest part's last reading, the pivot. It is always inside the window, so
+    large values with a small spread lose no precision, and equal values have an SD of exactly 0.
+    """
+    found = np.full((len(STATISTICS), len(first)), np.nan)
+    from_each = np.empty((len(time), _SUMS))
+    oldest, pivot, settled, previous_now, middle = 0, -1, 0, 0, _NO_READING
+    for moment in range(len(first)):
+        low, high, by = first[moment], stop[moment], now[moment]
+        if low < oldest or low > pivot or high < settled or by < previous_now:
+            oldest, pivot, settled, middle = low, -1, low, _NO_READING
+            while settled < high and _is_settled(known[settled], replaced[settled], by):
+                if replaced[settled] == NEVER:
+                    pivot = settled
+                settled += 1
+            sums = _NO_READING
+            for row in range(pivot, low - 1, -1):
+                if replaced[row] == NEVER:
+                    sums = _with(sums, value[row], value[row] - value[pivot], (time[row] - time[pivot]) / HOUR)
+                for column in range(_SUMS):
+                    from_each[row - oldest, column] = sums[column]
+        previous_now = by
+
+        sums, origin = _NO_READING, pivot
+        if pivot >= 0:
+            while settled < high and _is_settled(known[settled], replaced[settled], by):
+                if replaced[settled] == NEVER:
+                    hours = (time[settled] - time[pivot]) / HOUR
+                    middle = _with(middle, value[settled], value[settled] - value[pivot], hours)
+                settled += 1
+            sums = _merged(middle, from_each, low - oldest)
+        for row in range(settled, high):
+            if known[row] < known_by[moment] <= replaced[row]:
+                origin = row if origin < 0 else origin
+                sums = _with(sums, value[row], value[row] - value[origin], (time[row] - time[origin]) / HOUR)
+
+        count = sums[COUNT]
+        found[0, moment] = count
+        if count > 0:
+            shift, mean_hours = sums[SHIFTED] / count, sums[HOURS] / count
+            found[1, moment], found[2, moment], found[3, moment] = sums[SUM], sums[LOW], sums[HIGH]
+            found[4, moment] = value[origin] + shift
+            found[5, moment] = np.sqrt(max(sums[SQUARES] / count - shift * shift, 0.0))
+            spread = sums[HOURS_SQUARED] - sums[HOURS] * mean_hours
+            if spread > 0:
+                found[6, moment] = (sums[PRODUCTS] - sums[SHIFTED] * mean_hours) / spread
+    return found
+
+
+@njit(cache=True, nogil=True)
+def outermost(
+    time: np.ndarray,
+    known: np.ndarray,
+    replaced: np.ndarray,
+    value: np.ndarray,
+    begin: np.ndarray,
+    beyond: np.ndarray,
+    step: int,
+    known_by: np.ndarray,
+) -> np.ndarray:
+    """The value and the time of the first reading met on the way from `begin`. Several at one time give their mean."""
+    found = np.full((2, len(begin)), np.nan)
+    for moment in range(len(begin)):
+        met, count, excess = -1, 0, 0.0
+        for row in range(begin[moment], beyond[moment], step):
+            if met >= 0 and time[row] != time[met]:
+                break
+            if known[row] < known_by[moment] <= replaced[row]:
+                met = row if met < 0 else met
+                count, excess = count + 1, excess + (value[row] - value[met])
+        if count:
+            found[0, moment], found[1, moment] = value[met] + excess / count, time[met]
+    return found

@@ -1,0 +1,53 @@
+"""The stages that all methods share after loading: timelines, the task's rows, and features at them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tercet.location import Location
+from tercet.pipeline.stage import Stage
+from tercet.study.study import Study
+
+_HERE = "tercet.pipeline.rows"
+
+
+def _task_settings(study: Study) -> dict[str, Any]:
+    table = Location.of(study.task.table).stamps() if study.task and study.task.table else None
+    cohort = study.cohort.model_dump(mode="json", exclude_unset=True)
+    return {"cohort": cohort, "task": study.task, "the task's table": table, "derived": study.derived}
+
+
+def _check(study: Study) -> list[str]:
+    from tercet.pipeline.rows.vocabulary import check_early
+
+    return check_early(study)
+
+
+TIMELINES = Stage("timelines", f"{_HERE}.timelines:run", ("load",))
+COHORT = Stage("cohort", f"{_HERE}.cohort:run", ("timelines",), _task_settings, _check)
+FEATURES = Stage("features", f"{_HERE}.features:run", ("cohort",), lambda study: {"features": study.features}, _check)
+
+
+def row_stages(study: Study) -> list[Stage]:
+    """From the clean tables to `task_rows`, and to `features` where the study lists its own."""
+    return [TIMELINES, COHORT, *([FEATURES] if study.features else [])]
+
+
+def scoring_row_stages(
+    preparation: Mapping[str, Any],
+    as_of: int | None,
+    *,
+    hours: float | None = None,
+    concepts: Sequence[str] | None = None,
+) -> list[Stage]:
+    """The same for new data. To be scored, a row needs a reading of `concepts` (by default any) in its `hours`."""
+    given = {"saved": {name: preparation[name] for name in ("dictionary", "event_names", "vocabulary")}}
+    given |= {"as_of": as_of, "hours": hours, "concepts": concepts}  # type: ignore[dict-item]
+    scoring = replace(
+        COHORT,
+        run=f"{_HERE}.cohort:run_for_scoring",
+        settings=lambda study: {**_task_settings(study), "--as-of": as_of},
+        check=lambda _: [],
+        given=given,
+    )
+    return [TIMELINES, scoring]

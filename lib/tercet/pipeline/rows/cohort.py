@@ -1,0 +1,159 @@
+"""The stage `cohort`: the task's rows, and what was left out on the way to them."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.arrays import NEVER, run_heads
+from tercet.days import HOUR
+from tercet.errors import InputError
+from tercet.expressions import tree
+from tercet.expressions.vocabulary import Vocabulary
+from tercet.location import Location
+from tercet.pipeline.context import Context
+from tercet.pipeline.rows.vocabulary import vocabulary_of
+from tercet.sources import open_reader
+from tercet.store.contracts import contract
+from tercet.store.parts import Part
+from tercet.store.workers import Outputs, Results
+from tercet.tasks.outcome import FollowUp
+from tercet.tasks.rules import Chooser, Needs
+from tercet.tasks.selection import COUNT_KEYS, Selection, attrition_steps, attrition_table
+from tercet.tasks.table import TaskTable, placed
+from tercet.tasks.task import Task, study_expressions
+from tercet.timelines.rows import TaskRows
+from tercet.timelines.stored import read_timelines
+from tercet.timelines.timelines import NO_STAY
+
+Choose = Callable[[Chooser, TaskRows | None], Selection]
+_SUMS = {"counts": COUNT_KEYS, "outcomes": ("split", "outcome")}
+
+
+def _cohort_rows(rows: TaskRows) -> pa.Table:
+    """Each stay that has a row, with the highest outcome among its rows."""
+    rows = rows.take(rows.at.stay != NO_STAY)
+    order = np.lexsort([-rows.outcome, rows.at.stay])
+    return rows.take(order[run_heads(rows.at.stay[order])]).table().select(contract("cohort").schema.names)
+
+
+def _choose(chooser: Callable[..., Chooser], choose: Choose, zone: str | None, parts: dict[str, Part]) -> Outputs:
+    given = parts["given_rows"].read() if "given_rows" in parts else None
+    for timelines in read_timelines(parts["timelines"], zone):
+        selection = choose(chooser(timelines), None if given is None else placed(timelines, given))
+        rows = selection.rows.table()
+        yield "task_rows", rows
+        yield "outcomes", rows.select(["split", "outcome"]).append_column("rows", pa.repeat(1, len(rows)))
+        yield from {
+            "cohort": _cohort_rows(selection.rows),
+            "counts": selection.counts,
+            "excluded": selection.excluded,
+        }.items()
+
+
+def _write_given_rows(context: Context, table: Location) -> Counter[str]:
+    study = context.study
+    order = context.run.facts("read")["conventions"].get("stays", {}).get("date_order")
+    stays = context.read("stays", ["stay_id", "patient_id", "split", "bucket"])
+    rows, left_out = TaskTable.open(table).read(stays, order, study.zone)
+    context.write_by_bucket("given_rows", rows)
+    return +left_out
+
+
+def _select(context: Context, task: Task, choose: Choose, table: Location | None, as_of: int | None = None) -> Results:
+    """Writes the stage's tables. The result has `steps` too: the attrition, with each rule's setting."""
+    extent, reader = context.run.facts("timelines"), open_reader(context.study.data)
+    records_end = extent["records_end"] if reader.real_dates else NEVER
+    follow_up = FollowUp(context.run.facts("load")["fixed_window"], records_end, extent["has_outcomes"])
+    left_out = _write_given_rows(context, table) if table else Counter()
+    work = partial(_choose, partial(Chooser, task, follow_up=follow_up, as_of=as_of), choose, context.study.zone)
+    found = context.map_buckets(work, ["timelines", *(["given_rows"] if table else [])], ["task_rows"], _SUMS)
+
+    steps = attrition_steps(found["counts"])
+    for rule, rows in left_out.items():
+        everything = {**steps[0], "rows": int(str(steps[0]["rows"])) + rows}
+        context.note(
+            f"{rows:,} of the {everything['rows']:,} rows of the task's table "
+            "name a stay or patient that the source lacks."
+        )
+        steps[:1] = [everything, {**steps[0], "rule": rule, "removed_rows": rows, "setting": "the ids in `task.table`"}]
+    steps = [{**step, "step": number} for number, step in enumerate(steps)]
+    unusable = context.read("unusable_stays")
+    context.write("cohort", found["cohort"].sort_by([("patient_id", "ascending"), ("stay_id", "ascending")]))
+    context.write("attrition", attrition_table(steps))
+    context.write("excluded", pa.concat_tables([found["excluded"].sort_by("stay_id").cast(unusable.schema), unusable]))
+    return found | {"steps": pa.Table.from_pylist(steps)}
+
+
+def _check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
+    """An outcome that the data cannot show would be 0 for everyone."""
+    if task.outcome:
+        inputs, nodes = vocabulary.inputs_of(task.outcome.when), tree.walk(task.outcome.when)
+        if inputs and not any(inputs.values()) and not any(isinstance(node, tree.Happening) for node in nodes):
+            raise InputError(
+                f"`task.outcome` needs {', '.join(inputs)}, and no training patient has any. "
+                "See what the source's names became with `tercet concepts`."
+            )
+        if task.outcome.when == tree.Happening("death") and not context.run.facts("timelines")["has_deaths"]:
+            raise InputError(
+                "`task.outcome` asks when patients died, and the source gives no time of death. "
+                "Add one, or use `when: stay_outcome`, which places the source's own outcome at the stay's end."
+            )
+        if tree.Fact("length_of_stay") in nodes and context.run.facts("load")["fixed_window"]:
+            raise InputError("`task.outcome` asks how long stays lasted, and this source gives only their first hours.")
+    expressions = study_expressions(context.study, vocabulary)
+    written = [node for node in expressions if not any(vocabulary.inputs_of(node).values())]
+    if absent := list(vocabulary.inputs_of(*written)):
+        context.note(f"The study's expressions read {', '.join(absent)}, which no training patient has.")
+
+
+def run(context: Context) -> None:
+    study, vocabulary = context.study, vocabulary_of(context.study, context.run)
+    task = Task.of(study, vocabulary)
+    _check_inputs(context, task, vocabulary)
+    found = _select(
+        context, task, Chooser.for_study, Location.of(study.task.table) if study.task and study.task.table else None
+    )
+    steps = found["steps"].to_pylist()
+    everyone, last = steps[0]["stays"], steps[-1]
+    if not last["rows"]:
+        emptied = next(step for step in steps[1:] if not step["rows"])
+        raise InputError(
+            f'The cohort is empty: of {everyone:,} stays, none is left after the rule "{emptied["rule"]}". '
+            f"Check {emptied['setting']}."
+        )
+    if not last["training_rows"]:
+        raise InputError(f"All {last['stays']:,} stays of the cohort are test stays. Check `split`.")
+
+    outcomes = found["outcomes"].drop_null()
+    cases = pc.sum(outcomes.filter(pc.equal(outcomes["outcome"], 1))["rows"], min_count=0).as_py()
+    is_one_each = last["rows"] == last["stays"]
+    size = f"{last['stays']:,} of {everyone:,} stays" + ("" if is_one_each else f", {last['rows']:,} rows")
+    context.summary(
+        f"Cohort: {size}, {f'{cases:,} with the outcome' if len(outcomes) else 'with no outcomes'}; "
+        f"{last['training_rows']:,} train and {last['rows'] - last['training_rows']:,} test."
+    )
+    training = outcomes.filter(pc.equal(outcomes["split"], "train"))
+    context.facts.update(
+        training_outcomes=sorted(training["outcome"].to_pylist()),
+        one_row_a_stay=last["training_rows"] == last["training_stays"],
+    )
+
+
+def _for_scoring(needs: Needs | None, chooser: Chooser, given: TaskRows | None) -> Selection:
+    return chooser.for_scoring(needs, given)
+
+
+def run_for_scoring(
+    context: Context, saved: Mapping[str, Any], as_of: int | None, hours: float | None, concepts: Sequence[str] | None
+) -> None:
+    study, needs = context.study, Needs(round(hours * HOUR), concepts) if hours else None
+    table = Location.of(study.task.table) if study.task and study.task.table else None
+    if table and not table.exists():
+        context.note(f"The new data has no {table.name}, so each stay was scored at the last time that it had reached.")
+        table = None
+    _select(context, Task.of(study, Vocabulary.saved_in(saved)), partial(_for_scoring, needs), table, as_of)

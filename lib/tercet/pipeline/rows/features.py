@@ -1,0 +1,49 @@
+"""The stage `features`: named values at each of the task's rows."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from tercet.expressions import tree
+from tercet.expressions.evaluate import Evaluator
+from tercet.knowledge.events import EventNames
+from tercet.pipeline.context import Context
+from tercet.pipeline.rows.vocabulary import vocabulary_of
+from tercet.store.workers import Outputs
+from tercet.tasks.task import checked_features
+from tercet.timelines.rows import ROW_KEYS, TaskRows
+
+Columns = Callable[[TaskRows], Mapping[str, np.ndarray]]
+_CELLS_AT_ONCE = 8_000_000
+
+
+def values_at(features: Mapping[str, tree.Node], event_names: EventNames, rows: TaskRows) -> dict[str, np.ndarray]:
+    values = Evaluator(rows.timelines, event_names).at(rows.at)
+    return {name: values.of(node) for name, node in features.items()}
+
+
+def feature_table(rows: TaskRows, columns: Mapping[str, np.ndarray]) -> pa.Table:
+    keys = rows.table()
+    arrays = {
+        name: pa.array(values, pa.string() if values.dtype == object else None, from_pandas=True)
+        for name, values in columns.items()
+    }
+    return pa.table({name: keys[name] for name in ROW_KEYS} | arrays)
+
+
+def _features(columns: Columns, width: int, batch: TaskRows) -> Outputs:
+    for rows in batch.slices(max(1, _CELLS_AT_ONCE // max(width, 1))):
+        yield "features", feature_table(rows, columns(rows))
+
+
+def write_features(context: Context, columns: Columns, width: int) -> None:
+    context.map_rows(partial(_features, columns, width), ["features"])
+
+
+def run(context: Context) -> None:
+    vocabulary = vocabulary_of(context.study, context.run)
+    features = {name: checked.node for name, checked in checked_features(context.study, vocabulary).items()}
+    write_features(context, partial(values_at, features, vocabulary.event_names), len(features))
+    context.summary(f"Features: {len(features):,} at each row.")

@@ -1,0 +1,17 @@
+"""What `tercet audit` checks of the main job."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tercet.features.subsets import Layout
+from tercet.models.saved import SavedModel
+from tercet.store.run import Run
+from tercet.timelines.rows import TaskRows
+from tercet.triplets.stages.scorer import Scorer
+
+FITTED_TABLES = ("learned", "names", "bins", "triplets", "concept_ranking", "coverage", "dataset_columns")
+
+
+def input_makers(run: Run, models: Sequence[SavedModel]) -> list[Callable[[TaskRows], np.ndarray]]:
+    return [Layout(**run.facts("tensors")["layout"]).matrix, *(Scorer.of(model).inputs for model in models)]

@@ -18,7 +18,7 @@ derived:
   any_gcs: {label: Glasgow coma score, unit: points, value: "pool(gcs, gcs_from_parts)"}
   ventilation_sign:
     label: A sign of ventilation
-    value: pool(mechanical_ventilation, peep > 0, tidal_volume > 0)
+    value: pool(mechanical_ventilation, each(peep, peep > 0), each(tidal_volume, tidal_volume > 0))
   # A low score is expected under sedation, and alarming without it.
   gcs_ventilated:
     label: Coma score while ventilated

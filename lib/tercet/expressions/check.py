@@ -38,6 +38,8 @@ class Checker:
     """The derived values being written out, each with whether it is built in."""
     depth: int = 0
     done: dict[tuple[str, bool], Checked] = field(default_factory=dict)
+    parts_done: dict[int, Checked] = field(default_factory=dict)
+    """By the part's identity, as a comparison looks at its sides twice."""
 
     def fault(self, at: Syntax, message: str) -> InputError:
         return self.source.fault(message, at.meta.start_pos, at.meta.end_pos)
@@ -51,8 +53,10 @@ class Checker:
         """A part, which may still be a number with a written unit."""
         if self.depth > limits.EXPRESSION_DEPTH:
             raise self.fault(syntax, f"this is nested deeper than the limit of {limits.EXPRESSION_DEPTH} levels.")
-        checked: Checked = getattr(replace(self, depth=self.depth + 1), f"_{syntax.data}")(syntax, *syntax.children)
-        return checked
+        if id(syntax) not in self.parts_done:
+            method = getattr(replace(self, depth=self.depth + 1), f"_{syntax.data}")
+            self.parts_done[id(syntax)] = method(syntax, *syntax.children)
+        return self.parts_done[id(syntax)]
 
     def expect(self, syntax: Syntax, kind: Kind | None) -> Checked:
         """A part that stands by itself. A condition will do as a number, being 1 or 0."""
@@ -121,7 +125,9 @@ class Checker:
             raise self.fault(at, f"derived values cannot be defined by one another in a circle: {circle}.")
         if key not in self.done:
             source = Source(definition.value, f"derived.{name}")
-            checked = replace(self, source=source, inside=(*self.inside, key)).expect(source.parse(), None)
+            checked = replace(self, source=source, inside=(*self.inside, key), parts_done={}).expect(
+                source.parse(), None
+            )
             if definition.unit is not None and definition.unit != checked.unit:
                 checked = Checked(checked.node, checked.kind, definition.unit)
             self.done[key] = checked

@@ -49,7 +49,8 @@ def _points(rule: Mapping[str, Any], hours: float) -> list[str]:
 
 def as_expressions(definitions: Mapping[str, Any], hours: float, *, before_stay: bool) -> dict[str, dict[str, Any]]:
     """In the form of `derived`. Severity points cover half of the model's hours."""
-    derived: dict[str, dict[str, Any]] = {_VENTILATION: {"value": f"pool({', '.join(definitions['ventilation'])})"}}
+    signs = ", ".join(f"each({name}, {name} > 0)" for name in definitions["ventilation"])
+    derived: dict[str, dict[str, Any]] = {_VENTILATION: {"value": f"pool({signs})"}}
     for name, made in definitions["concepts"]:
         value = _concept(name, made, before_stay=before_stay)
         derived[name] = {"value": value, "label": made["label"], "unit": made.get("unit", "")}

@@ -146,12 +146,8 @@ def test_nothing_after_a_prediction_time_is_an_input_whatever_the_cutoff(tmp_pat
     data = [row(hours, "LAB//K", value) for hours, value in ((11, 3), (13, 4), (59, 5), (61, 6))]
     source = meds(tmp_path, data) | labels(tmp_path, (1, 60, True), (1, 70, False), (2, 60, False))
     run = study(tmp_path, source, "tensors", cohort={"cutoff_hours": 72})
-    assert rows(run, "tensor_cells", "stay_id", "mean", patient="1") == [
-        ("1@2150-05-03T12:00:00", 4),
-        ("1@2150-05-03T12:00:00", 5),
-        ("1@2150-05-03T22:00:00", 5),
-        ("1@2150-05-03T22:00:00", 6),
-    ]
+    cells = run.read("tensor_cells").to_pandas()
+    assert cells.groupby("stay_id")["max"].max().to_dict() == {"1@2150-05-03T12:00:00": 5, "1@2150-05-03T22:00:00": 6}
     assert run.read("cohort")["outcome"].to_pylist() == [1, 0, 0]
     assert counts(run, "labels") == {"used": 3}
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from support.browser import alerts, press, settled, type_keys
 from support.reviewing import PAIRS, saved_review
 from support.studies import run_study, small_study
+from tercet.store.run import Run
 
 SCREENS = [{"width": 820, "height": 1180}, {"width": 1280, "height": 720}]
 OVERFLOWS = """() => [document.documentElement, ...document.querySelectorAll("header, main, .side")]
@@ -70,3 +71,15 @@ def test_a_newcomer_gives_her_name_learns_a_term_and_answers_by_keyboard_alone(v
 
     page.get_by_role("link", name="Start").press("Enter")
     expect(page.locator(".jobs")).to_contain_text(f"1 of {len(PAIRS)} triplets are decided")
+
+
+def test_the_task_is_put_in_words_and_counted_on_training_patients(visit, triplets_study):
+    cohort = Run.open(str(triplets_study.parent / "out")).read("cohort").to_pylist()
+    training = [row["outcome"] for row in cohort if row["split"] == "train"]
+    assert len(training) < len(cohort)
+    page = visit(triplets_study, "task")
+    expect(page.locator(".words")).to_contain_text("48")
+    expect(page.locator("#counts dt + dd")).to_have_text(
+        [str(n) for n in (len(training), len(training), sum(training), 0)]
+    )
+    expect(page.locator("#attrition tbody tr").last).to_contain_text(str(len(training)))

@@ -8,7 +8,7 @@ from tercet.errors import InputError
 from tercet.study.load import study_file
 from tercet.workbench.app import Workbench
 
-ANSWER = {"who": "Ana", "event": "insulin", "tab": "1", "answers": {"could_affect": True, "matters": True}}
+ANSWER = {"who": "Ana", "events": ["insulin"], "tab": "1", "answers": {"could_affect": True, "matters": True}}
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def address(ranked_study):
 
 
 def test_only_the_workbenchs_own_page_is_answered(address, ranked_study):
-    root, edit = f"http://{urlsplit(address).netloc}", "api/triplets/answer-event"
+    root, edit = f"http://{urlsplit(address).netloc}", "api/triplets/answer-events"
     assert urlsplit(address).hostname == "127.0.0.1"
     with httpx.Client(trust_env=False) as client:
         refused = [

@@ -6,6 +6,7 @@ from support.browser import alerts, click, press, retype, settled, type_keys
 from support.pages import HOSTILE
 from support.reviewing import PAIRS, saved_notes, saved_review, write_ranked_study
 from tercet.knowledge.review import Review
+from tercet.workbench.sentences import effect_sentence, outcome_sentence
 
 HEPARIN = ("heparin", "ptt")
 
@@ -156,6 +157,36 @@ def test_under_a_filter_no_unanswered_triplet_is_skipped(visit, ranked_study):
     expect(page.locator("#row-0 span").first).to_have_text("11")
     expect(chosen_rank(press(page, *"j" * 10, "n", "y"))).to_have_text("62")
     assert saved_review(ranked_study).accepted() == [PAIRS[60]]
+
+
+def test_one_question_is_one_row_with_its_effect_and_picture_and_one_answer(visit, tmp_path):
+    ordered, given = ("furosemide", "potassium"), ("furosemide (given)", "potassium")
+    study = write_ranked_study(tmp_path, [ordered, HEPARIN], rare=[given])
+    page = visit(study, "triplets")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(2)
+    expect(page.locator("#effect")).to_contain_text("Effect −0.4 mmol/L (95% interval −0.6 to −0.2)")
+    expect(page.get_by_role("img", name="Hours 0 to 6: 3.9, expected 4.3")).to_be_visible()
+    expect(page.locator("#triplet")).to_contain_text("too rare in the cohort")
+
+    retype(note(click(page, "furosemide → potassium")), "as ")
+    write_ranked_study(tmp_path, [HEPARIN, ordered, given])
+    expect(chosen_rank(page)).to_have_text("2")
+    press(type_keys(page, "ordered"), "Escape", "y")
+    assert saved_review(study).accepted() == [ordered, given] and saved_notes(study) == {ordered: "as ordered"}
+    page.get_by_label("Ranking").select_option("effect")
+    press(page, "Escape", "j", "n").get_by_label("Ranking").select_option("question")
+    expect(page.locator("#row-1")).to_contain_text("Mixed")
+
+
+def test_the_sentences_claim_only_what_is_clear():
+    counts = {"negative": (60, 30, 10), "positive": (10, 20, 70)}
+    changes = list(enumerate(["decrease", "same", "increase"]))
+    row = {f"{side}_{change}": counts[side][n] for side in counts for n, change in changes}
+    row |= {"event": "insulin", "finding": "lowers", "fdr": 0.01, "counted": True}
+    assert effect_sentence(row, "Glucose") == "After insulin, Glucose was lower than expected without it."
+    assert "lower" not in effect_sentence(row | {"finding": "cannot tell"}, "Glucose")
+    assert outcome_sentence(row, "Glucose").startswith("Glucose rose 70% of the time in stays with the outcome")
+    assert "no clear difference" in outcome_sentence(row | {"fdr": 0.2}, "Glucose")
 
 
 def test_search_knows_brands_and_tells_the_measurement_from_the_drug(visit, ranked_study):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from tercet.alerts.rule_file import parse_rules
-from tercet.knowledge.concepts import Dictionary
 from tercet.patterns.fit import assess
 from tercet.patterns.report import Checklist
 from tercet.patterns.stages.editing import training_of
@@ -33,7 +32,10 @@ def _triplets(workspace: Workspace) -> Findings:
         return f"{event} → {ranked.label(concept)}"
 
     yield "Triplets", f"{len(ranked.pairs):,}"
-    yield f"The top {_LEADERS} triplets", [named(*ranked.pairs[row]) for row in ranked.rows("effect")[:_LEADERS]]
+    yield (
+        f"The top {_LEADERS} triplets",
+        [named(*ranked.pairs[row]) for row in ranked.ranks["effect"].argsort()[:_LEADERS]],
+    )
     if run.has("bins"):
         bins = run.read("bins", ["concept", "edges"]).to_pylist()
         edges = {row["concept"]: ", ".join(f"{edge:g}" for edge in row["edges"]) for row in bins}
@@ -58,7 +60,7 @@ def _patterns(run: Run) -> Findings:
 
 def _alerts(workspace: Workspace) -> Findings:
     built = workspace.run.facts("incidents")
-    rules = parse_rules(built["rules"], Dictionary.load(workspace.study.concepts), built["period_seconds"])
+    rules = parse_rules(built["rules"], workspace.dictionary, built["period_seconds"])
     effect = training_incidents(workspace).effect(rules)
     checks = [check for check in rules.checks if check.key]
     yield "Thresholds", [f"{c.words} {c.comparison.replace('_', ' ')} {c.value:g} {c.unit}".strip() for c in checks]

@@ -10,7 +10,6 @@ from fastapi import APIRouter, Query
 
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
-from tercet.knowledge.events import EventNames
 from tercet.knowledge.mapping import match
 from tercet.knowledge.suggestions import Unmapped, suggest
 from tercet.workbench.edits import Conflict, Edit, Strict
@@ -38,14 +37,6 @@ class Decision(Edit):
     seen: str | None
 
 
-def _dictionary(workspace: Workspace) -> Dictionary:
-    return workspace.kept("dictionary", [workspace.file], lambda: Dictionary.load(workspace.study.concepts))
-
-
-def _event_names(workspace: Workspace) -> EventNames:
-    return workspace.kept("event names", [workspace.file], lambda: EventNames.load(workspace.study.events))
-
-
 def _doubtful_rows(workspace: Workspace) -> Iterator[dict[str, Any]]:
     run, built_in = workspace.run, Dictionary.load()
     yield from run.read("unmapped").to_pylist()
@@ -71,7 +62,7 @@ def _listed(workspace: Workspace) -> dict[SourceName, Rows]:
         workspace.require("unmapped", "No names have been read yet.")
         found: dict[SourceName, Rows] = defaultdict(list)
         for row in _doubtful_rows(workspace):
-            if (name := _source_name(row, _dictionary(workspace))).text:
+            if (name := _source_name(row, workspace.dictionary)).text:
                 found[name].append(row)
         return dict(sorted(found.items(), key=lambda entry: -sum(row["rows"] for row in entry[1])))
 
@@ -82,7 +73,7 @@ def _worded(workspace: Workspace, kind: Kind, meaning: str) -> str:
     """A concept as the page offers it. Labels can be alike, so it carries its unit."""
     if kind == "drug":
         return meaning
-    dictionary = _dictionary(workspace)
+    dictionary = workspace.dictionary
     concept = dictionary.concepts.get(meaning) or dictionary.concepts.get(dictionary.by_name(meaning) or "")
     if concept is None:
         return meaning
@@ -93,9 +84,9 @@ def _suggestions(workspace: Workspace, name: SourceName, rows: Rows) -> tuple[li
     """The closest meanings, and whether the item is probably a copy of one that is read already."""
     known: dict[SourceName, tuple[list[str], bool]] = workspace.kept("suggestions", workspace.run_files[1:], dict)
     if name not in known and name.kind == "drug":
-        known[name] = list(_event_names(workspace).suggestions(name.text)), False
+        known[name] = list(workspace.event_names.suggestions(name.text)), False
     elif name not in known:
-        found = suggest([Unmapped.from_row(rows[0])], _dictionary(workspace))[0]
+        found = suggest([Unmapped.from_row(rows[0])], workspace.dictionary)[0]
         known[name] = list(dict.fromkeys(filter(None, [rows[0].get("concept"), *found.closest]))), found.is_copy
     return known[name]
 
@@ -120,7 +111,7 @@ def _shown(workspace: Workspace, name: SourceName, decided: str | None) -> dict[
 
 def _choices(workspace: Workspace, kind: Kind) -> dict[str, str]:
     """The meanings that a name of this kind can have, by their words."""
-    known = _event_names(workspace).vocabulary.drugs if kind == "drug" else _dictionary(workspace).concepts
+    known = workspace.event_names.vocabulary.drugs if kind == "drug" else workspace.dictionary.concepts
     return {_worded(workspace, kind, meaning): meaning for meaning in known}
 
 
@@ -128,18 +119,18 @@ def _meaning(workspace: Workspace, name: SourceName, typed: str) -> str:
     if found := _choices(workspace, name.kind).get(typed.strip()):
         return found
     if name.kind == "drug":
-        names = _event_names(workspace)
+        names = workspace.event_names
         found = _USE.sub("", names.name(typed, "prescription") or "")
         found = found if names.is_recognised(found) else None
     else:
-        found = _dictionary(workspace).by_name(typed)
+        found = workspace.dictionary.by_name(typed)
     if not found:
         raise InputError(f"“{typed}” is no {name.kind} that Tercet knows. Choose one from the list.")
     return found
 
 
 def _doubts(workspace: Workspace, name: SourceName, meaning: str) -> Iterator[str]:
-    concept, rows = _dictionary(workspace).concepts[meaning], _listed(workspace).get(name, [])
+    concept, rows = workspace.dictionary.concepts[meaning], _listed(workspace).get(name, [])
     for row in rows:
         unit, median = row.get("unit"), row.get("median")
         if concept.conversion(unit or "") is None:

@@ -1,4 +1,4 @@
-"""The ranked triplets, held so that a page of them can be searched for and put into words at once."""
+"""The ranked triplets, held so that a page of them can be searched for at once."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -6,19 +6,20 @@ from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import TypeAdapter, ValidationError
 
 from tercet.errors import InputError
-from tercet.knowledge.events import EventNames
 from tercet.knowledge.review import Pair
+from tercet.triplets.effect_review import concept_labels, reviewable
 from tercet.triplets.ranking import EVENT_GROUPS, TOP_KS
-from tercet.triplets.report.ranking import concept_labels
+from tercet.workbench.sentences import CLEAR_FDR, effect_sentence, outcome_sentence
 from tercet.workbench.workspace import Workspace
 
-Ranking = Literal["effect", "mi"]
-_CHANGES = {"decrease": "fell", "same": "stayed in its bin", "increase": "rose"}
-_CLEAR_Z, _CLEAR_FDR = 1.96, 0.05
+Ranking = Literal["question", "effect", "mi"]
+"""Under `question`, triplets that a clinician sees as one question share a rank, and are listed together."""
 _PAIR = TypeAdapter(Pair)
+_UNRANKED = np.iinfo(np.int32).max
 
 
 def id_of(pair: Pair) -> str:
@@ -36,81 +37,98 @@ def pair_of(triplet: str) -> Pair:
 class _Names:
     """A column of names, searched once for each distinct name."""
 
-    def __init__(self, names: list[str], words_of: Callable[[str], str]) -> None:
-        encoded = pa.array(names, pa.string()).dictionary_encode()
-        self._codes = encoded.indices.to_numpy()
-        self._words = [words_of(name).casefold() for name in encoded.dictionary.to_pylist()]
+    def __init__(self, names: pa.ChunkedArray, words_of: Callable[[str], str]) -> None:
+        encoded = names.combine_chunks().dictionary_encode()
+        self._codes, self._distinct, self._words_of = encoded.indices.to_numpy(), encoded.dictionary, words_of
 
     def holding(self, search: str) -> np.ndarray:
-        wanted = search.casefold().split()
-        return np.array([all(word in words for word in wanted) for words in self._words], bool)[self._codes]
+        if not (wanted := search.casefold().split()):
+            return np.ones(len(self._codes), bool)
+        texts = (self._words_of(name).casefold() for name in self._distinct.to_pylist())
+        return np.array([all(word in text for word in wanted) for text in texts], bool)[self._codes]
 
 
 class Ranked:
-    """The `triplets` table with its concepts' labels. Triplets are referred to by their row."""
+    """The table that `reviewable` gives, with its concepts' labels. Triplets are referred to by their row."""
 
-    def __init__(self, table: pa.Table, labels: Mapping[str, str], names: EventNames) -> None:
+    def __init__(self, table: pa.Table, labels: Mapping[str, str], brands: Callable[[str], tuple[str, ...]]) -> None:
         self.table, self.labels = table.combine_chunks(), labels
-        events, concepts = table["event"].to_pylist(), table["concept"].to_pylist()
-        self.pairs: list[Pair] = list(zip(events, concepts, strict=True))
+        self.pairs: list[Pair] = list(zip(table["event"].to_pylist(), table["concept"].to_pylist(), strict=True))
         self.row_of = {pair: row for row, pair in enumerate(self.pairs)}
-        self.ranks = {name: table[f"{name}_rank"].to_numpy() for name in ("effect", "mi")}
-        self._order = {name: np.argsort(ranks) for name, ranks in self.ranks.items()}
+        self.ranks = {by: table[f"{by}_rank"].fill_null(_UNRANKED).to_numpy() for by in ("question", "effect", "mi")}
+        self._order = {by: np.argsort(ranks, kind="stable") for by, ranks in self.ranks.items()}
         self._group = np.array([EVENT_GROUPS[kind] for kind in table["kind"].to_pylist()], str)
         self.groups = [group for group in dict.fromkeys(EVENT_GROUPS.values()) if group in self._group]
-        self._events = _Names(events, lambda event: " ".join([event, *names.brands(event)]))
-        self._concepts = _Names(concepts, lambda concept: f"{concept} {self.label(concept)}")
-        tops = [self.rows(by, group)[: max(TOP_KS)] for by in self._order for group in self.groups]
-        self.leaders = self.table.take(np.unique(np.concatenate([np.empty(0, np.int64), *tops])))
-        """The only triplets that precision at k depends on."""
+        self._events = _Names(table["event"], lambda event: " ".join([event, *brands(event)]))
+        self._concepts = _Names(table["concept"], lambda concept: f"{concept} {self.label(concept)}")
+        self.mi_is_clear = bool(pc.any(pc.less_equal(table["fdr"], CLEAR_FDR)).as_py())
+
+    def leaders(self, concepts: pa.ChunkedArray) -> pa.Table:
+        """Among the triplets of these concepts, the only ones that precision at k depends on."""
+        among = pc.is_in(self.table["concept"], concepts.unique()).to_numpy()
+        tops = [
+            order[(among & (self._group == group))[order]][: max(TOP_KS)]
+            for order in self._order.values()
+            for group in self.groups
+        ]
+        return self.table.take(np.unique(np.concatenate([np.empty(0, np.int64), *tops])))
 
     def label(self, concept: str) -> str:
         return self.labels.get(concept, concept)
 
-    def rows(self, by: str, group: str = "", event: str = "", concept: str = "") -> np.ndarray:
-        """In order of rank, the triplets of a group of events whose names hold every word searched for."""
+    def matching(self, group: str, event: str, concept: str) -> np.ndarray:
+        """Whether each triplet is of this group of events, and its names hold every word searched for."""
         wanted = self._events.holding(event) & self._concepts.holding(concept)
-        if group:
-            wanted &= self._group == group
-        return self._order[by][wanted[self._order[by]]]
+        return np.asarray(wanted & (self._group == group) if group else wanted)
+
+    def listed(self, by: Ranking, wanted: np.ndarray) -> np.ndarray:
+        """Rising, the ranks that at least one wanted triplet has."""
+        return np.unique(self.ranks[by][wanted & (self.ranks[by] != _UNRANKED)])
+
+    def rows_at(self, by: Ranking, ranks: np.ndarray) -> np.ndarray:
+        """In order, all the triplets that have these ranks."""
+        order = self._order[by]
+        return np.asarray(order[np.isin(self.ranks[by][order], ranks)])
 
     def described(self, rows: np.ndarray) -> list[dict[str, Any]]:
         found = self.table.take(rows).to_pylist()
-        return [
-            row
-            | {
-                "id": id_of((row["event"], row["concept"])),
-                "label": self.label(row["concept"]),
-                "sentence": sentence(row, self.label(row["concept"])),
-            }
-            for row in found
-        ]
+        for row in found:
+            label = self.label(row["concept"])
+            row |= {"id": id_of((row["event"], row["concept"])), "label": label}
+            row |= {"sentence": effect_sentence(row, label), "outcome_sentence": outcome_sentence(row, label)}
+        return list(found)
 
 
 def ranked_in(workspace: Workspace) -> Ranked:
+    def brands(event: str) -> tuple[str, ...]:
+        return workspace.event_names.brands(event)
+
     def read() -> Ranked:
         workspace.require("triplets", "There are no triplets yet.")
         run = workspace.run
-        labels = concept_labels(run) if run.has("concepts") else {}
-        return Ranked(run.read("triplets"), labels, EventNames.load(workspace.study.events))
+        return Ranked(reviewable(run), concept_labels(run), brands)
 
     return workspace.kept("ranked", workspace.run_files, read)
 
 
-def sentence(row: Mapping[str, Any], label: str) -> str:
-    """The triplet in plain words. It claims a difference only where chance is an unlikely cause."""
-    z = row["effect_score"]
-    usual = "changed about as it usually does"
-    if abs(z) > _CLEAR_Z:
-        usual = f"tended to go {'higher' if z > 0 else 'lower'} than it usually does"
-    start = f"After {row['event']}, {label} {usual}"
-    totals = {side: sum(row[f"{side}_{change}"] for change in _CHANGES) for side in ("negative", "positive")}
-    if row["fdr"] > _CLEAR_FDR or not all(totals.values()):
-        return f"{start}, with no clear difference between stays with and without the outcome."
-    shares = {change: [row[f"{side}_{change}"] / total for side, total in totals.items()] for change in _CHANGES}
-    change = max(_CHANGES, key=lambda name: abs(shares[name][1] - shares[name][0]))
-    without, with_outcome = shares[change]
-    return (
-        f"{start}; it {_CHANGES[change]} {with_outcome:.0%} of the time in stays with the outcome, "
-        f"against {without:.0%} in the others."
-    )
+def leaders_in(workspace: Workspace) -> pa.Table:
+    """As in the report, precision counts only the concepts that the cohort has."""
+
+    def find() -> pa.Table:
+        run, ranked = workspace.run, ranked_in(workspace)
+        return ranked.leaders((run.read("concept_ranking") if run.has("concept_ranking") else ranked.table)["concept"])
+
+    return workspace.kept("leaders", workspace.run_files, find)
+
+
+def curves_of(workspace: Workspace, pairs: list[Pair]) -> dict[str, list[dict[str, Any]]]:
+    """By triplet, its concept in the spans of hours around its event."""
+    if not workspace.run.has("effect_curves") or not pairs:
+        return {}
+    table = workspace.kept("curves", workspace.run_files, lambda: workspace.run.read("effect_curves"))
+    events, concepts = map(list, zip(*pairs, strict=True))
+    near = table.filter(pc.field("event").isin(events) & pc.field("concept").isin(concepts)).sort_by("from_hours")
+    curves: dict[Pair, list[dict[str, Any]]] = {pair: [] for pair in pairs}
+    for span in near.to_pylist():
+        curves.get((span.pop("event"), span.pop("concept")), []).append(span)
+    return {id_of(pair): spans for pair, spans in curves.items()}

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 
 from tercet.errors import InputError
 from tercet.study.study import Study
+from tercet.workbench.task import in_words
 from tercet.workbench.workspace import TheWorkspace, Workspace
 
 router = APIRouter(prefix="/api/start")
@@ -16,7 +17,7 @@ _OWN_PAGES = {"triplets": ["triplets", "bins"], "patterns": ["patterns"], "alert
 
 def pages_of(study: Study) -> list[str]:
     """The pages on which something is asked of her, in the order of the work."""
-    return [*(["names"] if study.source else []), *_OWN_PAGES[study.method]]
+    return ["task", *(["names"] if study.source else []), *_OWN_PAGES[study.method]]
 
 
 def page_module(name: str) -> ModuleType:
@@ -42,4 +43,5 @@ def _job(workspace: Workspace, name: str) -> dict[str, str]:
 
 @router.get("")
 def overview(workspace: TheWorkspace) -> dict[str, Any]:
-    return {"jobs": [_job(workspace, name) for name in pages_of(workspace.study)]}
+    jobs = [_job(workspace, name) for name in pages_of(workspace.study)]
+    return {"words": in_words(workspace.study), "jobs": jobs}

@@ -1,6 +1,8 @@
 """The Triplets page: the ranked list, and the review's answers."""
 
 from collections import defaultdict
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -12,7 +14,7 @@ from tercet.knowledge.review import QUESTIONS, Decision, Pair, Review, joined, n
 from tercet.location import Location
 from tercet.triplets.ranking import precision_at_k
 from tercet.workbench.edits import Conflict, Edit, Strict
-from tercet.workbench.ranked import Ranked, Ranking, id_of, pair_of, ranked_in
+from tercet.workbench.ranked import Ranked, Ranking, curves_of, id_of, leaders_in, pair_of, ranked_in
 from tercet.workbench.undo import NOTE, Step, UndoStack, part_of
 from tercet.workbench.workspace import TheWorkspace, Workspace
 
@@ -27,7 +29,7 @@ PAGE_ROWS = 50
 class View(Strict):
     """Which triplets a page shows. Its place is kept by naming triplets, as answers and runs move their rows."""
 
-    by: Ranking = "effect"
+    by: Ranking = "question"
     group: str = ""
     show: Literal["", "open", "accepted", "rejected"] = ""
     event: str = Field("", max_length=200)
@@ -53,10 +55,14 @@ class ReviewEdit(Edit):
     tab: str
 
 
-class NewAnswers(ReviewEdit):
+class Change(Strict):
     triplet: str
     answers: Answers
     seen: Answers
+
+
+class NewAnswers(ReviewEdit):
+    changes: list[Change]
 
 
 class NewNote(ReviewEdit):
@@ -67,7 +73,7 @@ class NewNote(ReviewEdit):
 
 
 class EventAnswers(ReviewEdit):
-    event: str
+    events: list[str]
     answers: Answers
 
 
@@ -92,7 +98,8 @@ def _shown(decision: Decision) -> dict[str, Any]:
     return part_of(decision, (*QUESTIONS, "verdict", "who", "when", "note"))
 
 
-def _summary(ranked: Ranked, review: Review) -> dict[str, Any]:
+def _summary(workspace: Workspace) -> dict[str, Any]:
+    ranked, review = ranked_in(workspace), _review(workspace)
     verdicts = {pair: verdict for pair, found in review.decisions.items() if (verdict := found.verdict) is not None}
     decided = [pair for pair in verdicts if pair in ranked.row_of]
     accepted = [pair for pair in decided if verdicts[pair]]
@@ -102,7 +109,7 @@ def _summary(ranked: Ranked, review: Review) -> dict[str, Any]:
         "accepted": len(accepted),
         "unranked": len(verdicts) - len(decided),
         "concepts": sorted(map(ranked.label, {concept for _, concept in accepted}), key=str.casefold),
-        "precision": precision_at_k(ranked.leaders, verdicts),
+        "precision": precision_at_k(leaders_in(workspace), verdicts),
     }
 
 
@@ -111,52 +118,77 @@ def _state(workspace: Workspace, tab: str, pairs: list[Pair]) -> dict[str, Any]:
     review = _review(workspace)
     return {
         "decisions": {id_of(pair): _shown(_decision(review, pair)) for pair in pairs},
-        "summary": _summary(ranked_in(workspace), review),
+        "summary": _summary(workspace),
         "can_undo": bool(_undo_stack(workspace, tab).steps),
     }
 
 
-def _matching(ranked: Ranked, review: Review, view: View) -> np.ndarray:
-    rows = ranked.rows(view.by, view.group, view.event, view.concept)
+def _wanted(ranked: Ranked, review: Review, view: View) -> np.ndarray:
+    """Whether each triplet passes the page's filters."""
+    matching = ranked.matching(view.group, view.event, view.concept)
     if not view.show:
-        return rows
-    wanted, kept = {"open": None, "accepted": True, "rejected": False}[view.show], set(map(pair_of, view.keep))
-    pairs = (ranked.pairs[row] for row in rows.tolist())
-    return rows[np.array([pair in kept or review.verdict(*pair) is wanted for pair in pairs], bool)]
+        return matching
+    verdict = {"open": None, "accepted": True, "rejected": False}[view.show]
+    shown = np.full(len(matching), verdict is None)
+    for pair, decision in review.decisions.items():
+        if pair in ranked.row_of:
+            shown[ranked.row_of[pair]] = decision.verdict is verdict
+    shown[[ranked.row_of[pair] for pair in map(pair_of, view.keep) if pair in ranked.row_of]] = True
+    return matching & shown
 
 
-def _span(ranked: Ranked, rows: np.ndarray, view: View) -> range:
-    """The places among the matching rows that the page shows."""
-    ranks = ranked.ranks[view.by]
+def _span(ranked: Ranked, listed: np.ndarray, view: View) -> range:
+    """The places among the listed ranks that the page shows."""
 
     def place_of(triplet: str, side: Literal["left", "right"] = "left") -> int | None:
         row = ranked.row_of.get(pair_of(triplet)) if triplet else None
-        return None if row is None else int(np.searchsorted(ranks[rows], ranks[row], side))
+        return None if row is None else int(np.searchsorted(listed, ranked.ranks[view.by][row], side))
 
     start = place_of(view.after, "right") or place_of(view.first) or 0
     if (end := place_of(view.before)) is not None:
         start = max(end - PAGE_ROWS, 0)
     if (chosen := place_of(view.chosen)) is not None and not start <= chosen < start + PAGE_ROWS:
         start = chosen
-    if start >= len(rows):
-        start = max(len(rows) - PAGE_ROWS, 0)
-    return range(start, min(start + PAGE_ROWS, len(rows)))
+    if start >= len(listed):
+        start = max(len(listed) - PAGE_ROWS, 0)
+    return range(start, min(start + PAGE_ROWS, len(listed)))
 
 
 def progress(workspace: Workspace) -> str:
-    summary = _summary(ranked_in(workspace), _review(workspace))
+    summary = _summary(workspace)
     return "{decided:,} of {triplets:,} triplets are decided, and {accepted:,} accepted.".format(**summary)
+
+
+def _row(triplets: list[dict[str, Any]], rank: int) -> dict[str, Any]:
+    """A row of the list: one triplet, or those that make one question."""
+    first = triplets[0]
+    title = first["question"] if len(triplets) > 1 else f"{first['event']} → {first['label']}"
+    events, _, concepts = title.rpartition(" → ") if len(triplets) > 1 else (first["event"], "", first["label"])
+    return {
+        "id": first["id"],
+        "rank": rank,
+        "title": title,
+        "events": events,
+        "concepts": concepts,
+        "triplets": triplets,
+    }
 
 
 @router.get("")
 def page(workspace: TheWorkspace, view: Annotated[View, Query()]) -> dict[str, Any]:
     ranked = ranked_in(workspace)
-    rows = _matching(ranked, _review(workspace), view)
-    span = _span(ranked, rows, view)
-    listed = rows[span.start : span.stop]
-    pairs = [*(ranked.pairs[row] for row in listed), *([pair_of(view.chosen)] if view.chosen else [])]
-    place = {"start": span.start, "found": len(rows), "groups": ranked.groups, "rows": ranked.described(listed)}
-    return place | _state(workspace, view.tab, pairs)
+    listed = ranked.listed(view.by, _wanted(ranked, _review(workspace), view))
+    span = _span(ranked, listed, view)
+    rows = ranked.rows_at(view.by, listed[span.start : span.stop])
+    pairs = [ranked.pairs[row] for row in rows]
+    curves = curves_of(workspace, pairs)
+    triplets = [triplet | {"curve": curves.get(triplet["id"])} for triplet in ranked.described(rows)]
+    return {
+        **{"by": view.by, "start": span.start, "found": len(listed)},
+        **{"groups": ranked.groups, "mi_is_clear": ranked.mi_is_clear},
+        "rows": [_row(list(own), rank) for rank, own in groupby(triplets, itemgetter(f"{view.by}_rank"))],
+        **_state(workspace, view.tab, [*pairs, *([pair_of(view.chosen)] if view.chosen else [])]),
+    }
 
 
 def _write(workspace: Workspace, decisions: list[Decision]) -> None:
@@ -191,11 +223,14 @@ def _changed_elsewhere(workspace: Workspace, current: Decision) -> Conflict:
 @router.post("/answer")
 def answer(workspace: TheWorkspace, edit: NewAnswers) -> dict[str, Any]:
     with workspace.editing():
-        current = _decision(_review(workspace), pair_of(edit.triplet))
-        if Answers(**part_of(current, QUESTIONS)) not in (edit.seen, edit.answers):
-            raise _changed_elsewhere(workspace, current)
-        _save(workspace, edit.tab, QUESTIONS, [_answered(current, edit.answers, edit.who)])
-        return _state(workspace, edit.tab, [current.pair])
+        review, answered = _review(workspace), []
+        for change in edit.changes:
+            current = _decision(review, pair_of(change.triplet))
+            if Answers(**part_of(current, QUESTIONS)) not in (change.seen, change.answers):
+                raise _changed_elsewhere(workspace, current)
+            answered.append(_answered(current, change.answers, edit.who))
+        _save(workspace, edit.tab, QUESTIONS, answered)
+        return _state(workspace, edit.tab, [decision.pair for decision in answered])
 
 
 @router.post("/note")
@@ -208,12 +243,12 @@ def write_note(workspace: TheWorkspace, edit: NewNote) -> dict[str, Any]:
         return _state(workspace, edit.tab, [current.pair])
 
 
-@router.post("/answer-event")
-def answer_event(workspace: TheWorkspace, edit: EventAnswers) -> dict[str, Any]:
-    """Answer for all of an event's ranked triplets that have no answer yet, so that it overwrites nobody's work."""
+@router.post("/answer-events")
+def answer_events(workspace: TheWorkspace, edit: EventAnswers) -> dict[str, Any]:
+    """Answer for all of the events' ranked triplets that have no answer yet, so that it overwrites nobody's work."""
     with workspace.editing():
         review = _review(workspace)
-        own = [_decision(review, pair) for pair in ranked_in(workspace).pairs if pair[0] == edit.event]
+        own = [_decision(review, pair) for pair in ranked_in(workspace).pairs if pair[0] in edit.events]
         unanswered = [decision for decision in own if decision.could_affect is None and decision.matters is None]
         _save(workspace, edit.tab, QUESTIONS, [_answered(decision, edit.answers, edit.who) for decision in unanswered])
         return _state(workspace, edit.tab, [decision.pair for decision in own]) | {"answered": len(unanswered)}

@@ -10,6 +10,8 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 
 from tercet.errors import InputError
+from tercet.knowledge.concepts import Dictionary
+from tercet.knowledge.events import EventNames
 from tercet.location import Location
 from tercet.store.manifest import MANIFEST, read_manifest
 from tercet.store.run import Run
@@ -67,6 +69,14 @@ class Workspace:
         """The last complete run, which has no stages before the first."""
         manifest = self.run_files[1]
         return self.kept("run", self.run_files, lambda: Run(manifest.parent, read_manifest(manifest)))
+
+    @property
+    def dictionary(self) -> Dictionary:
+        return self.kept("dictionary", [self.file], lambda: Dictionary.load(self.study.concepts))
+
+    @property
+    def event_names(self) -> EventNames:
+        return self.kept("event names", [self.file], lambda: EventNames.load(self.study.events))
 
     def require(self, table: str, missing: str) -> None:
         if not self.run.has(table):

@@ -9,6 +9,9 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const rounded = (number, digits) => Number(number.toPrecision(digits));
 /** Without the noise of binary arithmetic. */
 export const tidy = (number) => rounded(number, 10);
+/** A measurement, to a precision that suits its size. */
+export const amount = (number) => String(Math.abs(number) >= 100 ? Math.round(number) : rounded(number, 3)).replace("-", "−");
+export const signed = (number) => (number > 0 ? "+" : "") + amount(rounded(number, 2));
 
 /** How a figure has moved, with an arrow. */
 export function moved(now, before, format) {

@@ -11,51 +11,61 @@ export const review = { decisions: new Map(), summary: null, canUndo: false };
 const sending = new Map();
 const notePause = new Pause(600);
 
-export const nameOf = (row) => `${row.event} → ${row.label}`;
-export const isSending = (id) => sending.has(id);
+export const nameOf = ({ event, label }) => `${event} → ${label}`;
 
 export function takeReview({ decisions, summary, can_undo }) {
   for (const entry of Object.entries(decisions)) review.decisions.set(...entry);
   Object.assign(review, { summary, canUndo: can_undo });
 }
 
-/** The answers that the screen shows. */
-export function answersOf(id) {
-  const { could_affect, matters } = sending.get(id) ?? review.decisions.get(id);
+const savedAnswers = ({ id }) => {
+  const { could_affect, matters } = review.decisions.get(id);
   return { could_affect, matters };
+};
+
+/** What all these triplets have in common on the screen. A question on which they differ has no answer. */
+export function answersOf(triplets) {
+  const each = triplets.map((triplet) => ({ ...savedAnswers(triplet), ...sending.get(triplet.id) }));
+  const common = (name) => (each.every((answers) => answers[name] === each[0][name]) ? each[0][name] : null);
+  return { could_affect: common("could_affect"), matters: common("matters") };
 }
 
-export function verdictText(id) {
-  const { verdict, could_affect, matters } = review.decisions.get(id);
-  if (isSending(id)) return "Saving…";
-  if (verdict !== null) return verdict ? "✓ Accepted" : "✗ Rejected";
-  return could_affect || matters ? "… Half done" : "";
+export function verdictText(triplets) {
+  if (triplets.some(({ id }) => sending.has(id))) return "Saving…";
+  const texts = new Set(triplets.map(({ id }) => {
+    const { verdict, could_affect, matters } = review.decisions.get(id);
+    if (verdict !== null) return verdict ? "✓ Accepted" : "✗ Rejected";
+    return could_affect || matters ? "… Half done" : "";
+  }));
+  return texts.size > 1 ? "… Mixed" : [...texts][0];
 }
 
-export function answer(row, given) {
-  const shown = answersOf(row.id);
-  const answers = { ...shown, ...given };
+/** Give all these triplets one or both answers. */
+export function answer(triplets, given) {
+  const name = nameOf(triplets[0]) + (triplets.length > 1 ? ` and ${triplets.length - 1} more` : "");
+  const own = new Map(triplets.map(({ id }) => [id, { ...sending.get(id), ...given }]));
   notePause.end();
-  sending.set(row.id, answers);
-  change(`the answer on ${nameOf(row)}`, async (save) => {
+  for (const entry of own) sending.set(...entry);
+  change(`the answer on ${name}`, async (save) => {
     try {
       // Since the key was pressed, only this tab's own changes can have reached `decisions`.
-      const { could_affect, matters } = review.decisions.get(row.id);
-      const seen = { could_affect, matters };
-      takeReview(await save("triplets/answer", { tab: user.tab, triplet: row.id, answers: { ...seen, ...given }, seen }));
+      const changes = triplets.map((triplet) => ({ triplet: triplet.id, seen: savedAnswers(triplet), answers: { ...savedAnswers(triplet), ...given } }));
+      takeReview(await save("triplets/answer", { tab: user.tab, changes }));
     } finally {
-      if (sending.get(row.id) === answers) sending.delete(row.id);
+      for (const [id, answers] of own) if (sending.get(id) === answers) sending.delete(id);
     }
-    say(`Saved: ${nameOf(row)}. ${verdictText(row.id)}`);
+    say(`Saved: ${name}. ${verdictText(triplets)}`);
   });
 }
 
-export function answerEvent({ event }, answers) {
+/** Answer for every unanswered triplet that shares an event with these. */
+export function answerEvents(triplets, answers) {
+  const events = [...new Set(triplets.map(({ event }) => event))];
   notePause.end();
-  change(`the answers on ${event}`, async (save) => {
-    const saved = await save("triplets/answer-event", { tab: user.tab, event, answers });
+  change(`the answers on ${events[0]}`, async (save) => {
+    const saved = await save("triplets/answer-events", { tab: user.tab, events, answers });
     takeReview(saved);
-    say(`Saved: ${counted(saved.answered, "unanswered triplet")} of ${event}. Earlier answers stand.`);
+    say(`Saved: ${counted(saved.answered, "unanswered triplet")} of ${events.join(" and ")}. Earlier answers stand.`);
   });
 }
 
@@ -73,7 +83,7 @@ export async function undo(show, sure = false) {
 }
 
 const fieldAbout = (about) => new Field(about.subject, review.decisions.get(about.subject).note, about);
-export const noteOf = (row) => fieldAbout({ page: "triplets", subject: row.id, label: `the note on ${nameOf(row)}` });
+export const noteOf = (triplet) => fieldAbout({ page: "triplets", subject: triplet.id, label: `the note on ${nameOf(triplet)}` });
 
 export function saveNote({ about }) {
   fieldAbout(about).send(async (save, note, seen) => {

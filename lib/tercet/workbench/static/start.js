@@ -4,7 +4,8 @@ import { nameInput } from "./controls.js";
 import { h } from "./dom.js";
 import { capitalised } from "./format.js";
 import { get } from "./server.js";
-import { user } from "./session.js";
+import { study, user } from "./session.js";
+import { inWords } from "./task.js";
 import { term } from "./terms.js";
 
 let overview;
@@ -17,10 +18,10 @@ const job = (page, asked, progress) =>
 
 export const view = () =>
   h("div", { class: "reading" },
+    h("section", { class: "panel" }, h("h2", {}, study.title), inWords(overview.words)),
     h("section", { class: "panel" },
-      h("h2", {}, "Who are you?"),
-      h("label", { class: "row" }, "Your name", nameInput({ onnew: (input) => user.name || input.focus() })),
-      h("p", { class: "soft small" }, "It is saved with each change that you make, so that colleagues know whom to ask.")),
+      h("label", { class: "row" }, h("strong", {}, "Your name"), nameInput({ onnew: (input) => user.name || input.focus() }),
+        h("span", { class: "soft small" }, "It is saved with each change, so that colleagues know whom to ask."))),
     h("section", { class: "panel" },
       h("h2", {}, "What is asked of you"),
       h("ol", { class: "jobs" },

@@ -1,14 +1,15 @@
 // The Triplets page: a ranked list that is answered from the keyboard.
 
 import { button, select, side } from "./controls.js";
+import { miniature } from "./curve.js";
 import { h, redraw } from "./dom.js";
-import { fixed, whole } from "./format.js";
+import { fixed, signed, whole } from "./format.js";
 import { Pause } from "./pauses.js";
-import { answer, answerEvent, resumeNotes, review, takeReview, undo, verdictText } from "./review.js";
+import { answer, answerEvents, resumeNotes, review, takeReview, undo, verdictText } from "./review.js";
 import { complain, get, inTurn, status } from "./server.js";
 import { kept, user } from "./session.js";
 import { term } from "./terms.js";
-import { card, miniature, totals } from "./triplet_card.js";
+import { card, totals } from "./triplet_card.js";
 
 const ANSWERS = {
   y: { could_affect: true, matters: true },
@@ -20,11 +21,12 @@ const KEYS = [
   ["↑ ↓", "move"], ["Y", "yes to both"], ["M", "does not matter"], ["N", "could not affect"],
   ["Shift", "whole event"], ["C", "clear"], ["U", "undo"], ["/", "search"],
 ];
-const filters = kept("triplet filters", { by: "effect", group: "", show: "", event: "", concept: "" });
+const RANKINGS = [["question", "By effect, grouped"], ["effect", "By effect, singly"], ["mi", "By MI"]];
+const filters = kept("triplet filters", { by: "question", group: "", show: "", event: "", concept: "" });
 /** The page's first triplet, the chosen one, and those that stay listed although they have been answered. */
 const place = kept("triplet place", { first: "", chosen: "", keep: [] });
 const searchPause = new Pause(120);
-/** `chosen` is the row on the card. It stays there even if a run takes it off the list. */
+/** A row has one or more triplets, and the first one's id. `chosen` is the row on the card. It stays there even if a run takes it off the list. */
 let page, chosen, scrolledTo;
 /** While other rows are on their way, the keys that are meant for them. */
 let waitingKeys = null;
@@ -33,9 +35,12 @@ let turning = 0;
 const list = () => document.getElementById("list");
 const ask = (where) => get("triplets", { ...filters, ...where, tab: user.tab });
 
+const holds = (id) => (row) => row?.triplets.some((triplet) => triplet.id === id);
+
+/** The card stays on the triplet that it shows, if the row has it. */
 function choose(row) {
   chosen = row;
-  place.chosen = row?.id ?? "";
+  if (!holds(place.chosen)(row)) place.chosen = row?.id ?? "";
 }
 
 function show(answered) {
@@ -45,17 +50,16 @@ function show(answered) {
 }
 
 export const load = () => ask(place);
-export const shows = (subject) => subject === chosen?.id;
+export const shows = (subject) => subject === place.chosen;
 export const resume = resumeNotes;
 
 export function take(answered) {
   show(answered);
-  const listed = page.rows.find(({ id }) => id === place.chosen);
-  choose(listed ?? (chosen?.id === place.chosen ? chosen : page.rows[0]));
+  choose([...page.rows, chosen].find(holds(place.chosen)) ?? page.rows[0]);
 }
 
 export function reveal(id) {
-  Object.assign(filters, { group: "", show: "", event: "", concept: "" });
+  Object.assign(filters, { by: "question", group: "", show: "", event: "", concept: "" });
   place.chosen = id;
 }
 
@@ -100,9 +104,12 @@ function move(step) {
 }
 
 function goTo(id) {
-  const among = (rows) => rows.find((row) => row.id === id);
-  if (among(page.rows)) choose(among(page.rows));
-  else turn(() => ({ chosen: id, keep: [id] }), (rows) => among(rows) ?? rows[0]);
+  const pick = (rows) => {
+    place.chosen = id;
+    return rows.find(holds(id)) ?? rows[0];
+  };
+  if (page.rows.some(holds(id))) choose(pick(page.rows));
+  else turn(() => ({ chosen: id, keep: [id] }), pick);
 }
 
 function obey({ key, shift }) {
@@ -110,9 +117,9 @@ function obey({ key, shift }) {
   else if (key === "u") undo(goTo);
   else if (!chosen) return;
   else if (key in STEPS) move(STEPS[key]);
-  else if (key === "c") answer(chosen, { could_affect: null, matters: null });
+  else if (key === "c") answer(chosen.triplets, { could_affect: null, matters: null });
   else {
-    (shift ? answerEvent : answer)(chosen, ANSWERS[key]);
+    (shift ? answerEvents : answer)(chosen.triplets, ANSWERS[key]);
     if (user.name && !status.offline) move(1);
   }
 }
@@ -146,41 +153,50 @@ function search(name, label) {
 const controls = () =>
   h("div", { class: "row filters" },
     search("event", "Drug or procedure"), search("concept", "Measurement"),
-    select("Ranking", [["effect", "By effect"], ["mi", "By MI"]], filters.by, (by) => filter({ by })),
+    select("Ranking", RANKINGS, filters.by, (by) => filter({ by })),
     select("Events", [["", "All events"], ...page.groups.map((group) => [group, `Only ${group}`])], filters.group, (group) => filter({ group })),
     select("Answers", [["", "Any answer"], ["open", "Undecided"], ["accepted", "Accepted"], ["rejected", "Rejected"]], filters.show, (show) => filter({ show })));
 
-const item = (row, at) =>
-  h("div", { key: row.id, class: "triplet", role: "option", id: `row-${at}`, "aria-selected": row === chosen, onclick: () => choose(row) },
-    h("span", { class: "soft" }, whole(row[`${filters.by}_rank`])),
-    h("span", { title: row.event }, row.event),
-    h("span", { title: row.label }, row.label),
-    miniature(row),
-    h("span", { class: "score" }, filters.by === "mi" ? fixed(row.mi_score, 3) : fixed(row.effect_score, 1)),
-    h("span", { class: `verdict ${review.decisions.get(row.id).verdict}` }, verdictText(row.id)));
+function score({ mi_score, finding, effect, unit }) {
+  if (page.by === "mi") return fixed(mi_score, 3);
+  return ["raises", "lowers"].includes(finding) ? [signed(effect), h("span", { class: "soft small" }, ` ${unit ?? ""}`)] : h("span", { class: "soft small" }, finding ?? "–");
+}
+
+function item(row, at) {
+  const [first, verdict] = [row.triplets[0], verdictText(row.triplets)];
+  return h("div", { key: row.id, class: "triplet", role: "option", id: `row-${at}`, "aria-selected": row === chosen, onclick: () => choose(row) },
+    h("span", { class: "soft" }, whole(row.rank)),
+    h("span", { title: row.events }, row.events),
+    h("span", { title: row.concepts }, row.concepts),
+    miniature(first.curve),
+    h("span", {}, score(first)),
+    h("span", { class: verdict.startsWith("✓") ? "verdict accepted" : "verdict" }, verdict));
+}
 
 const pager = () =>
   h("div", { class: "row pager" },
-    h("span", { class: "soft small" }, page.found ? `${whole(page.start + 1)} to ${whole(page.start + page.rows.length)} of ${whole(page.found)} ` : "No matching ", term("triplet", "triplets")),
+    h("span", { class: "soft small" }, page.found ? `${whole(page.start + 1)} to ${whole(page.start + page.rows.length)} of ${whole(page.found)} ` : "No ", page.by === "question" && "questions on ", term("triplet", "triplets")),
     button("Undo", () => undo(goTo), { disabled: !review.canUndo && !status.changes }),
     button("Previous", () => previous((rows) => rows[0]), { disabled: !page.start, repeats: true }),
     button("Next", next, { disabled: !hasNext(), repeats: true }));
 
 export function view() {
   const at = page.rows.indexOf(chosen);
-  const headings = ["#", term("event", "Event"), "Measurement", "", filters.by === "mi" ? term("MI") : term("effect", "Effect"), "Review"];
+  const shown = chosen?.triplets.find(({ id }) => id === place.chosen) ?? chosen?.triplets[0];
+  const headings = ["#", term("event", "Event"), "Measurement", "", page.by === "mi" ? term("MI") : term("effect", "Effect"), "Review"];
   const takeKeys = (element) => document.activeElement.matches("input") || element.focus({ preventScroll: true });
   const nothing = review.summary.triplets ? "No triplet matches." : "The last run kept no triplet.";
   return h("div", { class: "split triplets" },
     h("div", { class: "column" },
       controls(),
+      page.by === "mi" && !page.mi_is_clear && h("p", { class: "remark doubt" }, "No triplet differs clearly by outcome, so this order may be chance."),
       h("div", { class: "triplet heading" }, headings.map((text) => h("span", {}, text))),
       h("div", { id: "list", class: "list", role: "listbox", "aria-label": "Triplets", tabindex: 0, "aria-activedescendant": at < 0 ? null : `row-${at}`, onnew: takeKeys }, page.rows.map(item)),
       pager(),
       h("p", { class: "keys" }, KEYS.map(([key, does]) => h("span", {}, h("kbd", {}, key), ` ${does}`)))),
     side("The chosen triplet and the totals",
-      h("section", { class: "panel", id: "triplet" }, chosen ? card(chosen, at >= 0) : h("p", { class: "soft" }, nothing)),
-      h("section", { class: "panel" }, totals(review.summary, filters.by))));
+      h("section", { class: "panel", id: "triplet" }, chosen ? card(chosen, shown, at >= 0, ({ id }) => (place.chosen = id)) : h("p", { class: "soft" }, nothing)),
+      h("section", { class: "panel" }, totals(review.summary, page.by))));
 }
 
 /** Scrolls the list alone: on a tablet the page itself may have been scrolled to the questions. */

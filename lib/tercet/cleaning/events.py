@@ -21,7 +21,7 @@ from tercet.arrays import (
 from tercet.cleaning import reasons
 from tercet.cleaning.labels import Label, folded, label_column, labels_of
 from tercet.cleaning.midnights import at_midnight, earlier_that_day, place_later_times, place_times, to_day_end
-from tercet.cleaning.raw_columns import column, identify, read_time, read_times, send, text_columns
+from tercet.cleaning.raw_columns import column, distinct_texts, identify, read_time, read_times, send
 from tercet.cleaning.row_filter import RowFilter, repeats, series_key
 from tercet.cleaning.rules import Rules, event_kind
 from tercet.cleaning.stay_index import BucketStays, StayIndex
@@ -51,7 +51,7 @@ def read_events(rows: pa.Table, feed: Feed, index: StayIndex, zone: str | None) 
         rows = rows.drop_columns("skip").append_column("skip", pc.if_else(stops, None, rows["skip"]))
     row_filter = RowFilter(len(rows))
     placed = identify(row_filter, rows, index) | read_times(row_filter, rows, feed, zone)
-    codes, keys = encode_rows(*text_columns(rows, "clock", "code", "name", "kind", "route"))
+    codes, keys = distinct_texts(rows, "clock", "code", "name", "kind", "route")
     labels = [Label(feed.name, "events", *key[:3], event_kind=key[3], route=key[4]) for key in keys]
     nameless = np.array([not (folded(label.name or "") or label.item) for label in labels])
     row_filter.drop(nameless[codes], reasons.NO_NAME, reject=True)
@@ -107,7 +107,9 @@ def _dose_identity(
     identity = []
     for name in ("amount", "rate"):
         converted = doses[name].fill_null(_NO_DOSE).to_numpy()
-        as_written = np.where(np.isinf(converted) & rows[name].is_valid().to_numpy(), encode(rows[name])[0], -1)
+        as_written = np.full(len(rows), -1)
+        unconverted = np.flatnonzero(np.isinf(converted) & rows[name].is_valid().to_numpy())
+        as_written[unconverted] = encode(rows[name].take(unconverted).cast(pa.string()))[0]
         identity += [converted, as_written]
     has_none = np.logical_and.reduce([np.isinf(column) | (column == -1) for column in identity])
     # One order may be written twice, but equal doses from two lines, or with two ends, were both given.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,10 @@ from tercet.sources.reader import Feed
 
 def folded(name: str) -> str:
     return " ".join(name.casefold().split())
+
+
+_as_json = lru_cache(maxsize=1 << 16)(json.dumps)
+"""Every batch of a table has much the same labels."""
 
 
 class Label(NamedTuple):
@@ -48,7 +53,7 @@ class Label(NamedTuple):
         return folded(" | ".join(filter(None, [self.title, self.specimen, self.name and self.loinc])))
 
     def to_text(self) -> str:
-        return json.dumps(self)
+        return _as_json(self)
 
     @classmethod
     def from_text(cls, text: str) -> "Label":

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from tercet.arrays import ALWAYS
+from tercet.arrays import ALWAYS, encode_rows
 from tercet.cleaning import reasons
 from tercet.cleaning.row_filter import RowFilter
 from tercet.cleaning.stay_index import StayIndex
@@ -18,11 +18,17 @@ def column(rows: pa.Table, name: str) -> pa.ChunkedArray:
     return rows[name] if name in rows.column_names else pa.chunked_array([pa.nulls(len(rows), pa.string())])
 
 
-def text_columns(rows: pa.Table, *names: str) -> list[pa.ChunkedArray]:
-    """Those that are already encoded text stay so."""
+def distinct_texts(rows: pa.Table, *names: str) -> tuple[np.ndarray, list[tuple[str | None, ...]]]:
+    """As `encode_rows`, for raw columns as text. One that is absent or empty costs nothing."""
+    filled = [name for name in names if name in rows.column_names and rows[name].null_count < len(rows)]
+    if not filled:
+        return np.zeros(len(rows), np.int32), [(None,) * len(names)]
     encoded = pa.dictionary(pa.int32(), pa.string())
-    given = [column(rows, name) for name in names]
-    return [texts if texts.type == encoded else texts.cast(pa.string()) for texts in given]
+    codes, keys = encode_rows(
+        *(rows[name] if rows[name].type == encoded else rows[name].cast(pa.string()) for name in filled)
+    )
+    places = [filled.index(name) if name in filled else len(filled) for name in names]
+    return codes, [tuple(map((*key, None).__getitem__, places)) for key in keys]
 
 
 def identify(row_filter: RowFilter, rows: pa.Table, index: StayIndex) -> dict[str, np.ndarray]:

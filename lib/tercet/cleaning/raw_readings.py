@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from tercet.arrays import decode, distinct, encode, encode_rows
 from tercet.cleaning import reasons
 from tercet.cleaning.labels import Label, folded, label_column
-from tercet.cleaning.raw_columns import identify, read_times, send, text_columns
+from tercet.cleaning.raw_columns import distinct_texts, identify, read_times, send
 from tercet.cleaning.row_filter import COUNTS, RowFilter
 from tercet.cleaning.stay_index import StayIndex
 from tercet.knowledge.concept import Specimen
@@ -26,7 +26,7 @@ _ROUNDING = 0.1
 
 
 def _labels(rows: pa.Table, feed: Feed, dictionary: Dictionary) -> tuple[np.ndarray, list[Label]]:
-    codes, keys = encode_rows(*text_columns(rows, "clock", "item", "name", "unit", "specimen", "loinc"))
+    codes, keys = distinct_texts(rows, "clock", "item", "name", "unit", "specimen", "loinc")
     labels = []
     for clock, item, name, unit, specimen, loinc in keys:
         concept = dictionary.by_item(feed.system, item.strip()) if feed.system and item else None
@@ -60,15 +60,16 @@ def _words(
     values: pa.ChunkedArray, codes: np.ndarray, possible: list[tuple[str, ...]], dictionary: Dictionary
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows whose concept gives their text a meaning, and that number; NaN is not testable."""
-    words = [
-        {
+    words_of = {
+        concepts: {
             folded(word): number
             for name in reversed(concepts)
             if name in dictionary.concepts
             for word, number in dictionary.concepts[name].words.items()
         }
-        for concepts in possible
-    ]
+        for concepts in set(possible)
+    }
+    words = [words_of[concepts] for concepts in possible]
     is_specimen = [concepts == (SPECIMEN,) for concepts in possible]
     suspects = np.flatnonzero((np.array([bool(own) for own in words]) | is_specimen)[codes])
     pairs, keys = encode_rows(pa.array(codes[suspects]), values.take(suspects).cast(pa.string()))

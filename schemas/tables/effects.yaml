@@ -3,7 +3,7 @@ columns:
   event: {type: string, required: true, comment: The drug or procedure.}
   concept: {type: string, required: true, comment: What was measured before and after it.}
   kind: {type: string, required: true, comment: "prescription, administration, procedure or other."}
-  finding: {type: string, required: true, comment: "raises or lowers, at a false-discovery rate of 5%; cannot tell, where the reason for the event could explain the change; or no evidence."}
+  finding: {type: string, required: true, comment: "raises or lowers, at a false-discovery rate of 5%; cannot tell, where the reason for the event could explain the change, or it never happens apart from another; or no evidence."}
   effect: {type: double, required: true, comment: "The concept after the event, less what was expected without it, in `unit`."}
   effect_low: {type: double, required: true, comment: "The 95% interval's lower end. The interval allows for a value that was already moving."}
   effect_high: {type: double, required: true, comment: Its upper end.}

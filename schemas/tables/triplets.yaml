@@ -15,6 +15,6 @@ columns:
   mi_rank: {type: int, required: true, comment: 1 for the highest mi_score.}
   p_value: {type: double, required: true, comment: "For independence of outcome and change, with the patient as the unit."}
   fdr: {type: double, required: true, comment: The Benjamini-Hochberg false-discovery rate of p_value among these triplets.}
-  effect: {type: double, required: true, comment: "Mean change (-1, 0, +1), less the concept's usual change from the same bin over a like gap."}
-  effect_score: {type: double, required: true, comment: "That effect as a z value, clustered by patient."}
-  effect_rank: {type: int, required: true, comment: 1 for the effect_score furthest from 0.}
+  effect: {type: double, comment: "As in effects, in the concept's unit; null where there is no estimate."}
+  effect_score: {type: double, required: true, comment: "That effect as a z value, clustered by patient; 0 where there is no estimate."}
+  effect_rank: {type: int, required: true, comment: "1 for the effect_score furthest from 0, among these triplets."}

@@ -36,7 +36,8 @@ def test_the_figures_are_those_of_the_tables(run):
     auroc = next(row for row in run.read("model_metrics").to_pylist() if row["metric"] == "auroc")
     assert report.row("AUROC")[1] == f"{auroc['value']:.3f} ({auroc['low']:.3f} to {auroc['high']:.3f})"
     top = run.read("triplets").to_pylist()[0]
-    assert report.row("1", top["event"], top["concept"])[5] == f"{top['mi_score']:.3f}"
+    by_effect, by_mi = (row for row in report.rows if row[:3] == ["1", top["event"], top["concept"]])
+    assert by_effect[7] == f"{top['effect_score']:+.1f}" and by_mi[5] == f"{top['mi_score']:.3f}"
     cells = {(r["family"], r["concept_set"], r["subset"]): r for r in run.read("experiment_results").to_pylist()}
     assert report.row("1 filtered", "labs")[2:] == [
         f"{cells[family, 'filtered', 'labs']['auroc']:.3f}" for family in ("logistic", "knn")

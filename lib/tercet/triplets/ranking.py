@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 from tercet.study.triplets import TripletSettings
 from tercet.triplets.counts import CELLS, KEYS, mutual_information, tables_of
-from tercet.triplets.effect import effect_scores
 from tercet.triplets.significance import false_discovery_rates, p_values
 
 TOP_KS = (3, 5, 10, 20)
@@ -38,12 +37,18 @@ def _steady(values: np.ndarray) -> np.ndarray:
     return np.ldexp(np.round(fraction * 2**30) / 2**30, exponent)
 
 
-def rank_triplets(sums: pa.Table, kinds: Mapping[str, str]) -> pa.Table:
-    """The `triplets` table, from counts joined with the effect and score sums. Ties go by name."""
+def pair_keys(columns: pa.Table | Mapping[str, pa.Array]) -> pa.Array:
+    """One text for each event and concept, by which tables are matched."""
+    return pc.binary_join_element_wise(columns["event"], columns["concept"], "\0")
+
+
+def rank_triplets(sums: pa.Table, kinds: Mapping[str, str], effects: pa.Table) -> pa.Table:
+    """The `triplets` table, from counts joined with the score sums. Ties in MI go by name."""
     sums = sums.sort_by([(key, "ascending") for key in KEYS])
     tables = tables_of(sums)
     instances = tables.sum(axis=(1, 2))
-    mi_score, z, p = mutual_information(tables).round(14), effect_scores(sums).round(8), _steady(p_values(sums))
+    mi_score, p = mutual_information(tables).round(14), _steady(p_values(sums))
+    own = effects.take(pc.index_in(pair_keys(sums), pair_keys(effects)))
     columns = {
         **{name: sums[name] for name in (*KEYS, *CELLS, "patients")},
         "mi_score": mi_score,
@@ -52,9 +57,9 @@ def rank_triplets(sums: pa.Table, kinds: Mapping[str, str]) -> pa.Table:
         "mi_rank": _places(mi_score),
         "p_value": p,
         "fdr": false_discovery_rates(p),
-        "effect": (sums["excess"].to_numpy() / instances).round(8) + 0.0,
-        "effect_score": z + 0.0,
-        "effect_rank": _places(np.abs(z)),
+        "effect": own["effect"],
+        "effect_score": own["effect_score"].fill_null(0.0),
+        "effect_rank": _places(-own["effect_rank"].fill_null(len(effects) + 1).to_numpy()),
     }
     return pa.table(columns).sort_by("mi_rank")
 

@@ -121,7 +121,7 @@ def effects(
         section.heading("Where the data cannot tell").table(
             _HEADERS,
             [_cells(row, labels) for row in unclear.slice(0, TOP).to_pylist()],
-            "These events happen when the value is already high and it then rises, or already low and it then falls. "
-            "The reason for the event could explain the change, so no direction is claimed.",
+            "These events happen when the value is already high and it then rises, or already low and it then falls, "
+            "so their reason could explain the change. Or they never happen apart from another event.",
             first=_PICTURES,
         )

@@ -10,7 +10,17 @@ from tercet.store.run import Run
 from tercet.timelines.rows import TaskRows
 from tercet.triplets.stages.scorer import Scorer
 
-FITTED_TABLES = ("learned", "names", "bins", "triplets", "concept_ranking", "coverage", "dataset_columns")
+FITTED_TABLES = (
+    "learned",
+    "names",
+    "bins",
+    "effects",
+    "effect_curves",
+    "triplets",
+    "concept_ranking",
+    "coverage",
+    "dataset_columns",
+)
 
 
 def input_makers(run: Run, models: Sequence[SavedModel]) -> list[Callable[[TaskRows], np.ndarray]]:

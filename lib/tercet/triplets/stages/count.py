@@ -1,4 +1,4 @@
-"""The stage `triplets`: one pass over the training stays to count, and one to score what is kept."""
+"""The stage `triplets`: the effects, then one pass over the training stays to count, and one to test what is kept."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,13 +18,13 @@ from tercet.timelines.rows import TaskRows
 from tercet.timelines.timelines import KINDS
 from tercet.triplets.bins import Bins
 from tercet.triplets.counts import KEYS, cluster_instances, count_table, labelled_instances, tables_of
-from tercet.triplets.effect import USUAL_KEYS, Usual, effect_sums, usual_changes
 from tercet.triplets.instances import Reach
 from tercet.triplets.listing import list_instances
-from tercet.triplets.ranking import apply_count_rule, rank_concepts, rank_triplets
-from tercet.triplets.significance import score_sums
+from tercet.triplets.ranking import apply_count_rule, pair_keys, rank_concepts, rank_triplets
+from tercet.triplets.significance import FDR, score_sums
+from tercet.triplets.stages.effects import write_effects
 
-_SUMS = {"counts": KEYS, "usual": USUAL_KEYS, "coverage": COVERAGE_KEYS, "kinds": ("event", "kind")}
+_SUMS = {"counts": KEYS, "coverage": COVERAGE_KEYS, "kinds": ("event", "kind")}
 
 
 def _kinds(course: Excerpts) -> pa.Table:
@@ -38,27 +38,22 @@ def _count(bins: Bins, reach: Reach, listed: Sequence[tuple[str, str]], rows: Ta
     course = courses_of(rows)
     points, found = labelled_instances(course, bins, reach)
     yield "counts", count_table(cluster_instances(course, points, found))
-    yield "usual", usual_changes(course, points, reach)
     yield "coverage", coverage_counts(course)
     yield "kinds", _kinds(course)
     if listed:
         yield "triplet_instances", list_instances(course, listed, bins, reach)
 
 
-def _names(columns: pa.Table | dict[str, pa.Array]) -> pa.Array:
-    return pc.binary_join_element_wise(columns["event"], columns["concept"], "\0")
-
-
-def _score(bins: Bins, reach: Reach, usual: Usual, kept: pa.Table, rows: TaskRows) -> Outputs:
+def _score(bins: Bins, reach: Reach, kept: pa.Table, rows: TaskRows) -> Outputs:
     course = courses_of(rows).only(*(pc.unique(kept[name]).to_pylist() for name in ("concept", "event")))
     points, found = labelled_instances(course, bins, reach)
     clusters = cluster_instances(course, points, found)
-    row = pc.index_in(_names(clusters.names), _names(kept)).fill_null(-1).to_numpy()
-    sums = effect_sums(course, points, found, clusters, usual) | score_sums(clusters, tables_of(kept)[row])
+    row = pc.index_in(pair_keys(clusters.names), pair_keys(kept)).fill_null(-1).to_numpy()
+    sums = score_sums(clusters, tables_of(kept)[row])
     yield "scores", pa.table({"row": row, **sums}).filter(row >= 0)
 
 
-def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach) -> pa.Table:
+def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach, effects: pa.Table) -> pa.Table:
     settings, counts = context.study.triplets, first_pass["counts"]
     kept = apply_count_rule(counts, settings).combine_chunks()
     if not len(kept):
@@ -70,13 +65,13 @@ def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach) -> pa
             "they are measured."
         )
         return contract("triplets").schema.empty_table()
-    task = partial(_score, bins, reach, Usual.of(first_pass["usual"], bins.most), kept)
+    task = partial(_score, bins, reach, kept)
     scores = context.map_rows(task, sums={"scores": ("row",)}, training_only=True)["scores"].sort_by("row")
     for name in scores.column_names:
         kept = kept.append_column(name, scores[name])
     # An event that comes as several kinds takes its most frequent one, which sorts last.
     kinds = first_pass["kinds"].sort_by([("rows", "ascending"), ("kind", "ascending")]).to_pydict()
-    return rank_triplets(kept, dict(zip(kinds["event"], kinds["kind"], strict=True)))
+    return rank_triplets(kept, dict(zip(kinds["event"], kinds["kind"], strict=True)), effects)
 
 
 def _write_coverage(context: Context, coverage: pa.Table) -> None:
@@ -85,13 +80,26 @@ def _write_coverage(context: Context, coverage: pa.Table) -> None:
     context.write("coverage", coverage.sort_by([(key, "ascending") for key in COVERAGE_KEYS]))
 
 
+def _summarise(context: Context, triplets: pa.Table) -> None:
+    linked = triplets.filter(pc.less_equal(triplets["fdr"], FDR))
+    if not len(linked):
+        context.summary(f"Triplets: {len(triplets):,} kept; in none is the change shown to differ by outcome.")
+        return
+    top = linked.slice(0, 1).to_pylist()[0]
+    context.summary(
+        f"Triplets: {len(triplets):,} kept; in {len(linked):,} the change differs by outcome, and of those the first "
+        f"by MI is {top['event']} with {top['concept']}."
+    )
+
+
 def run(context: Context) -> None:
     settings, fitted = context.study.triplets, context.read("bins")
     bins, reach = Bins.from_table(fitted), Reach.of(settings)
     listed = list(dict.fromkeys((triplet.event, triplet.concept) for triplet in settings.instances))
     writes = ["triplet_instances"] if listed else []
+    effects = write_effects(context, reach)
     first_pass = context.map_rows(partial(_count, bins, reach, listed), writes, _SUMS, training_only=True)
-    triplets = _rank(context, first_pass, bins, reach)
+    triplets = _rank(context, first_pass, bins, reach, effects)
     context.write("triplets", triplets)
     readings = dict(zip(fitted["concept"].to_pylist(), fitted["readings"].to_pylist(), strict=True))
     ranking = pa.Table.from_pylist(rank_concepts(triplets, readings), contract("concept_ranking").schema)
@@ -104,5 +112,4 @@ def run(context: Context) -> None:
         if name not in known:
             context.note(f"`triplets` names the {what} '{name}', which no training stay has. {nearest(name, known)}")
     if len(triplets):
-        top = triplets.slice(0, 1).to_pylist()[0]
-        context.summary(f"Triplets: {len(triplets):,} kept; the first by MI is {top['event']} with {top['concept']}.")
+        _summarise(context, triplets)

@@ -1,0 +1,97 @@
+"""The part of the stage `triplets` that estimates effects, from the timelines of all training patients."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.knowledge.events import EventNames
+from tercet.pipeline.context import Context
+from tercet.store.parts import Part
+from tercet.store.sums import Sums
+from tercet.store.workers import Outputs, Parcels, Results
+from tercet.timelines.stored import read_timelines
+from tercet.timelines.timelines import Timelines
+from tercet.triplets.effect_review import with_questions
+from tercet.triplets.effect_words import LOWERS, RAISES, sentence
+from tercet.triplets.effects.estimate import Kernel, estimate_effects
+from tercet.triplets.effects.passes import draws_of
+from tercet.triplets.effects.tables import Units
+from tercet.triplets.effects.totals import Totals
+from tercet.triplets.instances import Reach
+
+MOST_TO_DRIVER = 16
+"""Tasks whose totals the driver adds itself. Those of more are first added up by concept, in a shuffle."""
+_NAMED_IN_SUMMARY = 3
+
+
+def _sampled(part: Part, share: float) -> pa.Array:
+    ids = part.read(["patient_id"])["patient_id"]
+    return ids.filter(draws_of(ids, "pilot") < share).combine_chunks()
+
+
+def _bucket_totals(kernel: Kernel, zone: str | None, share: float, part: Part) -> Outputs:
+    totals, patients = Totals(), _sampled(part, share) if share < 1 else None
+    for timelines in read_timelines(part, zone, training_only=True, patients=patients):
+        kernel(timelines, totals)
+    return totals.tables()
+
+
+def _by_concept(task: Callable[[Part], Outputs], part: Part) -> Parcels:
+    return ((concept, zlib.crc32(concept.encode()) % MOST_TO_DRIVER, table) for concept, table in task(part))
+
+
+def _added(results: Results) -> Totals:
+    totals = Totals()
+    for table in results.values():
+        totals.add(table)
+    return totals
+
+
+def _add_parcels(_: int, parcels: Results) -> Outputs:
+    return _added(parcels).tables()
+
+
+@dataclass(frozen=True)
+class _TrainingPatients:
+    context: Context
+
+    def tables(self, kernel: Callable[[Timelines], Outputs], keys: Sums) -> Results:
+        return self.context.map_timelines(kernel, sums=keys, training_only=True)
+
+    def totals(self, kernel: Kernel, share: float) -> Totals:
+        workers, parts = self.context.workers, list(self.context.run.parts("timelines").values())
+        task = partial(_bucket_totals, kernel, self.context.study.zone, share)
+        if len(parts) <= MOST_TO_DRIVER:
+            return _added(workers.map(task, parts))
+        with workers.scatter(partial(_by_concept, task), parts, MOST_TO_DRIVER) as shuffled:
+            return _added(shuffled.gather(_add_parcels))
+
+
+def _summarise(context: Context, effects: pa.Table) -> None:
+    found = with_questions(effects.filter(pc.field("finding").isin([RAISES, LOWERS])), {})
+    if not len(found):
+        context.summary(f"Effects: none of {len(effects):,} passes a false-discovery rate of 5%.")
+        return
+    leaders = {
+        row["question_rank"]: row for row in reversed(found.to_pylist()) if row["question_rank"] <= _NAMED_IN_SUMMARY
+    }
+    strongest = "; ".join(sentence(leaders[rank]) for rank in sorted(leaders))
+    context.summary(
+        f"Effects: {len(found):,} of {len(effects):,} pass a false-discovery rate of 5%. First: {strongest}."
+    )
+
+
+def write_effects(context: Context, reach: Reach) -> pa.Table:
+    """Write `effects` and `effect_curves`, and return the first."""
+    concepts = context.read("concepts", ["concept", "unit"]).to_pylist()
+    units = Units({row["concept"]: row["unit"] for row in concepts}, EventNames.load(context.study.events).dose_units)
+    effects, curves = estimate_effects(_TrainingPatients(context), reach, context.study.triplets.min_patients, units)
+    context.write("effects", effects)
+    context.write("effect_curves", curves)
+    if len(effects):
+        _summarise(context, effects)
+    return effects

@@ -1,3 +1,9 @@
+# task:                       # with none: the stay's outcome, predicted once, at the cutoff
+#   at: {every: 6h, from: 12h}
+#   where: [age >= 18]
+#   outcome: {when: creatinine >= 2.0, within: 48h}
+# features:                   # your own, as the table `features`; the models read them too
+#   peak_lactate: max(lactate, 24h)
 cohort:
   # cutoff_hours: 48          # inputs come from before this hour of the stay
   # min_hours: 48             # the shortest stay

@@ -3,6 +3,7 @@ columns:
   concept: {type: string, required: true, comment: The concept.}
   origin: {type: string, required: true, comment: "edges (a clinician's), normal, sd, sax or td4c."}
   edges: {type: array<double>, required: true, comment: "A value on an edge is in the upper bin, except that both ends of a normal range are normal."}
+  child_edges: {type: array<double>, comment: "Where the edges are an adult normal range and some training stays are children's: the edges for those, from their own mean and SD."}
   default_origin: {type: string, comment: "The origin that would hold if the bins file set no edges."}
   default_edges: {type: array<double>, comment: The edges that would hold then.}
   values: {type: array<double>, comment: "The values that occur, rising, each rounded down by less than a hundredth of the SD."}

@@ -23,7 +23,9 @@ HOUR, DAY = 3600, 86_400
 ORIGIN = 20_000 * DAY
 NEVER = math.inf
 VOCABULARY = Vocabulary(
-    Dictionary.load(), EventNames.load(), data=DataNames(["a", "b"], ["x", "y"], {"smoker": "text", "lvef": "number"})
+    Dictionary.load(),
+    EventNames.load(),
+    data=DataNames(["a", "b"], ["x", "y", "CT scan"], {"smoker": "text", "lvef": "number"}),
 )
 
 

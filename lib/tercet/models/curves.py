@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from tercet.evaluation.tables import LEAST_GROUP
+
 FURTHEST, STEP = 2.6, 0.2
 """Knots lie at these normal scores, so they are dense in the tails, where illness shows."""
 _SHARES = ndtr(np.arange(-FURTHEST, FURTHEST + STEP / 2, STEP))
+_FEWEST_IN_A_KNOT = 3
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,22 @@ class Curves:
         return result.T
 
 
+def _knots(rising: np.ndarray) -> np.ndarray:
+    """Each is the mean of a run of neighbouring values, so that a saved model holds no one patient's value."""
+    run = int(np.clip(len(rising) // 4, _FEWEST_IN_A_KNOT, LEAST_GROUP))
+    first = np.clip(np.rint(_SHARES * (len(rising) - 1)).astype(int) - run // 2, 0, len(rising) - run)
+    return rising[first[:, None] + np.arange(run)].mean(axis=1, dtype=np.float64).astype(rising.dtype)
+
+
 def normal_scores(x: np.ndarray) -> Curves:
     """Curves that turn each column's values into the normal scores of their ranks, so that no outlier dominates."""
     knots, values = np.full((2, x.shape[1], len(_SHARES)), np.nan)
     for index, column in enumerate(x.T):
         rising = np.sort(column[~np.isnan(column)])
-        if not len(rising):
+        if len(rising) < _FEWEST_IN_A_KNOT:
             knots[index, 0] = values[index, 0] = 0
             continue
-        at = np.unique(rising[np.rint(_SHARES * (len(rising) - 1)).astype(int)])
+        at = np.unique(_knots(rising))
         rank = (np.searchsorted(rising, at, "left") + np.searchsorted(rising, at, "right")) / (2 * len(rising))
         knots[index, : len(at)], values[index, : len(at)] = at, np.clip(ndtri(rank), -FURTHEST, FURTHEST)
     return Curves(knots, values, np.full(x.shape[1], np.nan))

@@ -9,7 +9,7 @@ from tercet.evaluation.metrics import logit, sigmoid
 def fit_ridge(
     design: np.ndarray, outcome: np.ndarray, subsets: np.ndarray, spread: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """An intercept, and a row of coefficients, for each row of `subsets`, which marks the rows to fit.
+    """An intercept, and a row of coefficients, for each row of `subsets`, which weighs the rows to fit.
 
     `design` is float32 and centred, and `spread` is the prior SD of each column's coefficient. Reading the design
     is the whole cost, so all folds of a cross-validation take little longer than one.

@@ -98,7 +98,9 @@ def fit_hinges(
     return models
 
 
-def fit_smooth(scores: np.ndarray, outcome: np.ndarray, emphasis: np.ndarray, seed: int) -> Smooth:
+def fit_smooth(
+    scores: np.ndarray, outcome: np.ndarray, emphasis: np.ndarray, seed: int, row_weight: float = 1.0
+) -> Smooth:
     stays, width, landmarks = len(scores), 3 * scores.shape[1], min(_LANDMARKS, len(scores))
     design = np.empty((stays, width + landmarks), np.float32)
     hinged, kernel = design[:, :width], design[:, width:]
@@ -120,6 +122,6 @@ def fit_smooth(scores: np.ndarray, outcome: np.ndarray, emphasis: np.ndarray, se
     kernel -= kernel_centre
 
     spread = np.sqrt(np.repeat([_HINGE_VARIANCE, _KERNEL_VARIANCE], [width, landmarks]))
-    intercept, (fitted,) = fit_ridge(design, outcome, np.ones((1, stays), bool), spread)
+    intercept, (fitted,) = fit_ridge(design, outcome, np.full((1, stays), row_weight), spread)
     heights = solve_triangular(root, fitted[width:], lower=True, trans="T")
     return replace(smooth, intercept=intercept - fitted[width:] @ kernel_centre, linear=fitted[:width], heights=heights)

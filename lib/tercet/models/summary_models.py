@@ -22,6 +22,10 @@ BYTES_PER_CELL, BYTES_PER_STAY = 32, 10_000
 """What fitting needs for each input of each stay, and for each stay besides."""
 _ENOUGH_HELD_OUT, _WEIGHED_STAYS, _TYPICAL_STAYS = 10_000, 5000, 1000
 _ROWS_AT_ONCE = 2048
+_ROWS_WORTH = 2.0
+"""A patient's rows resemble one another, so however many they are, they tell about as much as this many patients'."""
+_TYPICAL_STUDY, _PACE_POWER, _PACE_RANGE = 4000, 0.35, (0.8, 3.5)
+"""A larger study bears more boosting: its total learning rate grows with this power of its size, within this range."""
 _TREES = {"max_depth": 4, "subsample": 0.6, "min_child_weight": 3, "reg_lambda": 10}
 _TREE_SHARES, _STUMP_SHARES = (0.35, 0.0, 0.7, 1.0), (0.4, 0.0, 0.7, 1.0)
 
@@ -56,6 +60,7 @@ class SummaryFitter:
         self._subsets = np.ones((len(self._held) + 1, len(self.x)), bool)  # The last is all stays.
         for subset, held in zip(self._subsets, self._held, strict=False):
             subset[held] = False
+        self._row_weight = min(1.0, _ROWS_WORTH * len(np.unique(self.patients)) / len(self.x))
         self._ranks = normal_scores(self.x)
         self._scores = self._ranks(self.x, np.float32)
         self._often_missing = np.isnan(self.x).mean(axis=0) >= 0.01
@@ -77,25 +82,29 @@ class SummaryFitter:
         return np.sort(np.random.default_rng(self.seed).permutation(rows)[:most])
 
     def _hinges(self, emphasis: np.ndarray) -> list[Additive]:
-        fits = fit_hinges(self._scores, self._ranks, self.outcome, self._subsets, emphasis)
+        fits = fit_hinges(self._scores, self._ranks, self.outcome, self._subsets * self._row_weight, emphasis)
         return [Additive(np.array([intercept]), curves) for intercept, curves in fits]
 
     def _kernels(self) -> list[Smooth]:
         """One after another, as each needs a design of its own."""
         fits = zip(self._subsets, self._emphasis, strict=True)
-        return [fit_smooth(self._scores[rows], self.outcome[rows], emphasis, self.seed) for rows, emphasis in fits]
+        return [
+            fit_smooth(self._scores[rows], self.outcome[rows], emphasis, self.seed, self._row_weight)
+            for rows, emphasis in fits
+        ]
 
     def _boost(self, depth: int, total_rate: float, fit: int) -> Trees:
-        (stays, inputs), subset = self.x.shape, self._subsets[fit]
+        stays, inputs, subset = len(self.x) * self._row_weight, self.x.shape[1], self._subsets[fit]
         rounds = int(np.clip(stays / 8, 120, 400 if depth > 1 else 300))
-        rate = total_rate / rounds * np.clip((stays / 4000) ** 0.35, 0.8, 3.5)
+        rate = total_rate / rounds * np.clip((stays / _TYPICAL_STUDY) ** _PACE_POWER, *_PACE_RANGE)
         drawn = {"colsample_bytree": min(1, max(0.15, 40 / inputs)), "colsample_bynode": 0.3 if inputs > 20 else 1}
         settings = {**_TREES, **drawn, "max_depth": depth, "eta": rate, "seed": self.seed}
         chances = np.sqrt([BY_KIND[column.kind] for column in self.columns]) * self._relevance[fit]
-        return Trees.fit(self._codes[subset], self.outcome[subset], settings, rounds, chances=chances)
+        weights = np.full(subset.sum(), self._row_weight)
+        return Trees.fit(self._codes[subset], self.outcome[subset], settings, rounds, chances=chances, weights=weights)
 
     def _beside_trees(
-        self, fit: Callable[[], list[Any]], depth: int, total_rate: float
+        self, fit: Callable[[], list[Any]], *, depth: int, total_rate: float
     ) -> tuple[list[Any], list[Trees]]:
         pool = ThreadPoolExecutor(self.threads)
         try:
@@ -118,7 +127,7 @@ class SummaryFitter:
 
     def fit_default(self) -> Fitted:
         with threadpool_limits(1):
-            smooth, trees = self._beside_trees(self._kernels, 4, 13)
+            smooth, trees = self._beside_trees(self._kernels, depth=4, total_rate=13)
             held_out = self._held_out(smooth, self._scores), self._held_out(trees, self._codes)
             chosen, tried = self._choose(*held_out, _TREE_SHARES)
             blend = Blend(self._ranks, self._often_missing, smooth[-1], trees[-1], chosen.weights, np.zeros(1))
@@ -135,7 +144,7 @@ class SummaryFitter:
 
     def fit_additive(self) -> Fitted:
         with threadpool_limits(1):
-            hinges, stumps = self._beside_trees(lambda: self._hinges(self._emphasis), 1, 40)
+            hinges, stumps = self._beside_trees(lambda: self._hinges(self._emphasis), depth=1, total_rate=40)
             steps = [self._as_curves(trees) for trees in stumps]
             chosen, tried = self._choose(self._held_out(hinges, self.x), self._held_out(steps, self.x), _STUMP_SHARES)
         constant, of_hinges, of_steps = chosen.weights

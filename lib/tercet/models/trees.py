@@ -33,9 +33,10 @@ class Trees:
         *,
         chances: np.ndarray | None = None,
         threads: int = 1,
+        weights: np.ndarray | None = None,
     ) -> "Trees":
         """`chances` weigh the columns when a tree draws its share of them."""
-        rows = xgb.QuantileDMatrix(x, outcome, feature_weights=chances, max_bin=BINS, nthread=threads)
+        rows = xgb.QuantileDMatrix(x, outcome, weight=weights, feature_weights=chances, max_bin=BINS, nthread=threads)
         return cls.of(xgb.train({**COMMON, **settings, "nthread": threads}, rows, rounds))
 
     @cached_property

@@ -1,7 +1,7 @@
 """Bins: fitting edges from summaries of the training values, and putting values into them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
 
 import numpy as np
@@ -12,6 +12,8 @@ from tercet.timelines.excerpts import Excerpts
 from tercet.timelines.rows import UNKNOWN
 from tercet.timelines.timelines import ABOVE, BELOW
 
+ADULT = 18
+"""The age from which the dictionary's normal ranges hold."""
 SD_STEPS = (-2, -1, -0.5, 0.5, 1, 2)
 CELLS = 200
 """The resolution of the histograms, and so of TD4C's edges."""
@@ -37,6 +39,11 @@ class Spread:
     def grid(self) -> np.ndarray:
         low, high = max(self.low, self.mean - 4 * self.sd), min(self.high, self.mean + 4 * self.sd)
         return np.array(self.rounded(np.linspace(low, high, CELLS + 1)))
+
+
+def is_child(course: Excerpts) -> np.ndarray:
+    """For each stay."""
+    return np.asarray(course.stays["age"].to_numpy() < ADULT)
 
 
 def moments(course: Excerpts) -> pa.Table:
@@ -117,6 +124,8 @@ class Bins:
     """Each concept's edges, with a value on an edge in the upper bin. A concept without edges has one bin."""
 
     edges: Mapping[str, Sequence[float]]
+    child_edges: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """For the concepts whose `edges` are an adult range."""
 
     @classmethod
     def from_table(cls, table: pa.Table) -> "Bins":
@@ -125,14 +134,23 @@ class Bins:
         for row in table.select(["concept", "origin", "edges"]).to_pylist():
             *lower, top = row["edges"] or [None]
             edges[row["concept"]] = (
-                [*lower, float(np.nextafter(top, np.inf))] if row["origin"] == "normal" else row["edges"]
+                [*lower, float(np.nextafter(top, np.inf))] if row["origin"] == "normal" and lower else row["edges"]
             )
-        return cls(edges)
+        children = (
+            table.select(["concept", "child_edges"]).drop_null().to_pydict()
+            if "child_edges" in table.column_names
+            else {}
+        )
+        return cls(edges, dict(zip(*children.values(), strict=True)))
 
     @property
     def most(self) -> int:
         """The number of bins of the concept that has most."""
-        return 1 + max(map(len, self.edges.values()), default=0)
+        return 1 + max(map(len, [*self.edges.values(), *self.child_edges.values()]), default=0)
+
+    @property
+    def for_children(self) -> "Bins":
+        return Bins({**self.edges, **self.child_edges})
 
     def assign(
         self, concepts: Sequence[str], concept: np.ndarray, lengths: np.ndarray, value: np.ndarray, flags: np.ndarray

@@ -43,7 +43,11 @@ class InputsWithChanges:
     def of(cls, plan: InputPlan, preparation: Mapping[str, Any]) -> "InputsWithChanges":
         """From what a saved model carries."""
         reach = Reach.of(TripletSettings(**preparation["triplets"]))
-        return cls(Inputs.of(plan, Vocabulary.saved_in(preparation)), Bins(preparation["edges"]), reach)
+        return cls(
+            Inputs.of(plan, Vocabulary.saved_in(preparation)),
+            Bins(preparation["edges"], preparation.get("child_edges", {})),
+            reach,
+        )
 
     @cached_property
     def columns(self) -> list[Column]:

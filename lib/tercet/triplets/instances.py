@@ -10,7 +10,7 @@ from tercet.days import DAY, HOUR
 from tercet.study.triplets import TripletSettings
 from tercet.timelines.excerpts import ExcerptEvents, Excerpts
 from tercet.timelines.timelines import ABOVE, BELOW, DATE_ONLY
-from tercet.triplets.bins import Bins
+from tercet.triplets.bins import Bins, is_child
 
 CHANGES = ("decrease", "same", "increase")
 
@@ -91,6 +91,9 @@ def bin_points(excerpts: Excerpts, bins: Bins) -> Points:
         time, value, flags, first = time[distinct], value[distinct], flags[distinct], np.flatnonzero(heads[distinct])
     length = np.diff(first, append=len(time))
     binned = bins.assign(excerpts.concepts, concept, length, value, flags)
+    if bins.child_edges and (child := is_child(excerpts)[stay]).any():
+        as_children = bins.for_children.assign(excerpts.concepts, concept, length, value, flags)
+        binned = np.where(np.repeat(child, length), as_children, binned)
     return Points(time, (flags & DATE_ONLY).astype(bool), value, binned, first, length, stay, concept)
 
 

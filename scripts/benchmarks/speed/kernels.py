@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 import tercet
 from speed.baselines import timed
 from tercet.location import Location
-from tercet.pipeline.rows import timelines
 from tercet.pipeline.context import Context
+from tercet.pipeline.rows import timelines
 from tercet.pipeline.session import workers_for
 from tercet.store.manifest import StageRecord
 from tercet.store.run import Run

@@ -1,6 +1,7 @@
 """The stage `bins`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,14 +18,27 @@ from tercet.store.workers import Outputs
 from tercet.study.triplets import BinSettings
 from tercet.timelines.excerpts import courses_of
 from tercet.timelines.rows import TaskRows
-from tercet.triplets.bins import CELLS, Spread, histograms, moments, pool_moments, sax_edges, sd_edges, td4c_edges
+from tercet.triplets.bins import (
+    CELLS,
+    Spread,
+    histograms,
+    is_child,
+    moments,
+    pool_moments,
+    sax_edges,
+    sd_edges,
+    td4c_edges,
+)
 from tercet.triplets.value_counts import listed, value_counts
 
 _CELLS_SHOWN = 40
 
 
 def _moments(rows: TaskRows) -> Outputs:
-    yield "moments", moments(courses_of(rows))
+    course = courses_of(rows)
+    yield "moments", moments(course)
+    if (child := is_child(course)).any():
+        yield "children", moments(replace(course, readings=course.readings.take(child[course.readings.stay])))
 
 
 def _histograms(grids: Mapping[str, np.ndarray], spreads: Mapping[str, Spread], rows: TaskRows) -> Outputs:
@@ -37,7 +51,9 @@ def _edges(entry: Concept | None, spread: Spread, counts: np.ndarray, settings: 
     if entry and entry.edges:
         return "edges", list(entry.edges)
     if entry and entry.normal and settings.normal_ranges:
-        return "normal", list(entry.normal)
+        low, high = entry.normal
+        # Where only the top of a scale is normal, as for the coma score, there are just two bins.
+        return "normal", [low] if entry.plausible and low == high == entry.plausible[1] else [low, high]
     if settings.method == "td4c":
         return "td4c", td4c_edges(spread.grid, counts, settings.count)
     return settings.method, sax_edges(spread, settings.count) if settings.method == "sax" else sd_edges(spread)
@@ -45,7 +61,8 @@ def _edges(entry: Concept | None, spread: Spread, counts: np.ndarray, settings: 
 
 def run(context: Context) -> None:
     study = context.study
-    spreads = pool_moments(context.map_rows(_moments, training_only=True)["moments"])
+    found = context.map_rows(_moments, training_only=True)
+    spreads, children = pool_moments(found["moments"]), pool_moments(found["children"]) if "children" in found else {}
     if not spreads:
         raise InputError(
             "No training stay has a usable reading. Check that the measurements' times fall within the stays, "
@@ -63,12 +80,19 @@ def run(context: Context) -> None:
     rows = []
     for (concept, spread), own in zip(spreads.items(), counts, strict=True):
         origin, edges = _edges(dictionary.concepts.get(concept), spread, own, study.bins)
+        child_edges, is_own_range = None, "normal" in (study.concepts.get(concept) or {})
+        if origin == "normal" and concept in children and not is_own_range:
+            if children[concept].readings == spread.readings:
+                origin, edges = _edges(None, spread, own, study.bins)
+            elif concept not in set_edges:
+                child_edges = sd_edges(children[concept])
         mean, sd = spread.rounded([spread.mean, spread.sd])
         rows.append(
             {
                 "concept": concept,
                 "origin": "edges" if concept in set_edges else origin,
                 "edges": set_edges.get(concept, edges),
+                "child_edges": child_edges,
                 "default_origin": origin,
                 "default_edges": edges,
                 **values[concept],
@@ -80,5 +104,9 @@ def run(context: Context) -> None:
             }
         )
     context.write("bins", pa.Table.from_pylist(rows, contract("bins").schema))
+    if children:
+        context.note(
+            "The dictionary's normal ranges are for adults, so children's values are binned by their own spread."
+        )
     if unknown := sorted(set(set_edges) - set(spreads)):
         context.note(f"The bins file sets edges for concepts that no training stay has: {', '.join(unknown)}.")

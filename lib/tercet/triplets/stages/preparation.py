@@ -10,10 +10,12 @@ from tercet.triplets.bins import Bins
 
 
 def preparation(context: Context) -> dict[str, Any]:
+    bins = Bins.from_table(context.read("bins"))
     return {
         **load_preparation(context),
         **task_preparation(context.study, context.run),
-        "edges": Bins.from_table(context.read("bins")).edges,
+        "edges": bins.edges,
+        "child_edges": bins.child_edges,
         "triplets": context.study.triplets.model_dump(mode="json", include={"max_gap", "delay"}),
         "recorded": Coverage.from_table(context.read("coverage")).recorded,
     }

@@ -113,7 +113,8 @@ procedures:
 # headings under which eICU lists its treatments do not count.
 procedure_classes:
   dialysis: [dialysis, hemodialysis, haemodialysis, hemofiltration, haemofiltration, hemodiafiltration,
-    haemodiafiltration, renal replacement, crrt, rrt, cvvh, cvvhd, cvvhdf, sled, ihd]
+    haemodiafiltration, renal replacement, crrt, rrt, cvvh, cvvhd, cvvhdf, c v v h, scuf, sled, ihd]
+  kidney transplant: [kidney transplant, renal transplant, transplant of kidney]
   invasive ventilation: [invasive ventilation, mechanical ventilation, ventilator, ventilated, imv]
   noninvasive ventilation: [non invasive ventilation, noninvasive ventilation, non invasive mechanical ventilation,
     noninvasive mechanical ventilation, non invasive positive pressure, noninvasive positive pressure, niv, nippv, bipap, cpap]
@@ -123,7 +124,9 @@ procedure_classes:
   urine culture: [urine culture, culture urine]
 procedure_headings: [ventilation and oxygenation, cultures / immuno-assays]
 procedure_exceptions:
-  dialysis: [access, catheter, line, fistula, shunt, consult, filter, called, call, activation, stopped, discontinued]
+  dialysis: [access, catheter, line, fistula, shunt, graft, consult, consultation, education, filter, called, call,
+    activation, stopped, discontinued]
+  kidney transplant: [consult, consultation, evaluation, referral]
   invasive ventilation: [non invasive, noninvasive, pneumonia, stopped, discontinued]
   noninvasive ventilation: [peep, stopped, discontinued]
   ventilation: [perfusion, scan, pneumonia, stopped, discontinued]

@@ -5,4 +5,4 @@ columns:
   patient_id: {type: string, required: true, comment: The patient.}
   outcome: {type: int, required: true, comment: 1 or 0.}
   probability: {type: double, required: true, comment: The predicted chance of outcome 1.}
-  time: {type: timestamp, required: true, comment: The prediction's time.}
+  time: {type: timestamp, comment: "The prediction's time; null for a row of a ready table."}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -125,6 +126,13 @@ class Evaluator:
         # A result that is still awaited must not show that a sample was taken.
         has_reading = Windows(every, at, versions.time).statistics["count"] > 0
         return self._filled(of, versions, np.where(has_reading, self.at(at).of(node), np.nan))
+
+
+def on_columns(columns: Mapping[str, np.ndarray], rows: int) -> "Values":
+    """For expressions that read only supplied names, such as those over a table's columns."""
+    nobody = np.broadcast_to(0, rows)
+    supplied: dict[Node, np.ndarray] = {tree.Supplied(name): values for name, values in columns.items()}
+    return Evaluator(cast(Timelines, None)).at(Moments(nobody, nobody, nobody, nobody), supplied)
 
 
 class Values:

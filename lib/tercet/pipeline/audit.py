@@ -103,8 +103,12 @@ def _test_patients(study: Study, workers: Workers, run: Run, progress: Progress 
     reading = replace(READ, run=f"{_TAMPERING}:read_with_other_test_patients", given={"original": str(run.output)})
     stages: list[Stage] = [reading, *(stage for stage in stages_of(study)[1:] if stage != QUALITY)]
     with scratch(study) as trial:
-        other = _fitted(study, run_stages(trial, stages, workers, until="train", progress=progress))
-    fitted = _fitted(study, run)
+        return compare_fitted(study, run, run_stages(trial, stages, workers, until="train", progress=progress))
+
+
+def compare_fitted(study: Study, run: Run, altered: Run) -> Finding:
+    """`altered` is a run of the same study with other test patients."""
+    fitted, other = _fitted(study, run), _fitted(study, altered)
     moved = [name for name in fitted if not _same(fitted[name], other.get(name))]
     outcome = (
         f"these changed: {', '.join(moved)}" if moved else f"none of {len(fitted)} fitted tables and models changed"
@@ -124,6 +128,9 @@ def audit_study(study: Study, workers: Workers, progress: Progress | None = None
     except GivenAway as error:
         return [_given_away(error.giveaways, accepted=False)]
     accepted = [Giveaway(*found) for found in run.facts("train").get("giveaways", ())]
+    if not run.has("timelines"):  # A ready table has no times, so only the giveaways can show a look ahead.
+        tested = part_of(study.method, "audit").test_patients_of_table(study, workers, run, progress)
+        return [tested, _given_away(accepted, accepted=True)]
     return [
         *(check(study, workers, run, progress) for check in (_future, _test_patients)),
         *([_given_away(accepted, accepted=True)] if accepted else []),

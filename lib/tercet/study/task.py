@@ -62,7 +62,12 @@ class AtSettings(Section):
     every: Duration | None = Field(None, description="On a grid with this step, for as long as the stay lasts.")
     start: Duration | None = Field(None, alias="from", description="The grid's first time; by default one step.")
     until: Duration | None = Field(None, description="The grid's last time, which is included.")
-    event: str | None = Field(None, description="At the stay's first event of this name, drug or class.")
+    event: str | tuple[str, ...] | None = Field(
+        None, description="At the stay's first event of this name, drug or class, or of any in a list."
+    )
+    outside_stays: bool = Field(
+        False, description="An event outside all stays, such as a scan before admission, counts for the nearest."
+    )
     each: bool = Field(False, description="At each such event, and not only the first.")
     discharge: bool = Field(False, description="At the stay's end.")
 
@@ -77,13 +82,17 @@ class AtSettings(Section):
             raise ValueError("give one of `after`, `every`, `event` and `discharge`, such as {every: 6h, from: 12h}.")
         if (self.start or self.until) and not self.every:
             raise ValueError("`from` and `until` belong to a grid. Add `every`.")
-        if self.each and not self.event:
-            raise ValueError("`each` belongs to `event`.")
+        if (self.each or self.outside_stays) and not self.event:
+            raise ValueError(f"`{'each' if self.each else 'outside_stays'}` belongs to `event`.")
         if self.every and not seconds_of(self.every):
             raise ValueError("`every` must be longer than 0.")
         if self.every and self.until and seconds_of(self.until) < seconds_of(self.start or self.every):
             raise ValueError("`until` is before the grid's first time, so there would be no row.")
         return self
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return (self.event,) if isinstance(self.event, str) else self.event or ()
 
 
 class OutcomeSettings(Section):

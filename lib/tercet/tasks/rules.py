@@ -120,8 +120,8 @@ class Chooser:
         at = self.task.at
         if self.task.from_table:
             return Rule("Has a row in the task's table", "not in the task's table", "`task.table`", _every)
-        if at.event:
-            return Rule(f"Has the event {at.event}", f"no {at.event}", "`task.at.event`", _every)
+        if event := " or ".join(at.events):
+            return Rule(f"Has the event {event}", f"no {event}", "`task.at.event`", _every)
         if at.discharge:
             return Rule("End is known", "no end", "the stays' `end`", _every, always_shown=False)
         first = in_words(seconds_of(at.start or at.every or "0h"))

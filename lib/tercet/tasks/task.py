@@ -37,8 +37,8 @@ class Task:
     def of(cls, study: Study, vocabulary: Vocabulary) -> "Task":
         settings = study.task or TaskSettings.model_validate({})
         at = settings.at or AtSettings.model_validate({"after": f"{study.cohort.cutoff_hours}h"})
-        if at.event:
-            check(f"given(`{at.event}`)", vocabulary, "task.at.event")
+        for event in at.events:
+            check(f"given(`{event}`)", vocabulary, "task.at.event")
         where, hindsight = (
             {
                 text: check(text, vocabulary, f"task.{key}", "condition", hindsight=key == "hindsight").node
@@ -65,8 +65,7 @@ class Task:
     @property
     def nodes(self) -> list[tree.Node]:
         outcome = [self.outcome.when, *self.outcome.requires] if self.outcome else []
-        event = [tree.Event(self.at.event)] if self.at.event else []
-        return [*self.where.values(), *self.hindsight.values(), *outcome, *event]
+        return [*self.where.values(), *self.hindsight.values(), *outcome, *map(tree.Event, self.at.events)]
 
 
 def checked_features(study: Study, vocabulary: Vocabulary) -> dict[str, Checked]:

@@ -10,7 +10,7 @@ from tercet.expressions import tree
 from tercet.expressions.evaluate import Evaluator
 from tercet.study.durations import seconds_of
 from tercet.study.task import AtSettings
-from tercet.timelines.rows import Moments
+from tercet.timelines.rows import Moments, latest_begun
 from tercet.timelines.timelines import DATE_ONLY, NO_STAY, Timelines
 
 Times = tuple[np.ndarray, np.ndarray]
@@ -34,17 +34,32 @@ def _on_grid(timelines: Timelines, at: AtSettings, last: np.ndarray, *, latest_o
     return stay, first[stay] + ranges(np.zeros_like(count), count) * step
 
 
-def _at_events(evaluator: Evaluator, at: AtSettings) -> Times:
-    """An event that has only a date may have been at any hour, so its row is at the beginning of that day."""
-    timelines, events = evaluator.timelines, evaluator.treatments(tree.Event(at.event or "")).events
-    events = events.take(events.stay != NO_STAY)
-    begin = np.where(events.flags & DATE_ONLY, day_start(events.time, timelines.zone), events.time)
-    time = np.maximum(begin, timelines.start[events.stay])
+def _nearest_stay(timelines: Timelines, patient: np.ndarray, begin: np.ndarray, end: np.ndarray) -> np.ndarray:
+    before = latest_begun(timelines, patient, end)
+    after = np.minimum(before + 1, len(timelines.stays) - 1)
+    is_nearer = np.maximum(timelines.start[after] - end, 0) < begin - timelines.end[before]
+    return np.where(is_nearer & (timelines.stay_patient[after] == patient), after, before)
+
+
+def event_times(evaluator: Evaluator, at: AtSettings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The stay of each event that gets a row, and the first and last second at which it may have happened.
+
+    An event that has only a date may have been at any hour, so its row is at the beginning of that day.
+    """
+    timelines, found = evaluator.timelines, [evaluator.treatments(tree.Event(name)).events for name in at.events]
+    patient, stay, end, flags = (
+        np.concatenate([getattr(events, name) for events in found]) for name in ("patient", "stay", "time", "flags")
+    )
+    begin = np.where(flags & DATE_ONLY, day_start(end, timelines.zone), end)
+    if at.outside_stays:
+        stay = np.where(stay == NO_STAY, _nearest_stay(timelines, patient, begin, end), stay)
+    stay, begin, end = (values[stay != NO_STAY] for values in (stay, begin, end))
+    keeps_its_time = at.outside_stays & (end < timelines.start[stay])
+    begin = np.where(keeps_its_time, begin, np.maximum(begin, timelines.start[stay]))
     # Of a timed and a date-only record on one day, the timed one comes first.
-    order = np.argsort(timed_key(events.stay, time if at.each else events.time), kind="stable")
-    stay, time = events.stay[order], time[order]
-    distinct = run_heads(stay, time) if at.each else run_heads(stay)
-    return stay[distinct], time[distinct] + seconds_of(at.after or "0h")
+    order = np.argsort(timed_key(stay, begin if at.each else end), kind="stable")
+    distinct = order[run_heads(stay[order], begin[order]) if at.each else run_heads(stay[order])]
+    return stay[distinct], begin[distinct], end[distinct]
 
 
 def candidate_times(evaluator: Evaluator, at: AtSettings, reached: np.ndarray, *, latest_only: bool = False) -> Moments:
@@ -53,7 +68,8 @@ def candidate_times(evaluator: Evaluator, at: AtSettings, reached: np.ndarray, *
     if at.every:
         stay, time = _on_grid(timelines, at, np.minimum(timelines.end, reached), latest_only=latest_only)
     elif at.event:
-        stay, time = _at_events(evaluator, at)
+        stay, begin, _ = event_times(evaluator, at)
+        time = begin + seconds_of(at.after or "0h")
     elif at.discharge:
         stay = np.flatnonzero(timelines.end != NEVER)
         time = timelines.end[stay]

@@ -34,7 +34,7 @@ def _when(at: AtSettings) -> str:
         last = f"to {_span(at.until)}" if at.until else "to its end"
         return f"Every {_span(at.every)}, from {_span(at.start or at.every)} into the stay {last}"
     if at.event:
-        event = f"{'each' if at.each else 'the stay’s first'} {at.event}"
+        event = f"{'each' if at.each else 'the stay’s first'} {' or '.join(at.events)}"
         return f"{_span(at.after)} after {event}" if at.after else f"At {event}"
     return "At the stay’s end" if at.discharge else f"Once, {_span(at.after)} into the stay"
 

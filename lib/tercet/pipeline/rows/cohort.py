@@ -111,13 +111,11 @@ def _check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
         context.note(f"The study's expressions read {', '.join(absent)}, which no training patient has.")
 
 
-def run(context: Context) -> None:
+def run(context: Context, choose: Choose = Chooser.for_study) -> None:
     study, vocabulary = context.study, vocabulary_of(context.study, context.run)
     task = Task.of(study, vocabulary)
     _check_inputs(context, task, vocabulary)
-    found = _select(
-        context, task, Chooser.for_study, Location.of(study.task.table) if study.task and study.task.table else None
-    )
+    found = _select(context, task, choose, Location.of(study.task.table) if study.task and study.task.table else None)
     steps = found["steps"].to_pylist()
     everyone, last = steps[0]["stays"], steps[-1]
     if not last["rows"]:
@@ -149,11 +147,16 @@ def _for_scoring(needs: Needs | None, chooser: Chooser, given: TaskRows | None) 
 
 
 def run_for_scoring(
-    context: Context, saved: Mapping[str, Any], as_of: int | None, hours: float | None, concepts: Sequence[str] | None
+    context: Context,
+    saved: Mapping[str, Any],
+    as_of: int | None,
+    hours: float | None,
+    concepts: Sequence[str] | None,
+    choose: Callable[[Needs | None, Chooser, TaskRows | None], Selection] = _for_scoring,
 ) -> None:
     study, needs = context.study, Needs(round(hours * HOUR), concepts) if hours else None
     table = Location.of(study.task.table) if study.task and study.task.table else None
     if table and not table.exists():
         context.note(f"The new data has no {table.name}, so each stay was scored at the last time that it had reached.")
         table = None
-    _select(context, Task.of(study, Vocabulary.saved_in(saved)), partial(_for_scoring, needs), table, as_of)
+    _select(context, Task.of(study, Vocabulary.saved_in(saved)), partial(choose, needs), table, as_of)

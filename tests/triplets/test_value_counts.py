@@ -13,6 +13,13 @@ def test_the_count_below_any_round_edge_is_exact():
         assert found["value_counts"][found["values"] < edge].sum() == (values < edge).sum()
 
 
+def test_small_values_keep_their_digits_beside_huge_ones():
+    values = np.array([28.0, 29, 29, 322, 323, 60_000])
+    spread = Spread(len(values), values.mean(), values.std(), values.min(), values.max())
+    found = listed(value_counts(["ck"], np.zeros(len(values), int), values, {"ck": spread}))["ck"]
+    assert np.allclose(found["values"], [28, 29, 322, 323, 60_000]) and list(found["value_counts"]) == [1, 2, 1, 1, 1]
+
+
 def test_the_default_edges_are_kept_beside_a_clinicians(tmp_path):
     settings = small_study(tmp_path)
     before = run_study(tmp_path, settings, until="bins").read("bins").to_pylist()[0]

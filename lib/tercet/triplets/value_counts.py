@@ -8,24 +8,32 @@ import pyarrow as pa
 from tercet.arrays import decode, run_bounds
 from tercet.triplets.bins import Spread
 
-_STEPS_PER_SD = 100
+_FINEST = 0.01
+"""In SDs. Values nearer to 0 than this get no further decimals."""
 _FARTHEST_SDS = 50
 """Readings beyond this are counted at it. By Chebyshev's inequality, they are at most 0.04% of all."""
 _BINARY_SLACK = 1e-4
 """In steps. 4.1 is a little less than 4.1 in binary, and must not be rounded down to 4.099."""
 
 
+def _decimals(size: np.ndarray | float) -> np.ndarray:
+    """The decimals that keep three digits of a number of this size."""
+    return np.asarray(2 - np.floor(np.log10(size)))
+
+
 def _counted(values: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
-    """Rounded down to a power of ten, so that a value on a round edge stays on it."""
+    """Rounded down to three digits of the SD or of the value, so that a value on a round edge stays on it."""
     if not spread.sd:
         return np.array([spread.mean]), np.array([len(values)])
-    digits = -int(np.floor(np.log10(spread.sd / _STEPS_PER_SD)))
-    reach = _FARTHEST_SDS * spread.sd
-    steps = np.floor(values.clip(spread.mean - reach, spread.mean + reach) * 10.0**digits + _BINARY_SLACK)
-    lowest = steps.min()
-    counts = np.bincount((steps - lowest).astype(np.int64))
-    occurring = np.flatnonzero(counts)
-    return np.round((lowest + occurring) / 10.0**digits, digits), counts[occurring]
+    coarsest, reach = _decimals(spread.sd), _FARTHEST_SDS * spread.sd
+    distinct, counts = np.unique(values.clip(spread.mean - reach, spread.mean + reach), return_counts=True)
+    # A few huge readings make the SD of an enzyme far larger than its normal range.
+    scale = 10.0 ** _decimals(np.abs(distinct).clip(spread.sd * _FINEST, None)).clip(coarsest, None)
+    steps = np.floor(distinct * scale + _BINARY_SLACK)
+    # A tenth is inexact in binary and ten is not, so a scale below 1 is applied as its inverse.
+    lowered = np.where(scale >= 1, steps / scale, steps * np.round(1 / scale))
+    rounded, places = np.unique(lowered, return_inverse=True)
+    return rounded, np.bincount(places, counts).astype(np.int64)
 
 
 def value_counts(

@@ -60,6 +60,9 @@ class Chooser:
 
     def _candidates(self, *, latest_only: bool) -> TaskRows:
         at = candidate_times(self._evaluator, self.task.at, self._reached, latest_only=latest_only)
+        if self.follow_up.fixed_window and not self.task.settings:
+            # A window that ends at a label's time must not be read past, whatever the cutoff.
+            at = Moments.in_stays(self.timelines, at.stay, np.minimum(at.time, self.timelines.end[at.stay]))
         return TaskRows(self.timelines, at, np.full(len(at), UNKNOWN, np.int8))
 
     def _alone_in_admission(self, rows: TaskRows) -> np.ndarray:

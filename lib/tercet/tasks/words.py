@@ -8,10 +8,14 @@ from tercet.study.study import Study
 from tercet.study.task import STAY_OUTCOME, AtSettings, OutcomeSettings
 
 _OUTCOMES = {
-    STAY_OUTCOME: "The stay’s own outcome in the source, which is death in hospital unless the source says otherwise",
     "death": "Death",
     "readmission": "A new stay",
     "discharge": "The end of the stay",
+}
+_OWN_OUTCOMES = {
+    "tables": "The outcome that the table of stays gives",
+    "meds": "The outcome that the label files give, or with none death in hospital",
+    "physionet2019": "Sepsis",
 }
 
 
@@ -39,8 +43,9 @@ def _when(at: AtSettings) -> str:
     return "At the stay’s end" if at.discharge else f"Once, {_span(at.after)} into the stay"
 
 
-def _outcome(outcome: OutcomeSettings) -> str:
-    what = _OUTCOMES.get(outcome.when.strip(), f"Whether {outcome.when}")
+def _outcome(outcome: OutcomeSettings, study: Study) -> str:
+    own = _OWN_OUTCOMES.get(study.source.kind if study.source else "tables", "Death in hospital")
+    what = (_OUTCOMES | {STAY_OUTCOME: own}).get(outcome.when.strip(), f"Whether {outcome.when}")
     if seconds_of(outcome.gap):
         what += f", from {_span(outcome.gap)} after the prediction" + (" and" if outcome.within else " on")
     if outcome.within:
@@ -57,9 +62,11 @@ def describe(study: Study) -> TaskInWords:
     if cohort.min_hours and (task or cohort.min_hours > cohort.cutoff_hours):
         hindsight.append(f"The stay lasts {cohort.min_hours:g} h or more")
     at = task.at if task and task.at else AtSettings.model_validate({"after": f"{cohort.cutoff_hours}h"})
-    outcome = _outcome(task.outcome if task and task.outcome else OutcomeSettings.model_validate({}))
+    outcome = _outcome(task.outcome if task and task.outcome else OutcomeSettings.model_validate({}), study)
     if task is None:
-        return TaskInWords(outcome, _when(at), [*rules, f"Alive at hour {cohort.cutoff_hours}"], hindsight)
+        hours = min(cohort.shortest_hours, cohort.cutoff_hours)
+        lasts = [f"The stay lasts {hours:g} h or more"] if hours else []
+        return TaskInWords(outcome, _when(at), [*rules, *lasts, f"Alive at hour {cohort.cutoff_hours}"], hindsight)
     when = _when(at)
     if task.table:
         name = Location.of(task.table).name

@@ -94,6 +94,8 @@ class Study(Section):
         """Whether the source must give each stay an outcome."""
         if self.task is None:
             return self.method == "triplets"
+        if self.method == "alerts" and not (self.task.at or self.task.outcome):
+            return False
         return STAY_OUTCOME in self.task.outcome.when if self.task.outcome else not self.task.table
 
     @property

@@ -137,7 +137,9 @@ class TaskSettings(Section):
     """When to predict, for whom, and what. The name of a ready task alone will do."""
 
     description: str | None = Field(None, description="The question in plain words, for the report.")
-    at: AtSettings | None = Field(None, description="When to predict; by default once, at `cohort.cutoff_hours`, or for alerts in each period.")
+    at: AtSettings | None = Field(
+        None, description="When to predict; by default once, at `cohort.cutoff_hours`, or for alerts in each period."
+    )
     table: StudyPath | None = Field(
         None, description="A table of rows: `stay_id` or `patient_id`, `time` and, to train, `outcome`."
     )

@@ -89,7 +89,7 @@ def _select(context: Context, task: Task, choose: Choose, table: Location | None
     return found | {"steps": pa.Table.from_pylist(steps)}
 
 
-def _check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
+def check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
     """An outcome that the data cannot show would be 0 for everyone."""
     if task.outcome:
         inputs, nodes = vocabulary.inputs_of(task.outcome.when), tree.walk(task.outcome.when)
@@ -114,7 +114,7 @@ def _check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
 def run(context: Context, choose: Choose = Chooser.for_study) -> None:
     study, vocabulary = context.study, vocabulary_of(context.study, context.run)
     task = Task.of(study, vocabulary)
-    _check_inputs(context, task, vocabulary)
+    check_inputs(context, task, vocabulary)
     found = _select(context, task, choose, Location.of(study.task.table) if study.task and study.task.table else None)
     steps = found["steps"].to_pylist()
     everyone, last = steps[0]["stays"], steps[-1]

@@ -7,4 +7,4 @@ columns:
   baseline: {type: double, comment: "The latest creatinine before it, in mg/dL."}
   peak: {type: double, comment: "The highest creatinine in the days after it, in mg/dL."}
   new_dialysis: {type: boolean, comment: Whether dialysis began in those days.}
-  aki_stage: {type: int, comment: "0 for no injury, or 1 to 3."}
+  aki_stage: {type: int, comment: "0 for no injury, or 1 to 3, by the paper's rule, which is not KDIGO."}

@@ -1,62 +1,52 @@
-"""What a study of kidney injury needs to know around each procedure: exclusions, baseline, peak and stage."""
+"""The paper's rule for kidney injury after a procedure, and its exclusions, as `conf/kidney.yaml` writes them."""
 
-import re
-from functools import cache, partial
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet import resources
-from tercet.days import DAY
+from tercet.expressions import tree
+from tercet.expressions.check import check
+from tercet.expressions.evaluate import on_columns
+from tercet.expressions.vocabulary import Vocabulary
+from tercet.knowledge.concepts import Dictionary
+from tercet.knowledge.events import EventNames
 from tercet.knowledge.files import read_yaml
-from tercet.knowledge.presets import DiagnosisPreset
-from tercet.patterns.aki import aki_stage
-from tercet.patterns.anchors import Anchors, named, pairs, spans
-from tercet.patterns.presets import has_condition
-from tercet.study.patterns import Procedure
 
-DIALYSIS = "dialysis"
+RULE = "the paper's rule, not KDIGO"
+"""Goes with the outcome's name wherever that is shown."""
+CREATININE, DIALYSIS = tree.Concept("creatinine"), tree.Event("dialysis")
+_STAGED_BY = ("baseline", "peak", "new_dialysis")
 
 
-@cache
-def exclusions() -> dict[str, dict[str, Any]]:
-    """The conditions that exclude a patient, in order."""
-    return read_yaml(resources.conf("kidney.yaml"))
+@dataclass(frozen=True)
+class Exclusion:
+    coded: tree.Node
+    done: tree.Node
 
 
-def _points_to(condition: str, name: str) -> bool:
-    found, barred = (
-        any(re.search(rf"\b{re.escape(words)}\b", name) for words in exclusions()[condition].get(key, ()))
-        for key in ("events", "except")
-    )
-    return found and not barred
+@dataclass(frozen=True)
+class KidneyRule:
+    staging: tree.Node
+    exclusions: Mapping[str, Exclusion]
+    event_names: EventNames
 
+    @classmethod
+    def load(cls, event_names: EventNames, *, hindsight: bool = False) -> "KidneyRule":
+        """With `hindsight`, the codes of a procedure's own admission exclude a patient too."""
+        written, vocabulary = read_yaml(resources.conf("kidney.yaml")), Vocabulary(Dictionary.load(), event_names)
+        exclusions = {
+            name: Exclusion(
+                coded=check(signs["coded"], vocabulary, hindsight=hindsight).node,
+                done=check(signs.get("done", "0"), vocabulary).node,
+            )
+            for name, signs in written["exclusions"].items()
+        }
+        staging = check(written["stage"], replace(vocabulary, supplied=dict.fromkeys(_STAGED_BY, "number"))).node
+        return cls(staging, exclusions, event_names)
 
-def _events_of(condition: str, events: pa.Table) -> pa.Table:
-    """A drug "for dialysis" is no dialysis."""
-    procedures = events.filter(pc.is_in(events["kind"], pa.array(["procedure", "other"])))
-    return named(procedures, partial(_points_to, condition))
-
-
-def excluded_by(anchors: Anchors, stays: pa.Table, events: pa.Table, diagnoses: pa.Table) -> dict[str, np.ndarray]:
-    """For each condition, which anchors' patients had it. An event that may have come first is taken to have."""
-    place, found = pc.index_in(anchors.stays["stay_id"], stays["stay_id"]).to_numpy(), {}
-    for condition, signs in exclusions().items():
-        coded = has_condition(stays, diagnoses, events.slice(0, 0), DiagnosisPreset(**signs["diagnoses"]))[place]
-        own = _events_of(condition, events)
-        anchor, row = pairs(anchors.stays, own)
-        found[condition] = coded | anchors.any_of(anchor[spans(own, anchors.zone)[0][row] <= anchors.end[anchor]])
-    return found
-
-
-def injury(anchors: Anchors, creatinine: pa.Table, events: pa.Table, settings: Procedure) -> dict[str, np.ndarray]:
-    """The label may use a baseline that was drawn before the procedure and reported after it. No variable does."""
-    baseline = anchors.latest(creatinine, settings.baseline_days and settings.baseline_days * DAY, known=False)
-    peak = np.full(len(anchors), np.nan)
-    anchor, row = anchors.after(creatinine, settings.days * DAY)
-    np.fmax.at(peak, anchor, creatinine["value"].to_numpy()[row])
-    dialysed = anchors.any_of(anchors.after(_events_of(DIALYSIS, events), settings.days * DAY)[0])
-    stage = aki_stage(baseline, peak, dialysed)
-    return {"baseline": baseline, "peak": peak, "new_dialysis": dialysed, "aki_stage": stage}
+    def stage(self, baseline: np.ndarray, peak: np.ndarray, new_dialysis: np.ndarray) -> np.ndarray:
+        """0 for no injury, or the stage from 1 to 3."""
+        columns = dict(zip(_STAGED_BY, (baseline, peak, new_dialysis.astype(float)), strict=True))
+        return on_columns(columns, len(peak)).of(self.staging).astype(np.int32)

@@ -58,10 +58,10 @@ def _balanced(learner: str, sampling: str, x: np.ndarray, y: np.ndarray, seed: i
     return make_pipeline(_SAMPLERS[sampling](random_state=seed), _LEARNERS[learner](seed, len(y))).fit(x, y)
 
 
-def _better_sampling(learner: str, x: np.ndarray, y: np.ndarray, seed: int) -> str:
-    """By cross-validation within the training rows, sampling inside each fold."""
+def _better_sampling(learner: str, x: np.ndarray, y: np.ndarray, patients: np.ndarray, seed: int) -> str:
+    """By cross-validation by patient within the training rows, sampling inside each fold."""
     rows = np.random.default_rng(seed).permutation(len(y))[:_ROWS_TO_CHOOSE_ON]
-    folds = [(rows[fit], rows[held]) for fit, held in splits(assign_folds(rows, y[rows], _FOLDS, seed))]
+    folds = [(rows[fit], rows[held]) for fit, held in splits(assign_folds(patients[rows], y[rows], _FOLDS, seed))]
 
     def merit(sampling: str) -> float:
         fitted = ((_balanced(learner, sampling, x[fit], y[fit], seed), held) for fit, held in folds)
@@ -70,11 +70,13 @@ def _better_sampling(learner: str, x: np.ndarray, y: np.ndarray, seed: int) -> s
     return max(_SAMPLERS, key=merit)
 
 
-def compare_learners(variables: pd.DataFrame, is_training: np.ndarray, outcome: np.ndarray, seed: int) -> Comparison:
-    """`outcome` is that of the training rows alone."""
+def compare_learners(
+    variables: pd.DataFrame, is_training: np.ndarray, outcome: np.ndarray, patients: np.ndarray, seed: int
+) -> Comparison:
+    """`outcome` and `patients` are those of the training rows alone."""
     design, owners = _design(variables, is_training)
     x, held = design[is_training], design[~is_training]
-    sampling = {learner: _better_sampling(learner, x, outcome, seed) for learner in _LEARNERS}
+    sampling = {learner: _better_sampling(learner, x, outcome, patients, seed) for learner in _LEARNERS}
     models = {learner: _balanced(learner, way, x, outcome, seed) for learner, way in sampling.items()}
     models[EASY_ENSEMBLE] = EasyEnsembleClassifier(random_state=seed).fit(x, outcome)
     importances = pd.Series(models[FOREST][-1].feature_importances_).groupby(owners).sum()

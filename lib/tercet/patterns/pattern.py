@@ -2,7 +2,6 @@
 
 import json
 import math
-import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,18 +10,13 @@ import numpy as np
 import pandas as pd
 
 from tercet.errors import InputError
+from tercet.expressions import tree
+from tercet.expressions.evaluate import on_columns
 from tercet.patterns.variables import NO, YES, as_flags, category, column_of, is_number
 from tercet.study.patterns import MOST_CONDITIONS
 from tercet.study.section import nearest
 
-OPERATORS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "=": operator.eq,
-}
+OPERATORS = ("<=", ">=", "!=", "<", ">", "=")
 _SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 _SPELLINGS = {"==": "=", **{symbol: plain for plain, symbol in _SYMBOLS.items()}}
 _FLAGS: dict[float | str, int] = {YES: 1, NO: 0, 1.0: 1, 0.0: 0, "1": 1, "0": 0}
@@ -98,22 +92,28 @@ class Condition:
         """`= yes` and `= 1` are one condition on a yes/no variable, however a file spells it."""
         return as_flags(column) if self.operator in ("=", "!=") and self.value in _FLAGS else None
 
+    def _holds(self, values: np.ndarray, value: float | str) -> np.ndarray:
+        """As an expression, with `value` in the form that the column holds."""
+        operation = "==" if self.operator == "=" else self.operator
+        node = tree.Apply(operation, (tree.Supplied(self.variable), tree.Constant(value)))
+        return on_columns({self.variable: values}, len(values)).holds(node)
+
     def met(self, variables: pd.DataFrame) -> np.ndarray:
         """Whether each row meets the condition."""
-        column, compare = column_of(variables, self.variable), OPERATORS[self.operator]
+        column = column_of(variables, self.variable)
         if column.isna().all():
             return np.zeros(len(column), bool)
         if (flags := self._flags(column)) is not None:
-            return np.asarray(compare(flags, _FLAGS[self.value]) & ~np.isnan(flags))
+            return self._holds(flags, float(_FLAGS[self.value]))
         if is_number(column):
             if isinstance(self.value, str) and not _NUMBER.fullmatch(self.value):
                 raise InputError(f"'{self}' compares with text, but {self.variable} holds numbers.")
-            values = column.to_numpy()
-            return np.asarray(compare(values, float(self.value)) & ~np.isnan(values))
+            return self._holds(column.to_numpy(float), float(self.value))
         if self.operator not in ("=", "!="):
             raise InputError(f"'{self}' compares with a number, but {self.variable} holds categories. Use = or !=.")
-        hits = [compare(label, category(self.value) or "") for label in column.cat.categories]
-        return np.array([*hits, False])[column.cat.codes.to_numpy()]
+        # Once for each category. A gap has the code -1, and so takes the last.
+        levels = np.array([*column.cat.categories, None], object)
+        return np.asarray(self._holds(levels, category(self.value) or "")[column.cat.codes.to_numpy()])
 
     def check(self, training: pd.DataFrame) -> None:
         """Refuse what the training rows show to be a slip, such as a misspelt category that nobody would meet."""

@@ -35,6 +35,8 @@ class Checklist:
     """Smoothed, for each count."""
     labels: Mapping[str, Sequence[str]]
     """A variable in words, and its unit."""
+    counted: str = "patients"
+    """Or `rows`, where a patient may have several."""
 
     def name(self, variable: str) -> str:
         label = self.labels.get(variable, (variable,))[0]
@@ -59,7 +61,7 @@ class Checklist:
             for count in counts:
                 risk = self.risk[count]
                 smoothed = "< 0.1%" if risk < 0.001 else "> 99%" if risk > 0.99 else f"{risk:.1%}"
-                among = f"{show(tally.rows)} patients{pool}" if observed else ""
+                among = f"{show(tally.rows)} {self.counted}{pool}" if observed else ""
                 rows.append([str(count), Number(smoothed, bar=risk), Number(observed) if observed else None, among])
         return rows
 
@@ -102,10 +104,12 @@ def pattern_section(page: Page, checklist: Checklist) -> None:
             ]
         )
     section.table(
-        ["Condition", "Patients who meet it", "Risk if met", "Risk if not", "p", "Linked to"],
+        ["Condition", f"{checklist.counted.capitalize()} that meet it", "Risk if met", "Risk if not", "p", "Linked to"],
         lines,
         "Chi-square tests, against the outcome and (p < 0.05) between conditions. The conditions were chosen on these "
-        "patients, so the p values describe and do not prove.",
+        "patients, so the p values describe and do not prove."
+        + " They also take a patient's rows to be independent, which makes them too small."
+        * (checklist.counted == "rows"),
     )
     section.heading("Risk by the number of conditions met").table(
         ["Conditions met", "Smoothed risk", "Observed risk", "Observed among"],
@@ -164,7 +168,9 @@ def drift_section(page: Page, checklist: Checklist, drift: pa.Table, sizes: Sequ
         ["Variable", f"Training (N = {show(sizes[0])})", f"Test (N = {show(sizes[1])})", "p", "Missing"],
         lines,
         "A small p value points to drift between the two parts. Numbers are compared by analysis of variance, and "
-        "categories by chi-square with Yates's correction.",
+        "categories by chi-square with Yates's correction."
+        + " Each patient counts with one row, drawn at random."
+        * (checklist.counted == "rows"),
         first=24,
     )
 
@@ -230,6 +236,7 @@ def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
         conditions=[checklist.words(condition) for condition in current.pattern.conditions],
         needed=current.pattern.needed,
         risks=rows[: max(highest, _COUNTS_ALWAYS_LISTED) + 1],
+        counted=checklist.counted,
         patients=show(sum(tally.rows for tally in tallies)),
         figures={name: plain(checklist.training.figures[name], ".0%").text for name in ("sensitivity", "specificity")},
         version=len(checklist.history.versions),

@@ -1,6 +1,6 @@
-"""Published risk scores, from the files in `conf/scores`."""
+"""The published scores in `conf/scores`, on a study's variables."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,12 @@ from pydantic import BaseModel, ConfigDict
 
 from tercet import resources
 from tercet.errors import InputError
+from tercet.expressions import tree
+from tercet.expressions.check import check
+from tercet.expressions.evaluate import on_columns
+from tercet.expressions.vocabulary import Vocabulary, definitions_from
+from tercet.knowledge.concepts import Dictionary
+from tercet.knowledge.events import EventNames
 from tercet.knowledge.files import read_yaml, validated
 from tercet.patterns.pattern import Condition
 from tercet.patterns.variables import as_flags, as_variables, column_of, is_number
@@ -33,34 +39,6 @@ class Input(_Entry):
     """The score's own unit first. An input without any is yes or no."""
 
 
-class Component(_Entry):
-    """Points for a yes, by the first band that holds, for each `per` units, or as a quotient `over` another input."""
-
-    input: str
-    points: float | None = None
-    bands: dict[str, float] = {}
-    per: float | None = None
-    over: str | None = None
-    failing_that: "Component | None" = None
-    """For rows that lack the input."""
-
-    def lacks(self, inputs: pd.DataFrame) -> list[str]:
-        absent = [name for name in (self.input, self.over) if name and name not in inputs.columns]
-        return [] if self.failing_that and not self.failing_that.lacks(inputs) else absent
-
-    def of(self, inputs: pd.DataFrame) -> pd.Series:
-        values = inputs.get(self.input, pd.Series(np.nan, inputs.index))
-        if self.bands:
-            within = [Condition.parse(f"x {band}").met(values.to_frame("x")) for band in self.bands]
-            points = values * 0 + np.select(within, list(self.bands.values()))
-        elif self.over:
-            divisor = inputs.get(self.over, values * np.nan)
-            points = values / divisor.where(divisor > 0)
-        else:
-            points = values / self.per if self.per else values * self.points
-        return points.fillna(self.failing_that.of(inputs)) if self.failing_that else points
-
-
 @dataclass(frozen=True)
 class Scored:
     """A gap is never taken for a no: a row that lacks a component has no total."""
@@ -73,26 +51,54 @@ class Scored:
     """Inputs that no row has."""
 
 
-class Score(_Entry):
+@dataclass(frozen=True)
+class Score:
     name: str
     source: str
     threshold: str
-    components: dict[str, Component]
+    components: Mapping[str, tree.Node]
+    """By label, each over the inputs."""
+    total: tree.Node
+    """Over the components, by the names that the file gives them."""
+    parts: Sequence[str]
 
     @classmethod
     def load(cls, name: str) -> "Score":
         if name not in PUBLISHED:
             raise InputError(f"There is no score '{name}'. {nearest(name, PUBLISHED)}")
-        return validated(cls, read_yaml(resources.conf("scores", f"{name}.yaml")), name)
+        written = read_yaml(resources.conf("scores", "kidney_injury.yaml"))
+        definitions = definitions_from(written["derived"])
+        score = definitions[name]
+        supplied = dict.fromkeys((*known_inputs({}), *score.components), "number")
+        vocabulary = Vocabulary(Dictionary.load(), EventNames.load(), supplied=supplied)
+        components = {
+            definitions[part].label or part: check(definitions[part].value, vocabulary, part).node
+            for part in score.components
+        }
+        total = check(score.value, vocabulary, name).node
+        return cls(
+            score.label or name, score.citation or "", written["thresholds"][name], components, total, score.components
+        )
+
+    def _lacking(self, present: Collection[str]) -> list[str]:
+        """The absent inputs of each component that the present ones cannot give."""
+        lacking = []
+        for node in self.components.values():
+            inputs = [part.name for part in tree.walk(node) if isinstance(part, tree.Supplied)]
+            trial = {name: np.array([1.0 if name in present else np.nan]) for name in inputs}
+            if np.isnan(on_columns(trial, 1).of(node)[0]):
+                lacking += [name for name in inputs if name not in present]
+        return list(dict.fromkeys(lacking))
 
     def of(self, inputs: pd.DataFrame | Mapping[str, float | bool]) -> Scored:
         """For a frame of inputs, or one patient's, in the scores' own names and units."""
         frame = (inputs if isinstance(inputs, pd.DataFrame) else pd.DataFrame([inputs])).astype(float)
-        points = pd.DataFrame({name: component.of(frame) for name, component in self.components.items()})
-        total = points.sum(axis="columns", skipna=False).round(9)
-        positive = Condition.parse(f"x {self.threshold}").met(total.to_frame("x"))
-        lacking = [name for component in self.components.values() for name in component.lacks(frame)]
-        return Scored(points, total.to_numpy(), positive, list(dict.fromkeys(lacking)))
+        every = frame.reindex(columns=list(known_inputs({})))
+        values = on_columns({name: column.to_numpy(float) for name, column in every.items()}, len(frame))
+        points = {label: values.of(node) for label, node in self.components.items()}
+        total = on_columns(dict(zip(self.parts, points.values(), strict=True)), len(frame)).of(self.total).round(9)
+        positive = Condition.parse(f"total {self.threshold}").met(pd.DataFrame({"total": total}))
+        return Scored(pd.DataFrame(points, frame.index), total, positive, self._lacking(frame.columns))
 
 
 def known_inputs(named: Mapping[str, str]) -> dict[str, Input]:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from tercet.study.section import Section, StudyPath
+from tercet.study.task import AtSettings
 
 MOST_CONDITIONS = 50
 """Up to here, a matching ratio in whole percent names one count of conditions."""
@@ -62,16 +63,22 @@ class Procedure(Section):
 
     events: tuple[str, ...] = Field(min_length=1, description="Names of the events that count as the procedure.")
     outcome: Literal["aki", "stay"] = Field(
-        "aki", description="Acute kidney injury from creatinine, or the outcome of the procedure's stay."
+        "aki", description="Kidney injury by the paper's rule, which is not KDIGO; or the outcome of the stay."
     )
     days: float = Field(7, gt=0, le=365, description="Creatinine counts for this long after the procedure.")
-    baseline_days: float | None = Field(None, gt=0, description="The oldest creatinine that serves as a baseline.")
+    baseline_days: float | None = Field(
+        365, gt=0, description="The oldest creatinine that serves as a baseline; null for any."
+    )
     excluded_covariates: tuple[str, ...] = Field(
         (), description="Yes/no covariates that exclude a patient, for a source that has no diagnosis codes."
     )
     variables: dict[str, Variable] = Field(
         {}, description="The variables by name. By default: age, sex, each covariate and each concept's latest reading."
     )
+
+    @property
+    def at(self) -> AtSettings:
+        return AtSettings.model_validate({"event": self.events, "outside_stays": True})
 
 
 class Search(Section):
@@ -107,11 +114,15 @@ class Search(Section):
 
 
 class PatternSettings(Section):
-    """With neither `table` nor `procedure`, rows are the cohort's stays, summarised up to the cutoff."""
+    """With neither `table` nor `procedure`, the rows are those of the study's task."""
 
     table: ReadyTable | None = Field(None, description="Take the rows from a ready table, in place of `source`.")
     procedure: Procedure | None = Field(None, description="Make the rows from `source`, at an index procedure.")
     target: str | None = Field(None, description="What pages call the outcome.")
+    summaries: bool = Field(True, description="Offer the default variables too, and not only the study's `features`.")
+    max_concepts: int = Field(
+        300, ge=1, description="Default variables come from this many concepts, those that most training patients have."
+    )
     search: Search = Field(Search(), description="How pre-mode finds a pattern.")
     file: StudyPath = Field(
         "pattern.yaml", validate_default=True, description="The edited pattern. The first edit creates it."

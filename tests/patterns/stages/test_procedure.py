@@ -7,7 +7,7 @@ import pytest
 
 from support.studies import run_study, write_tables
 from tercet.errors import InputError
-from tercet.patterns.stages.variables import cohort_of, read_variables
+from tercet.patterns.stages.variables import read_variables, rows_of
 
 NOON = datetime(2020, 3, 10, 12)
 SECOND, WEEK = 1 / 3600, 168
@@ -131,7 +131,7 @@ def test_every_stay_is_in_the_cohort_or_has_a_reason(fates):
 
 
 def test_variables_are_as_they_stood_at_the_procedure(run):
-    variables = read_variables(run).set_axis(cohort_of(run)[0]["patient_id"].to_pylist()).astype(object)
+    variables = read_variables(run).set_axis(rows_of(run)[0]["patient_id"].to_pylist()).astype(object)
     rows = variables.where(variables.notna(), None).to_dict("index")
     found = {name: {key: rows[name][key] for key in one["expected"]} for name, one in VARIABLES.items()}
     assert found == {name: one["expected"] for name, one in VARIABLES.items()}

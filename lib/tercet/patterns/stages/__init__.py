@@ -1,10 +1,12 @@
 """The patterns method: rows, a discovered checklist, its edits, and a separate evaluation."""
 
+from dataclasses import replace
 from typing import Any
 
+from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.load import LOAD_STAGES
-from tercet.pipeline.rows import row_stages
+from tercet.pipeline.rows import COHORT, row_stages
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.study.study import Study
 
@@ -32,10 +34,24 @@ def _check_file(study: Study) -> list[str]:
     return []
 
 
+def _refuse_beside(study: Study, own: str, others: tuple[str, ...]) -> None:
+    for name in others:
+        if getattr(study, name):
+            raise InputError(
+                f"`{name}` would have no effect, as `patterns.{own}` gives the rows. Take one of them out."
+            )
+
+
 def _check_table(study: Study) -> list[str]:
     from tercet.patterns.stages.table import check_table
 
+    _refuse_beside(study, "table", ("task", "features"))
     return check_table(study)
+
+
+def _check_procedure(study: Study) -> list[str]:
+    _refuse_beside(study, "procedure", ("task",))
+    return COHORT.check(study)
 
 
 def _table_settings(study: Study) -> dict[str, Any]:
@@ -49,26 +65,43 @@ def _table_settings(study: Study) -> dict[str, Any]:
     }
 
 
+def _variable_settings(study: Study) -> dict[str, Any]:
+    """As pairs, since the variables' order matters."""
+    settings = study.patterns
+    return {
+        "patterns.procedure.variables": list(settings.procedure.variables.items()) if settings.procedure else None,
+        "features": list(study.features.items()),
+        "patterns.summaries": settings.summaries,
+        "patterns.max_concepts": settings.max_concepts,
+    }
+
+
 def _row_stages(study: Study) -> list[Stage]:
-    """As far as the table `variables`, whose rows are the cohort's."""
-    variables, procedure = f"{_HERE}.variables:run", study.patterns.procedure
+    """As far as the table `variables`."""
+    variables = Stage("variables", f"{_HERE}.variables:run", ("cohort",))
     if study.patterns.table:
-        cohort = Stage("cohort", f"{_HERE}.table:choose", (), _table_settings, _check_table)
-        return [cohort, Stage("variables", variables, ("cohort",))]
-    if procedure:
-        anchoring = {"patterns.procedure": procedure.model_dump(exclude={"variables"})}
-        # As pairs, since the variables' order matters.
-        wanted = {"patterns.procedure.variables": list(procedure.variables.items())}
-        cohort = Stage("cohort", f"{_HERE}.procedure:choose", ("load",), lambda _: anchoring)
-        return [*LOAD_STAGES, cohort, Stage("variables", variables, ("cohort",), lambda _: wanted)]
-    return [*LOAD_STAGES, *row_stages(study), Stage("variables", variables, ("cohort",))]
+        return [Stage("cohort", f"{_HERE}.table:choose", (), _table_settings, _check_table), variables]
+    rows = row_stages(study)
+    if procedure := study.patterns.procedure:
+        choosing = {"patterns.procedure": procedure.model_dump(exclude={"variables"}), "derived": study.derived}
+        cohort = replace(COHORT, run=f"{_HERE}.procedure:run", settings=lambda _: choosing, check=_check_procedure)
+        rows = [cohort if stage is COHORT else stage for stage in rows]
+    return [*LOAD_STAGES, *rows, replace(variables, settings=_variable_settings)]
 
 
 def stages(study: Study) -> list[Stage]:
     """Only `train` and what follows depend on the pattern file, so an edit repeats no search and no Spark job."""
     settings = study.patterns
-    searching = {"patterns.search": settings.search, "patterns.target": settings.target}
-    scoring = {"patterns.scores": settings.scores, "patterns.score_inputs": settings.score_inputs}
+    searching = {
+        "patterns.search": settings.search,
+        "patterns.target": settings.target,
+        "accept_inputs": study.accept_inputs,
+    }
+    scoring = {
+        "patterns.scores": settings.scores,
+        "patterns.score_inputs": settings.score_inputs,
+        "models.bootstrap": study.models.bootstrap,
+    }
     return [
         *_row_stages(study),
         Stage("discover", f"{_HERE}.discover:run", ("variables",), lambda _: searching, _check_settings),

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.evaluation.metrics import Confusion, auroc, estimate, roc_points
+from tercet.evaluation.tables import Evaluation
 from tercet.patterns.drift import drift_of
 from tercet.patterns.history import History
 from tercet.patterns.pattern import Pattern
@@ -18,10 +19,13 @@ from tercet.patterns.scores import PUBLISHED, Score, score_inputs
 from tercet.patterns.stages.discover import AS_PUBLISHED_FILE
 from tercet.patterns.stages.editing import discovered_in
 from tercet.patterns.stages.predict import DEFAULT_MODEL
+from tercet.patterns.stages.rows import COMPARATOR
 from tercet.patterns.stages.train import history_used
-from tercet.patterns.stages.variables import cohort_of, read_variables
+from tercet.patterns.stages.variables import read_variables, rows_of
 from tercet.pipeline.context import Context
 from tercet.store.contracts import contract
+from tercet.study.study import Study
+from tercet.timelines.rows import ROW_KEYS
 
 _MODES = {"pre": "Pre-mode", "in": "In-mode", "post": "Post-mode"}
 
@@ -72,27 +76,46 @@ def _score_entries(
     inputs, context.facts["score_inputs"] = score_inputs(variables, is_training, settings.score_inputs)
     for score in map(Score.load, names):
         scored = score.of(inputs)
-        total, complete = scored.total[~is_training], is_training & ~np.isnan(scored.total)
         note = f"needs {', '.join(scored.lacking)}" if scored.lacking else None
-        yield _Entry("score", score.name, score.threshold, total, scored.positive[~is_training], note)
-        curve = roc_points(outcome[complete], scored.total[complete], most=None)
-        if len(curve.threshold):
-            best = curve.threshold[1:][(curve.sensitivity - curve.false_positive_rate)[1:].argmax()]
-            yield _Entry("score", score.name, f">= {best:.4g}", total, total >= best, "best ROC point in training")
+        yield _Entry(
+            "score", score.name, score.threshold, scored.total[~is_training], scored.positive[~is_training], note
+        )
+        yield from _at_best_point(score.name, scored.total, is_training, outcome)
+
+
+def _at_best_point(name: str, values: np.ndarray, is_training: np.ndarray, outcome: np.ndarray) -> Iterator[_Entry]:
+    complete, tested = is_training & ~np.isnan(values), values[~is_training]
+    curve = roc_points(outcome[complete], values[complete], most=None)
+    if len(curve.threshold):
+        best = curve.threshold[1:][(curve.sensitivity - curve.false_positive_rate)[1:].argmax()]
+        yield _Entry("score", name, f">= {best:.4g}", tested, tested >= best, "best ROC point in training")
+
+
+def _comparator_entries(rows: pa.Table, is_training: np.ndarray, outcome: np.ndarray) -> Iterator[_Entry]:
+    for name in rows.column_names:
+        if name.startswith(COMPARATOR):
+            yield from _at_best_point(name.removeprefix(COMPARATOR), rows[name].to_numpy(), is_training, outcome)
 
 
 def _learner_entries(context: Context) -> Iterator[_Entry]:
     if context.run.has("learner_risks"):
         risks, sampling = context.read("learner_risks"), context.run.facts("compare")["sampling"]
         for name in risks["model"].unique().to_pylist():
-            risk = risks.filter(pc.equal(risks["model"], name)).sort_by("stay_id")["risk"].to_numpy()
+            risk = risks.filter(pc.equal(risks["model"], name)).sort_by("row")["risk"].to_numpy()
             yield _Entry("learner", name, "> 0.5", risk, risk > 0.5, sampling.get(name))
 
 
-def _figures(entry: _Entry, test: pa.Table, seed: int) -> dict[str, Any]:
+def _figures(entry: _Entry, test: pa.Table, study: Study) -> dict[str, Any]:
     known = ~np.isnan(entry.score)
     outcome, patients = (test[name].to_numpy()[known] for name in ("outcome", "patient_id"))
-    auc = estimate(auroc, outcome, entry.score[known], np.unique(patients, return_inverse=True)[1], seed=seed)
+    auc = estimate(
+        auroc,
+        outcome,
+        entry.score[known],
+        np.unique(patients, return_inverse=True)[1],
+        study.models.bootstrap,
+        study.seed,
+    )
     confusion = Confusion.of(outcome, entry.positive[known])
     return {
         **{name: getattr(entry, name) for name in ("family", "model", "threshold", "note")},
@@ -111,40 +134,53 @@ def _write(context: Context, table: str, rows: list[dict[str, Any]]) -> None:
     context.write(table, pa.Table.from_pylist(rows, contract(table).schema))
 
 
+def _roc_rows(entries: list[_Entry], outcome: np.ndarray) -> Iterator[dict[str, Any]]:
+    for entry in {entry.model: entry for entry in entries}.values():
+        known = ~np.isnan(entry.score)
+        false, true, _ = roc_points(outcome[known], entry.score[known])
+        for x, y in zip(false, true, strict=True):
+            yield {"model": entry.model, "false_positive_rate": x, "sensitivity": y}
+
+
+def _drift_rows(rows: pa.Table, variables: pd.DataFrame, is_training: np.ndarray, seed: int) -> list[dict[str, Any]]:
+    """From one row of each patient, drawn at random, since the tests take rows to be independent."""
+    shuffled = np.random.default_rng(seed).permutation(len(rows))
+    drawn = np.sort(shuffled[np.unique(rows["patient_id"].to_numpy()[shuffled], return_index=True)[1]])
+    columns = [*variables.items(), (None, pd.Series(rows["outcome"].to_numpy(), dtype=float))]
+    return [
+        {"variable": name, **row}
+        for name, column in columns
+        for row in drift_of(column.iloc[drawn], is_training[drawn])
+    ]
+
+
 def run(context: Context) -> None:
-    (cohort, is_training), variables = cohort_of(context.run), read_variables(context.run)
-    test, outcome, history = cohort.filter(~is_training), cohort["outcome"].to_numpy(), history_used(context.run)
+    study, (rows, is_training), variables = context.study, rows_of(context.run), read_variables(context.run)
+    test, outcome, history = rows.filter(~is_training), rows["outcome"].to_numpy(), history_used(context.run)
     if not len(test):
         context.note("There are no test patients, so nothing is evaluated. Check `split`.")
         return
-    patterns, in_use = _patterns(context, history)
+    (patterns, in_use), tested = _patterns(context, history), variables[~is_training]
     entries = [
-        *_pattern_entries(context, patterns, variables[~is_training]),
+        *_pattern_entries(context, patterns, tested),
         *_score_entries(context, variables, is_training, outcome),
+        *_comparator_entries(rows, is_training, outcome),
         *_learner_entries(context),
     ]
-    figures = [_figures(entry, test, context.study.seed) for entry in entries]
-    _write(context, "pattern_metrics", figures)
+    figures = [_figures(entry, test, study) for entry in entries]
     context.facts["in_use"] = in_use
 
-    points = []
-    for entry in {entry.model: entry for entry in entries}.values():
-        known = ~np.isnan(entry.score)
-        false, true, _ = roc_points(outcome[~is_training][known], entry.score[known])
-        points += [
-            {"model": entry.model, "false_positive_rate": x, "sensitivity": y} for x, y in zip(false, true, strict=True)
-        ]
-    _write(context, "roc_curves", points)
-    columns = [*variables.items(), (None, pd.Series(outcome, dtype=float))]
-    _write(
-        context,
-        "drift",
-        [{"variable": name, **row} for name, column in columns for row in drift_of(column, is_training)],
-    )
-    risk = context.read("checklist_risk")["risk"].to_numpy()[history.current.pattern.counts(variables[~is_training])]
-    rows = test.drop_columns("split").append_column("probability", pa.array(risk))
-    context.write("predictions", rows.append_column("model", pa.repeat(DEFAULT_MODEL, len(rows))))
+    risk = context.read("checklist_risk")["risk"].to_numpy()[history.current.pattern.counts(tested)]
+    shared = Evaluation(test, study.models.bootstrap, study.seed).rows(risk, None)
+    tables = {table: [{"model": DEFAULT_MODEL, **row} for row in own] for table, own in shared.items()}
+    tables["roc_curves"] += _roc_rows(entries, outcome[~is_training])
+    tables |= {"pattern_metrics": figures, "drift": _drift_rows(rows, variables, is_training, study.seed)}
+    for table, own in tables.items():
+        _write(context, table, own)
+    predictions = test.select([*ROW_KEYS, "outcome"]).append_column("probability", pa.array(risk))
+    context.write("predictions", predictions.append_column("model", pa.repeat(DEFAULT_MODEL, len(test))))
 
-    own = next(row for row in figures if row["model"] == in_use)
-    said = "cannot be estimated" if own["auc"] is None else f"AUC {own['auc']:.3f}, G-mean {own['g_mean']:.3f}"
-    context.summary(f"Test{' (synthetic)' * context.study.synthetic}: {said}, on {len(test):,} patients.")
+    used = next(row for row in figures if row["model"] == in_use)
+    said = "cannot be estimated" if used["auc"] is None else f"AUC {used['auc']:.3f}, G-mean {used['g_mean']:.3f}"
+    unit = context.run.facts("variables")["unit"]
+    context.summary(f"Test{' (synthetic)' * study.synthetic}: {said}, on {len(test):,} {unit}.")

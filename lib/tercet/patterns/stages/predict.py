@@ -1,28 +1,38 @@
 """Scoring new patients with a saved checklist."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from tercet.days import HOUR
+from tercet.errors import InputError
+from tercet.expressions import tree
+from tercet.expressions.quantities import Checked
+from tercet.expressions.vocabulary import Vocabulary
 from tercet.location import Location
 from tercet.models.saved import SavedModel
+from tercet.patterns import format1
 from tercet.patterns.columns import variables_from
+from tercet.patterns.definitions import Definition
 from tercet.patterns.pattern import Condition, Pattern
-from tercet.patterns.stages.rows import origin_of
+from tercet.patterns.stages import table as ready_table
+from tercet.patterns.stages.rows import Rows, at_task_rows
 from tercet.pipeline.context import Context
 from tercet.pipeline.load import load_stages_with
 from tercet.pipeline.rows import scoring_row_stages
-from tercet.pipeline.stage import Stage
+from tercet.pipeline.rows.vocabulary import study_on
+from tercet.pipeline.stage import Stage, file_digest
 from tercet.store.contracts import contract
-from tercet.study.cohort import CohortSettings
 from tercet.study.patterns import PatternSettings
 from tercet.study.study import Study
+from tercet.timelines.rows import ROW_KEYS
 
 DEFAULT_MODEL = "checklist"
 SCORES = "checklist_scores"
-KEYS = ("stay_id",)
+KEYS = ("stay_id", "time")
 _HERE = "tercet.patterns.stages"
 
 
@@ -35,33 +45,40 @@ def scoring_study(study: Study, model: SavedModel, data: Location) -> Study:
         )
         table = {**recipe["table"], **saving, "file": str(data)}
         return study.model_copy(update={"patterns": PatternSettings.model_validate({"table": table})})
-    return study.model_copy(
-        update={
-            "source": study.data.with_data(data),
-            "patterns": PatternSettings.model_validate({"procedure": recipe.get("procedure")}),
-            "cohort": CohortSettings(**recipe.get("cohort", {})),
-        }
-    )
+    patterns = PatternSettings.model_validate({"procedure": recipe.get("procedure")})
+    return study_on(study, model.preparation, data).model_copy(update={"patterns": patterns})
+
+
+def _expressions(model: SavedModel) -> dict[str, Checked]:
+    recipe, vocabulary = model.preparation["recipe"], Vocabulary.saved_in(model.preparation)
+    if "definitions" in recipe:
+        definitions = {name: Definition(**fields) for name, fields in recipe["definitions"].items()}
+    else:
+        definitions = format1.definitions_in(recipe, model.state["kinds"])
+    return {name: definition.checked(vocabulary) for name, definition in definitions.items()}
+
+
+def _hours_read(study: Study, model: SavedModel) -> float | None:
+    """How far back a row's readings are of use; None for a checklist that needs none."""
+    nodes = tree.walk(*(checked.node for checked in _expressions(model).values()))
+    if not any(isinstance(node, tree.Concept) for node in nodes):
+        return None
+    windows = [node.seconds or tree.ALL_HISTORY for node in nodes if isinstance(node, tree.Window)]
+    return max(study.input_hours, max(windows, default=tree.ALL_HISTORY) / HOUR)
 
 
 def scoring_stages(study: Study, model: SavedModel, file: Location, as_of: int | None) -> list[Stage]:
+    scoring = Stage(
+        "score", f"{__name__}:run", (), lambda _: {"the model": file_digest(file)}, given={"file": str(file)}
+    )
     if study.patterns.table:
-        first = [Stage("cohort", f"{_HERE}.table:choose_for_scoring")]
-    elif study.patterns.procedure:
-        first = [
-            *load_stages_with(model.preparation),
-            Stage("cohort", f"{_HERE}.procedure:choose_for_scoring", ("load",)),
-        ]
-    else:
-        first = [
-            *load_stages_with(model.preparation),
-            *scoring_row_stages(model.preparation, as_of, hours=study.input_hours),
-        ]
-    given = {
-        "recipe": {**model.preparation["recipe"], "vocabulary": model.preparation.get("vocabulary")},
-        "state": model.state,
-    }
-    return [*first, Stage("score", f"{_HERE}.predict:score", (first[-1].name,), given=given)]
+        if as_of is not None:
+            raise InputError("--as-of has no effect on a ready table, whose rows have no times. Leave it out.")
+        return [scoring]
+    timelines, cohort = scoring_row_stages(model.preparation, as_of, hours=_hours_read(study, model))
+    if study.patterns.procedure:
+        cohort = replace(cohort, run=f"{_HERE}.procedure:run_for_scoring")
+    return [*load_stages_with(model.preparation), timelines, cohort, replace(scoring, needs=("cohort",))]
 
 
 def _listed(names: list[str], flags: np.ndarray) -> pa.Array:
@@ -70,12 +87,20 @@ def _listed(names: list[str], flags: np.ndarray) -> pa.Array:
     return pa.array(["; ".join(np.array(names)[marked]) for marked in distinct.T]).take(row.ravel())
 
 
-def score(context: Context, recipe: dict[str, Any], state: Mapping[str, Any]) -> None:
-    if not len(cohort := context.read("cohort", ["stay_id", "patient_id"])):
-        context.write(SCORES, contract(SCORES).schema.empty_table())
-        return
-    columns = origin_of(context.study).gather(context, recipe, list(state["kinds"]))
-    variables, notes = variables_from(columns.of(cohort), state["kinds"], columns.decimal)
+def run(context: Context, file: str) -> None:
+    model = SavedModel.load(Location.of(file))
+    if context.study.patterns.table:
+        rows = ready_table.gather(context, model.preparation["recipe"], list(model.state["kinds"]))
+        context.write("excluded", contract("excluded").schema.empty_table())
+    elif context.read("attrition")["rows"][-1].as_py():
+        rows = at_task_rows(context, Vocabulary.saved_in(model.preparation).event_names, _expressions(model), {})
+    else:
+        return context.write(SCORES, contract(SCORES).schema.empty_table())
+    return context.write(SCORES, _scores(context, rows, model.state))
+
+
+def _scores(context: Context, rows: Rows, state: Mapping[str, Any]) -> pa.Table:
+    variables, notes = variables_from(rows.variables, state["kinds"], rows.decimal)
     if absent := [name for name, column in variables.items() if column.isna().all()]:
         notes.append(
             f"No new row has a value of {', '.join(absent)}. A gap meets no condition, so risks may be too low."
@@ -92,4 +117,4 @@ def score(context: Context, recipe: dict[str, Any], state: Mapping[str, Any]) ->
         "reasons": _listed(state["conditions"], met),
         "missing": _listed(list(variables.columns), variables.isna().to_numpy().T),
     }
-    context.write(SCORES, pa.table({"stay_id": cohort["stay_id"], "patient_id": cohort["patient_id"], **scores}))
+    return pa.table({name: rows.about[name] for name in ROW_KEYS} | scores)

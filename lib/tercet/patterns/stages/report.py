@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from tercet.patterns import kidney
 from tercet.patterns import report as patterns
 from tercet.patterns.fit import assess
 from tercet.patterns.stages.editing import training_of
 from tercet.patterns.stages.train import history_used
-from tercet.patterns.stages.variables import cohort_of
+from tercet.patterns.stages.variables import rows_of
 from tercet.pipeline.context import Context
 from tercet.report import sections
 from tercet.report.masking import parts
@@ -15,12 +16,10 @@ from tercet.report.page import Page, interval, plain
 
 def _cohort(page: Page, context: Context, is_training: np.ndarray) -> None:
     steps = [(row["rule"], row["stays"]) for row in context.read("attrition").to_pylist()]
-    if context.study.patterns.table:
-        steps[0] = ("All rows", steps[0][1])
     section = sections.cohort_flow(page, steps, "Patients" if context.study.patterns.table else "Stays")
     if context.run.has("procedures") and (rows := context.read("procedures"))["aki_stage"].null_count == 0:
-        stages = np.bincount(rows.sort_by("stay_id")["aki_stage"].to_numpy()[is_training], minlength=4)
-        section.heading("Kidney injury in the training patients").table(
+        stages = np.bincount(rows["aki_stage"].to_numpy()[is_training], minlength=4)
+        section.heading(f"Kidney injury in the training patients ({kidney.RULE})").table(
             ["No injury", "Stage 1", "Stage 2", "Stage 3"], [[int(stages[0]), *parts(stages[1:].tolist())]]
         )
 
@@ -28,11 +27,13 @@ def _cohort(page: Page, context: Context, is_training: np.ndarray) -> None:
 def run(context: Context) -> None:
     study, done = context.study, context.run
     training, history = training_of(done), history_used(done)
-    pattern, is_training = history.current.pattern, cohort_of(done)[1]
+    pattern, (rows, is_training) = history.current.pattern, rows_of(done)
     found = assess(pattern, training.variables, training.outcome)
     risk = context.read("checklist_risk")["risk"].to_pylist()
-    checklist = patterns.Checklist(history, found, risk, done.facts("variables")["labels"])
-    sizes = [int(is_training.sum()), int((~is_training).sum())]
+    checklist = patterns.Checklist(
+        history, found, risk, done.facts("variables")["labels"], done.facts("variables")["unit"]
+    )
+    sizes = [len(rows["patient_id"].filter(side).unique()) for side in (is_training, ~is_training)]
 
     subtitle = f"A checklist for {history.target}, {history.current.mode}-mode"
     page = Page(study.title or f"Checklist for {history.target}", subtitle, synthetic=study.synthetic)
@@ -47,7 +48,7 @@ def run(context: Context) -> None:
         own = next(row for row in metrics.to_pylist() if row["model"] == facts["in_use"])
         spread = interval(own["auc"], own["auc_low"], own["auc_high"], ".2f").text.partition(" ")[2].strip("()")
         page.figure("Test AUC", plain(own["auc"], ".2f"), spread)
-        patterns.results_section(page, metrics, context.read("roc_curves"), facts, sizes[1])
+        patterns.results_section(page, metrics, context.read("roc_curves"), facts, int((~is_training).sum()))
         patterns.drift_section(page, checklist, context.read("drift"), sizes)
     elif sizes[1]:
         waiting = "Test figures are held back while the pattern may be edited. `tercet pattern evaluate` adds them."

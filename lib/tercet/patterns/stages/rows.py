@@ -1,67 +1,66 @@
-"""What the three origins of rows have in common: a ready table, index procedures, or stays.
-
-Each is a module here with `recipe_of(context)`, the JSON that says how variables are made, which a saved
-model carries, and `gather(context, recipe, wanted)`, which makes all of them or only the wanted ones.
-"""
+"""A study's rows with their variables, from a task over timelines or from a ready table."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
-from types import ModuleType
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tercet.errors import InputError
+from tercet.expressions.quantities import Checked
+from tercet.expressions.stay_facts import people_at
+from tercet.knowledge.events import EventNames
+from tercet.patterns.definitions import columns_at
+from tercet.pipeline.context import Context
 from tercet.sources.extract_cells import Decimal
-from tercet.store.workers import Results
-from tercet.study.study import Study
+from tercet.store import machine
+from tercet.store.workers import Outputs
+from tercet.timelines.rows import ROW_ORDER, TaskRows
 
 Recipe = dict[str, Any]
-MOST_CELLS = 200_000_000
-"""Rows times variables. The search holds them all in one process."""
-ID = ""
-"""The column of stay ids in what tasks hand back: the one name that no variable can have."""
+"""The JSON that says how variables are made, which a saved model carries."""
+COMPARATOR, _VARIABLE = "comparator ", "variable "
+_BYTES_PER_VALUE = 80
+"""At the peak of a run, in the process that holds every row's variables."""
+_VALUES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
-class Columns:
-    """Variables before they are read as numbers or categories."""
-
-    stay_ids: pa.Array
-    table: pa.Table
+class Rows:
+    about: pa.Table
+    """The columns of `task_rows`, those that subgroups go by, and each comparator's, named after `COMPARATOR`."""
+    variables: pa.Table
+    """Before they are read as numbers or categories."""
     labels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """A variable in words, and its unit."""
     categorical: Collection[str] = ()
     decimal: Decimal | None = "."
 
-    def of(self, cohort: pa.Table) -> pa.Table:
-        """In the cohort's order."""
-        return self.table.take(pc.index_in(cohort["stay_id"], self.stay_ids)) if self.table.num_columns else self.table
-
-
-def joined(results: Results, names: Collection[str]) -> tuple[pa.Array, pa.Table]:
-    """The ids and the named columns of the tasks' output `variables`. A column that no task had is empty."""
-    rows = results.get("variables", pa.table({ID: pa.array([], pa.string())}))
-    present, nothing = set(rows.column_names), pa.nulls(len(rows), pa.float64())
-    return rows[ID].combine_chunks(), pa.table({name: rows[name] if name in present else nothing for name in names})
-
 
 def refuse_too_many(rows: int, variables: int) -> None:
-    if rows * variables > MOST_CELLS:
+    if (needed := rows * variables * _BYTES_PER_VALUE) > (memory := machine.memory_bytes()):
         raise InputError(
-            f"{rows:,} rows by {variables:,} variables is more than the limit of {MOST_CELLS:,} values for a pattern "
-            "search. Narrow the cohort, or use fewer variables."
+            f"A pattern search on {rows:,} rows by {variables:,} variables needs about {needed / machine.GIB:.1f} GB, "
+            f"and this machine has {memory / machine.GIB:.1f} GB. Predict less often, narrow the cohort, or lower "
+            "`patterns.max_concepts`."
         )
 
 
-def covariate_names(stays: pa.Table) -> list[str]:
-    """Those that training stays have, in the source's order."""
-    covariates = stays.filter(pc.equal(stays["split"], "train"))["covariates"].drop_null().combine_chunks()
-    return list(covariates.keys.unique().to_pylist())
+def _gather(expressions: Mapping[str, Checked], event_names: EventNames, batch: TaskRows) -> Outputs:
+    for rows in batch.slices(max(1, _VALUES_AT_ONCE // max(len(expressions), 1))):
+        about = {name: own[name] for own in (rows.table(), people_at(rows)) for name in own.column_names}
+        yield "rows", pa.table(about | columns_at(expressions, event_names, rows))
 
 
-def origin_of(study: Study) -> ModuleType:
-    name = "table" if study.patterns.table else "procedure" if study.patterns.procedure else "stays"
-    return import_module(f"tercet.patterns.stages.{name}")
+def at_task_rows(
+    context: Context, event_names: EventNames, variables: Mapping[str, Checked], comparators: Mapping[str, Checked]
+) -> Rows:
+    """In an order that depends on nothing but the rows' own content. There must be some."""
+    refuse_too_many(context.read("attrition")["rows"][-1].as_py(), len(variables))
+    expressions = {_VARIABLE + name: checked for name, checked in variables.items()}
+    expressions |= {COMPARATOR + name: Checked(checked.node) for name, checked in comparators.items()}
+    rows = context.map_rows(partial(_gather, expressions, event_names))["rows"].sort_by(ROW_ORDER)
+    own = [_VARIABLE + name for name in variables]
+    about = [name for name in rows.column_names if not name.startswith(_VARIABLE)]
+    return Rows(rows.select(about), rows.select(own).rename_columns(list(variables)))

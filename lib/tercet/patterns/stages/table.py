@@ -3,31 +3,34 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from tercet.cleaning.split import split_stays
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.patterns.selection import Rule, select, write_selection
-from tercet.patterns.stages.cohort import write_study_cohort
-from tercet.patterns.stages.rows import Columns, Recipe
+from tercet.patterns.columns import variables_from
+from tercet.patterns.stages.rows import Recipe, Rows, refuse_too_many
 from tercet.pipeline.context import Context
 from tercet.sources.columns import each_distinct
 from tercet.sources.conventions import Conventions, Evidence, settle_conventions, two_way_number, two_ways
 from tercet.sources.extract_cells import about, ids, stated, stated_times
-from tercet.sources.people import OUTCOMES
+from tercet.sources.people import OUTCOMES, race_of, sex_of
 from tercet.sources.tables_headers import patient_id_among
+from tercet.store.run import Run
 from tercet.study.patterns import ReadyTable
 from tercet.study.study import Study
 from tercet.tabular import Dialect, TableFile, open_table
 from tercet.tabular.headers import header_key
 from tercet.tabular.times import parse_times
+from tercet.tasks.selection import attrition_table
 
+_OUTCOMES = OUTCOMES | {"unknown": None}
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _SOURCE_SETTING = re.compile(r"(?<= )source\.(?=encoding|decimal|date_order)")
 _NUMBERED = "The table has no id, so its rows are numbered from 1, and each is taken for another patient."
@@ -130,7 +133,7 @@ def choose(context: Context) -> None:
         {
             "stay_id": patient,
             "patient_id": patient,
-            "outcome": _words(rows, settings.outcome, OUTCOMES | {"unknown": None}, pa.int32(), settings.file),
+            "outcome": _words(rows, settings.outcome, _OUTCOMES, pa.int32(), settings.file),
             "split": _words(rows, side, _SIDES, pa.string(), settings.file),
             "start": _dates(rows, settings) if settings.date else pa.nulls(len(rows), pa.timestamp("s", "UTC")),
         }
@@ -139,27 +142,30 @@ def choose(context: Context) -> None:
     if split.by == "auto" and settings.date and stays["split"].null_count == len(stays):
         split = split.model_copy(update={"by": "date"})
     known, dated = (stays[name].is_valid().to_numpy() for name in ("outcome", "start"))
-    rules = [Rule("Outcome is known", "no outcome", "`patterns.table.outcome`", lambda _: known)]
-    if split.by == "date":
-        rules.append(Rule("Date is known", "no date", "`patterns.table.date`", lambda _: dated))
     usable, sides = known & (dated | (split.by != "date")), np.full(len(stays), "test", object)
     if usable.any():
         found, notes = split_stays(stays.filter(usable), split, study.seed, None)
         sides[usable] = found.to_numpy(zero_copy_only=False)
         for note in notes:
             context.note(note)
-    write_study_cohort(
-        context, select(stays.drop_columns("split").append_column("split", pa.array(sides)), iter(rules))
+    if not usable.any():
+        lacking = "date" if known.any() else "outcome"
+        raise InputError(f"The cohort is empty: no row has its {lacking}. Check `patterns.table.{lacking}`.")
+    remaining = {"All rows": np.ones(len(stays), bool), "Outcome is known": known}
+    remaining |= {"Date is known": usable} if split.by == "date" else {}
+    sizes = [int(kept.sum()) for kept in remaining.values()]
+    steps: list[dict[str, object]] = [
+        {"step": step, "rule": rule, "stays": size, "patients": size, "removed": before - size}
+        for step, (rule, size, before) in enumerate(zip(remaining, sizes, [len(stays), *sizes], strict=False))
+    ]
+    context.write("attrition", attrition_table(steps))
+    reasons = pa.table({"stay_id": stays["stay_id"], "reason": np.where(known, "no date", "no outcome")})
+    context.write("excluded", reasons.filter(~usable))
+    context.write(
+        "cohort", stays.drop_columns(["start", "split"]).append_column("split", pa.array(sides)).filter(usable)
     )
-
-
-@_own_settings()
-def choose_for_scoring(context: Context) -> None:
-    settings = _settings(context.study)
-    patient = _ids(_open(settings, _id_column(settings), others=not settings.id).read(), settings)
-    outcome, split = pa.nulls(len(patient), pa.int32()), pa.repeat("test", len(patient))
-    rows = pa.table({"stay_id": patient, "patient_id": patient, "outcome": outcome, "split": split})
-    write_selection(context, select(rows, iter(())))
+    training = int((sides[usable] == "train").sum())
+    context.summary(f"Cohort: {sizes[-1]:,} patients; {training:,} train and {sizes[-1] - training:,} test.")
 
 
 def _variables(settings: ReadyTable, rows: pa.Table) -> pa.Table:
@@ -173,8 +179,7 @@ def _numbers_in(settings: ReadyTable, rows: pa.Table) -> list[pa.ChunkedArray]:
     return [variables[name] for name in variables.column_names if header_key(name) not in categorical]
 
 
-@_own_settings()
-def recipe_of(context: Context) -> Recipe:
+def _recipe_of(context: Context) -> Recipe:
     settings = _settings(context.study)
     file = _open(settings, _id_column(settings), others=True)
     numbers = _numbers_in(settings, file.read())
@@ -187,7 +192,8 @@ def recipe_of(context: Context) -> Recipe:
 
 
 @_own_settings()
-def gather(context: Context, recipe: Recipe, wanted: Collection[str] | None) -> Columns:
+def gather(context: Context, recipe: Recipe, wanted: Collection[str] | None) -> Rows:
+    """In the file's order, with all variables or only the wanted ones."""
     settings = _settings(context.study)
     required = [*_id_column(settings), *(wanted or settings.categorical)]
     file = _open(settings, required, others=True)
@@ -199,4 +205,51 @@ def gather(context: Context, recipe: Recipe, wanted: Collection[str] | None) -> 
     if file.is_workbook and conventions.decimal == "," != settings.decimal:
         rows = _open(settings.model_copy(update={"decimal": ","}), required, others=True).read()
     columns = _variables(settings, rows) if wanted is None else rows.select(list(wanted))
-    return Columns(_ids(rows, settings), columns, categorical=settings.categorical, decimal=conventions.mark)
+    patient = _ids(rows, settings)
+    about = pa.table(
+        {"patient_id": patient, "stay_id": patient, "time": pa.nulls(len(rows), pa.timestamp("us", "UTC"))}
+    )
+    return Rows(about, columns, categorical=settings.categorical, decimal=conventions.mark)
+
+
+def _people(rows: Rows) -> dict[str, Any]:
+    """What subgroups go by, from the columns that are named so."""
+    headers, nothing = {header_key(name): name for name in rows.variables.column_names}, pa.nulls(len(rows.about))
+    age, sex, race, site = (
+        next((rows.variables[headers[key]] for key in keys if key in headers), nothing.cast(pa.string()))
+        for keys in (["age"], ["sex", "gender"], ["race", "ethnicity"], ["site", "hospital"])
+    )
+    years = variables_from(pa.table({"age": age}), {"age": "number"}, rows.decimal)[0]["age"]
+    sex, race, site = (stated(column.cast(pa.string())) for column in (sex, race, site))
+    return {"age": pa.array(years), "sex": sex_of(sex), "race": race_of(race), "site": site}
+
+
+@_own_settings()
+def for_study(context: Context) -> tuple[Rows, Recipe]:
+    """The cohort's rows in order of id, so that no result depends on the file's order."""
+    rows, cohort = gather(context, recipe := _recipe_of(context), None), context.read("cohort").sort_by("stay_id")
+    refuse_too_many(len(cohort), rows.variables.num_columns)
+    order = pc.index_in(cohort["stay_id"], rows.about["stay_id"].combine_chunks())
+    about = pa.table({**{name: rows.about[name] for name in rows.about.column_names}, **_people(rows)}).take(order)
+    about = about.append_column("outcome", cohort["outcome"]).append_column("split", cohort["split"])
+    variables = rows.variables.take(order) if rows.variables.num_columns else rows.variables
+    return replace(rows, about=about, variables=variables), recipe
+
+
+@_own_settings()
+def write_with_other_test_patients(study: Study, run: Run, file: Location) -> None:
+    """For `tercet audit`: the test patients get one another's values, some of them gaps, and the opposite outcomes."""
+    settings, cohort = _settings(study), run.read("cohort")
+    if run.facts("variables")["recipe"]["conventions"]["decimal"] == ",":
+        settings = settings.model_copy(update={"decimal": ","})
+    rows = _open(settings, _roles(settings), [settings.split or "split"], others=True).read()
+    tested = cohort.filter(pc.equal(cohort["split"], "test"))["stay_id"].combine_chunks()
+    is_test = pc.is_in(_ids(rows, settings), tested).to_numpy(zero_copy_only=False)
+    source = np.arange(len(rows))
+    source[is_test] = source[is_test][::-1]
+    others = _variables(settings, rows).take(pa.array(source, mask=is_test & (source % 3 == 0)))
+    outcome = _words(rows, settings.outcome, _OUTCOMES, pa.int32(), settings.file)
+    altered = {name: own[name] for own in (rows, others) for name in own.column_names}
+    altered[settings.outcome] = pc.if_else(is_test, pc.subtract(1, outcome), outcome)
+    with file.create() as stream:
+        pq.write_table(pa.table(altered), stream)

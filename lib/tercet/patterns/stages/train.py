@@ -1,5 +1,8 @@
 """The stage `train`: the pattern as it now stands, with its risk for each count, saved as a model."""
 
+from collections.abc import Collection
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 
@@ -7,15 +10,17 @@ import tercet
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.models.saved import SUFFIX, SavedModel
+from tercet.patterns.definitions import Definition
 from tercet.patterns.fit import assess, fitted_risk
 from tercet.patterns.history import History
 from tercet.patterns.pattern import Pattern
 from tercet.patterns.stages.editing import discovered_in, training_of
 from tercet.patterns.stages.predict import DEFAULT_MODEL
+from tercet.patterns.stages.variables import rows_of
 from tercet.patterns.training import Training
 from tercet.pipeline.context import Context
 from tercet.pipeline.load.stage import preparation
-from tercet.pipeline.rows.vocabulary import task_preparation
+from tercet.pipeline.rows.vocabulary import task_preparation, vocabulary_of
 from tercet.store.run import Run
 
 _USED_FILE = "pattern.yaml"
@@ -36,7 +41,9 @@ def _history(context: Context, training: Training) -> History:
         for condition in history.current.pattern.conditions:
             condition.check(training.variables)
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        is_capped = any("`patterns.max_concepts`" in note for note in context.run.notes)
+        remedy = " Rarely measured concepts were left out: raise `patterns.max_concepts`." * is_capped
+        raise InputError(f"{file}: {error}{remedy}") from None
     start = next((version for version in reversed(history.versions) if version.mode == "pre"), None)
     if history.training not in ("", discovered.training):
         context.note(
@@ -50,16 +57,24 @@ def _history(context: Context, training: Training) -> History:
     return history
 
 
+def _preparation(context: Context, used: Collection[str]) -> dict[str, Any]:
+    """With only the definitions that the pattern uses."""
+    recipe = context.run.facts("variables")["recipe"]
+    if "table" in recipe:
+        return {"recipe": recipe}
+    definitions, vocabulary = recipe["definitions"], vocabulary_of(context.study, context.run)
+    own = {name: definitions[name] for name in sorted(used)}
+    nodes = [Definition(**fields).checked(vocabulary).node for fields in own.values()]
+    asked = task_preparation(context.study, context.run, nodes)
+    return {**preparation(context), **asked, "recipe": {**recipe, "definitions": own}}
+
+
 def _model(context: Context, name: str, target: str, pattern: Pattern, training: Training) -> SavedModel:
     facts, used = context.run.facts("variables"), {condition.variable for condition in pattern.conditions}
     return SavedModel(
         "patterns",
         name,
-        preparation={
-            **(preparation(context) if context.run.has("learned") else {}),
-            **(task_preparation(context.study, context.run) if context.run.has("names") else {}),
-            "recipe": facts["recipe"],
-        },
+        preparation=_preparation(context, used),
         state={
             "conditions": [str(condition) for condition in pattern.conditions],
             "ratio": pattern.ratio,
@@ -91,7 +106,10 @@ def run(context: Context) -> None:
         for count, (tally, risk) in enumerate(zip(found.by_count, model.state["risk"], strict=True))
     ]
     context.write("checklist_risk", pa.Table.from_pylist(rows))
-    if min(np.bincount(training.outcome)) < _FEW_CASES:
+    context.facts["giveaways"] = context.run.facts("discover")["giveaways"]
+    about, is_training = rows_of(context.run)
+    patients = about["patient_id"].filter(is_training).to_numpy()
+    if min(len(np.unique(patients[training.outcome == side])) for side in (0, 1)) < _FEW_CASES:
         context.note(
             f"Fewer than {_FEW_CASES} training patients have the rarer outcome, so the pattern may be mostly chance."
         )

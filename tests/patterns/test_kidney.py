@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 
 from tercet.knowledge.concepts import Dictionary
-from tercet.patterns.aki import aki_stage
+from tercet.knowledge.events import EventNames
+from tercet.patterns.kidney import KidneyRule
+
+RULE = KidneyRule.load(EventNames.load())
 
 
 def stage(baseline, peak, dialysis=False):
-    return int(aki_stage(np.array([baseline]), np.array([peak]), np.array([dialysis]))[0])
+    return int(RULE.stage(np.array([baseline]), np.array([peak]), np.array([dialysis]))[0])
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def demo(tmp_path_factory, no_jvm):
 def test_the_demo_reproduces_the_papers_table_1(demo):
     report = page(demo[1])
     assert report.row("Variable", "Training (N = 1,791)", "Test (N = 769)")
-    assert report.row("Acute kidney injury, n (%)")[1:4] == ["149 (8.3%)", "40 (5.2%)", "0.007"]
+    assert report.row("Acute kidney injury (the paper's rule, not KDIGO), n (%)")[1:4] == ["149 (8.3%)", "40 (5.2%)", "0.007"]
     assert report.row("Anaemia, n (%)")[1:4] == ["33 (1.8%)", "27 (3.5%)", "0.016"]
     assert report.row("Urgent pci, n (%)")[1:4] == ["204 (11.4%)", "114 (14.8%)", "0.019"]
     assert report.row("Contrast volume, mean (SD)")[3] == "< 0.001"
@@ -223,7 +223,8 @@ def test_stays_are_summarised_up_to_the_cutoff_on_spark(tmp_path, spark_workers)
         "source": write_tables(tmp_path, stays=stays, measurements=measurements),
         "spark": {"buckets": 2},
     }
-    run = run_study(tmp_path, study | {"patterns": {"learners": False}}, until="train", workers=spark_workers)
+    study |= {"patterns": {"learners": False}, "accept_inputs": ["lactate"]}
+    run = run_study(tmp_path, study, until="train", workers=spark_workers)
     variables = read_variables(run)
     assert variables.lactate_last.tolist() == variables.lactate_lowest_24h.tolist() == lactate.tolist()
     assert (variables.lactate_lowest == 0.5).all() and any("almost perfectly" in note for note in run.notes)

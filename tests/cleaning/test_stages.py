@@ -14,6 +14,8 @@ from tercet.pipeline.load.stage import preparation
 from tercet.pipeline.runner import run_stages
 from tercet.study.load import parse_study
 
+TASK = {"at": {"every": "6h"}, "outcome": {"when": "creatinine >= 2", "within": "48h"}}
+
 
 def source(folder, count=8, value="1"):
     """Each patient writes `marker` in a unit of their own, and the last one's is the commonest."""
@@ -22,10 +24,10 @@ def source(folder, count=8, value="1"):
     return {"source": write_tables(folder, stays=[stay(n, outcome=n % 2) for n in numbers], measurements=own)}
 
 
-def test_another_seed_or_split_reads_no_row_and_learns_anew(tmp_path, monkeypatch):
+def test_another_seed_split_or_task_reads_no_row_and_learns_anew(tmp_path, monkeypatch):
     settings = source(tmp_path) | {"spark": {"buckets": 2}}
     units = set()
-    for change in ({"split": {"test_fraction": 0}}, {"split": {"test_fraction": 0.7}, "seed": 3}):
+    for change in ({"split": {"test_fraction": 0}}, {"split": {"test_fraction": 0.7}, "seed": 3, "task": TASK}):
         run = run_study(tmp_path, settings | change, "load")
         monkeypatch.setattr(RowReader, "read", lambda *_: pytest.fail("the source was read again"))
         stays = run.read("stays").to_pylist()

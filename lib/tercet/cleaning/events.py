@@ -52,7 +52,10 @@ def read_events(rows: pa.Table, feed: Feed, index: StayIndex, zone: str | None) 
     row_filter = RowFilter(len(rows))
     placed = identify(row_filter, rows, index) | read_times(row_filter, rows, feed, zone)
     codes, keys = distinct_texts(rows, "clock", "code", "name", "kind", "route")
-    labels = [Label(feed.name, "events", *key[:3], event_kind=key[3], route=key[4]) for key in keys]
+    labels = [
+        Label(feed.name, "events", clock, code, name, event_kind=kind, route=route)
+        for clock, code, name, kind, route in keys
+    ]
     nameless = np.array([not (folded(label.name or "") or label.item) for label in labels])
     row_filter.drop(nameless[codes], reasons.NO_NAME, reject=True)
 

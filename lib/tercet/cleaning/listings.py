@@ -102,7 +102,7 @@ class Listings:
             is_shared = max(self._evidence.patients.get(own, 0) for own in group) >= FEWEST_PATIENTS
             spread: Spread | None = self._evidence.spread(group) if is_shared else None
             system = self._rules.tables[label.table].system if label.item else None
-            about = {"system": system, "item": label.item, "label": label.title or None, "kind": "measurement"}
+            about: Row = {"system": system, "item": label.item, "label": label.title or None, "kind": "measurement"}
             about |= {"kept": self._named(label).concept is not None, **(spread._asdict() if spread else {})}
             rows.append(self._described(group) | about)
         for (table, name), count in self._drugs.items():

@@ -31,7 +31,7 @@ def _labels(rows: pa.Table, feed: Feed, dictionary: Dictionary) -> tuple[np.ndar
     for clock, item, name, unit, specimen, loinc in keys:
         concept = dictionary.by_item(feed.system, item.strip()) if feed.system and item else None
         concept = None if concept == SPECIMEN and not feed.specimen_rows else concept
-        listed_as = None if concept or name else feed.labels.get(item)
+        listed_as = None if concept or name else feed.labels.get(item or "")
         labels.append(Label(feed.name, "measurements", clock, item, name, unit, specimen, loinc, concept, listed_as))
     return codes, labels
 

@@ -60,9 +60,11 @@ def _variants(
     variants: list[tuple[int, str | None]] = []
     for code, (label, named) in enumerate(zip(labels, names, strict=True)):
         # A name was mapped with its specimen in view, but an id was not.
-        stated = dictionary.specimen_of(label.specimen) if label.concept and label.specimen and depends[code] else None
-        is_blood = stated in ("arterial", "venous")
-        variants.append((code, dictionary.for_specimen(label.concept, stated) if is_blood else named.concept))
+        stated = dictionary.specimen_of(label.specimen)
+        if label.concept and depends[code] and stated in ("arterial", "venous"):
+            variants.append((code, dictionary.for_specimen(label.concept, stated)))
+        else:
+            variants.append((code, named.concept))
     from_labs = np.array([rules.tables[label.table].specimen_rows for label in labels])
     if not (from_labs & depends).any():
         return codes, variants

@@ -1,6 +1,6 @@
 description: Each model's figures on the test patients, with 95% intervals from a bootstrap over patients.
 columns:
-  model: {type: string, required: true, comment: "default, additive, xgboost or logistic."}
+  model: {type: string, required: true, comment: The model.}
   metric: {type: string, required: true, comment: "auroc, average_precision, brier, calibration_slope, observed_to_expected, or auroc_minus_default (paired; absent for the default model)."}
   value: {type: double, comment: Null where it cannot be estimated.}
   low: {type: double, comment: Null where there are too few cases for an interval.}

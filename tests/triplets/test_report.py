@@ -71,5 +71,5 @@ def test_small_data_with_no_events_says_what_it_cannot_show(tmp_path, fraction, 
     del settings["source"]["events"]
     report = report_of(run_study(tmp_path, settings | {"models": {"bootstrap": 20, "train": ["logistic"]}}))
     assert note in report.text and "No triplet has more than 10 instances" in report.text
-    assert "Calibration" not in report.drawn
+    assert not {"Calibration", "ROC curve"} & set(report.drawn)
     assert report.row("Test")[2] == ("0–10" if fraction else "0")

@@ -11,6 +11,7 @@ Figure = Callable[[np.ndarray, np.ndarray], float | None]
 """A number from outcomes (0 or 1) and scores."""
 _NEAREST_TO_CERTAIN = 1e-9
 _CELLS_AT_ONCE = 500_000
+_Z_95 = 1.959964
 
 
 def logit(probability: ArrayLike) -> np.ndarray:
@@ -291,3 +292,15 @@ def difference(
     whole = _less(*(figure(np.asarray(outcome), np.asarray(each)) for each in (score, baseline)))
     ours, theirs = (_sampled(figure, outcome, each, patients, repeats, seed) for each in (score, baseline))
     return _with_interval(whole, map(_less, ours, theirs), repeats)
+
+
+def share_by_patient(outcome: ArrayLike, patients: ArrayLike) -> Estimate:
+    """The share of cases with Wilson's interval, widened by as much as a patient's rows resemble each other."""
+    y, patient = np.asarray(outcome, np.float64), np.unique(np.asarray(patients), return_inverse=True)[1]
+    share = float(y.mean())
+    variance = np.sum(np.bincount(patient, y - share) ** 2) / len(y) ** 2
+    effective_rows = min(len(y), share * (1 - share) / variance) if variance else patient.max() + 1
+    pull = _Z_95**2 / effective_rows
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = np.clip((share + pull / 2 + np.array([-half, half])) / (1 + pull), 0, 1)
+    return Estimate(share, float(low), float(high))

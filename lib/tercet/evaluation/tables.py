@@ -1,15 +1,20 @@
-"""The rows of the tables that judge a model on test stays."""
+"""The tables that judge any method's predictions. Rows may be many a patient; every interval is by patient."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tercet.arrays import codes_among
 from tercet.evaluation import metrics
+from tercet.evaluation.cuts import LEAST_GROUP, positives, shown_cuts
 from tercet.features.subsets import AGE_EDGES, AGE_GROUPS, RACES, SEXES
+from tercet.store.contracts import contract
 
 Row = dict[str, Any]
 FIGURES: dict[str, metrics.Figure] = {
@@ -19,69 +24,151 @@ FIGURES: dict[str, metrics.Figure] = {
     "calibration_slope": metrics.calibration_slope,
     "observed_to_expected": metrics.observed_to_expected,
 }
-LEAST_GROUP = 11
-"""A report masks smaller counts."""
+TABLES = (
+    *("evaluated", "model_metrics", "roc_curves", "calibration_curves", "decision_curves", "operating_points"),
+    *("subgroup_metrics", "comparisons"),
+)
+_CALIBRATION_GROUPS = 10
+_SMALLER_SITES = "smaller sites"
 
 
 def rows_of(**columns: Sequence[Any] | np.ndarray) -> Iterator[Row]:
     return (dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
 
 
-def subgroups(stays: pa.Table) -> Iterator[tuple[str, str, np.ndarray]]:
-    """Attribute, name and rows of each group that has stays. An attribute that no stay has is left out."""
-    age = stays["age"].to_numpy()
-    attributes = {
-        "age": (AGE_GROUPS, np.where(np.isnan(age), -1, np.searchsorted(AGE_EDGES, age, "right"))),
-        "sex": (SEXES, codes_among(stays["sex"], SEXES)),
-        "race": (RACES, codes_among(stays["race"], RACES)),
+def _with_interval(name: str, estimate: metrics.Estimate) -> Row:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
+
+
+def _sites(rows: pa.Table) -> tuple[Sequence[str], np.ndarray]:
+    """Largest first. Those with very few patients are pooled, and a single site is no grouping."""
+    sizes = rows.filter(pc.is_valid(rows["site"])).group_by("site").aggregate([("patient_id", "count_distinct")])
+    if len(sizes) < 2:
+        return (), np.full(len(rows), -1)
+    sizes = sizes.sort_by([("patient_id_count_distinct", "descending"), ("site", "ascending")])
+    names = sizes.filter(pc.greater_equal(sizes["patient_id_count_distinct"], LEAST_GROUP))["site"].to_pylist()
+    codes = codes_among(rows["site"], names)
+    return [*names, _SMALLER_SITES], np.where((codes < 0) & pc.is_valid(rows["site"]).to_numpy(), len(names), codes)
+
+
+def _ages(rows: pa.Table) -> tuple[Sequence[str], np.ndarray]:
+    age = rows["age"].cast(pa.float64()).to_numpy()
+    return AGE_GROUPS, np.where(np.isnan(age), -1, np.searchsorted(AGE_EDGES, age, "right"))
+
+
+def subgroups(rows: pa.Table) -> Iterator[tuple[str, str, np.ndarray]]:
+    """Attribute, name and row numbers of each group that has rows. An attribute that no row has is left out."""
+    groupings = {
+        "age": _ages,
+        "sex": lambda rows: (SEXES, codes_among(rows["sex"], SEXES)),
+        "race": lambda rows: (RACES, codes_among(rows["race"], RACES)),
+        "site": _sites,
     }
-    for attribute, (names, codes) in attributes.items():
-        for code, name in [*enumerate(names), (-1, "unknown")] if (codes >= 0).any() else ():
-            if len(rows := np.flatnonzero(codes == code)):
-                yield attribute, name, rows
+    for attribute, grouping in groupings.items():
+        if attribute in rows.column_names and rows[attribute].null_count < len(rows):
+            names, codes = grouping(rows)
+            for code, name in [*enumerate(names), (-1, "unknown")] if (codes >= 0).any() else ():
+                if len(own := np.flatnonzero(codes == code)):
+                    yield attribute, name, own
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    stays: pa.Table
-    """With patient_id, outcome, age, sex and race."""
+    """Labelled rows, on which any number of models are judged."""
+
+    rows: pa.Table
+    """With `patient_id` and `outcome` (0 or 1). Any of `age`, `sex`, `race` and `site` give subgroups."""
     repeats: int
     seed: int
 
-    def rows(self, risk: np.ndarray, default: np.ndarray | None) -> Mapping[str, list[Row]]:
-        """By table, for one model's risks. `default` holds those of the model to compare it with."""
-        outcome = self.stays["outcome"].to_numpy()
-        patients = np.unique(self.stays["patient_id"].to_numpy(), return_inverse=True)[1]
-        drawing = (self.repeats, self.seed)
-        figures = {
-            name: metrics.estimate(figure, outcome, risk, patients, *drawing) for name, figure in FIGURES.items()
-        }
-        if default is not None:
-            figures["auroc_minus_default"] = metrics.difference(
-                metrics.auroc, outcome, risk, default, patients, *drawing
-            )
+    @cached_property
+    def outcome(self) -> np.ndarray:
+        return self.rows["outcome"].cast(pa.int32()).to_numpy()
 
-        def within(attribute: str, name: str, rows: np.ndarray) -> Row:
-            auroc = metrics.estimate(metrics.auroc, outcome[rows], risk[rows], patients[rows], *drawing)
-            return {
-                "attribute": attribute,
-                "subgroup": name,
-                "stays": len(rows),
-                "cases": outcome[rows].sum(),
-                "predicted": risk[rows].mean(),
-                **dict(zip(("auroc", "auroc_low", "auroc_high"), auroc, strict=True)),
-                "average_precision": metrics.average_precision(outcome[rows], risk[rows]),
+    @cached_property
+    def patients(self) -> np.ndarray:
+        return np.unique(self.rows["patient_id"].cast(pa.string()).to_numpy(), return_inverse=True)[1]
+
+    def tables(
+        self, risks: Mapping[str, np.ndarray], comparators: Mapping[str, np.ndarray] | None = None
+    ) -> dict[str, pa.Table]:
+        """All of `TABLES`, from each model's probabilities. A comparator is any score, NaN where a row has none."""
+        found: dict[str, list[Row]] = defaultdict(list, evaluated=[self._counts(np.arange(len(self.rows)))])
+        groups = list(subgroups(self.rows))
+        for model, risk in risks.items():
+            own = {
+                "model_metrics": self._figures(risk, None if model == "default" else risks.get("default")),
+                **self._curves(risk),
+                "subgroup_metrics": (self._within(risk, *group) for group in groups),
+                "comparisons": (self._beside(risk, name, score) for name, score in (comparators or {}).items()),
             }
+            for table, rows in own.items():
+                found[table] += [{"model": model, **row} for row in rows]
+        return {name: pa.Table.from_pylist(found[name], contract(name).schema) for name in TABLES}
 
-        roc, decision = metrics.roc_points(outcome, risk), metrics.decision_curve(outcome, risk)
-        fit = metrics.calibration_curve(outcome, risk, least=LEAST_GROUP)
-        tables = {
-            "model_metrics": ({"metric": name, **figure._asdict()} for name, figure in figures.items()),
+    def _counts(self, rows: np.ndarray) -> Row:
+        case, patients = self.outcome[rows] == 1, self.patients[rows]
+        sizes = (len(np.unique(own)) for own in (patients, patients[case], patients[~case]))
+        people = dict(zip(("patients", "case_patients", "control_patients"), sizes, strict=True))
+        return {"rows": len(case), "cases": int(case.sum()), **people}
+
+    def _estimate(self, figure: metrics.Figure, score: np.ndarray, rows: np.ndarray | slice) -> metrics.Estimate:
+        return metrics.estimate(figure, self.outcome[rows], score[rows], self.patients[rows], self.repeats, self.seed)
+
+    def _gain(self, risk: np.ndarray, other: np.ndarray, rows: np.ndarray | slice) -> metrics.Estimate:
+        own = (values[rows] for values in (self.outcome, risk, other, self.patients))
+        return metrics.difference(metrics.auroc, *own, self.repeats, self.seed)  # type: ignore[call-arg,arg-type]
+
+    def _figures(self, risk: np.ndarray, default: np.ndarray | None) -> list[Row]:
+        figures = {name: self._estimate(figure, risk, slice(None)) for name, figure in FIGURES.items()}
+        if default is not None:
+            figures["auroc_minus_default"] = self._gain(risk, default, slice(None))
+        return [{"metric": name, **figure._asdict()} for name, figure in figures.items()]
+
+    def _curves(self, risk: np.ndarray) -> dict[str, Iterator[Row]]:
+        roc, decision = metrics.roc_points(self.outcome, risk), metrics.decision_curve(self.outcome, risk)
+        cuts, case = shown_cuts(self.outcome, risk, self.patients), self.outcome == 1
+        return {
             "roc_curves": rows_of(false_positive_rate=roc.false_positive_rate, sensitivity=roc.sensitivity),
-            "calibration_curves": rows_of(predicted=fit.predicted, observed=fit.observed, stays=fit.count),
+            "calibration_curves": self._calibration(risk, cuts),
             "decision_curves": rows_of(
                 threshold=decision.threshold, net_benefit=decision.model, everyone=decision.everyone
             ),
-            "subgroup_metrics": (within(*group) for group in subgroups(self.stays)),
+            "operating_points": rows_of(
+                threshold=cuts, true_positives=positives(risk[case], cuts), false_positives=positives(risk[~case], cuts)
+            ),
         }
-        return {table: list(rows) for table, rows in tables.items()}
+
+    def _calibration(self, risk: np.ndarray, cuts: np.ndarray) -> Iterator[Row]:
+        """In groups that part at the shown cuts nearest to the tenths of the rows."""
+        if len(cuts):
+            tenths = np.arange(1, _CALIBRATION_GROUPS) / _CALIBRATION_GROUPS
+            cuts = np.unique(cuts[np.abs(positives(risk, cuts) / len(risk) - tenths[:, None]).argmin(axis=1)])
+        group = np.searchsorted(cuts, risk, "right")
+        for own in (group == number for number in np.unique(group)):
+            observed = metrics.share_by_patient(self.outcome[own], self.patients[own])
+            yield {"predicted": risk[own].mean(), "stays": own.sum(), **_with_interval("observed", observed)}
+
+    def _within(self, risk: np.ndarray, attribute: str, name: str, rows: np.ndarray) -> Row:
+        counts = self._counts(rows)
+        return {
+            "attribute": attribute,
+            "subgroup": name,
+            "stays": counts.pop("rows"),
+            **counts,
+            "predicted": risk[rows].mean(),
+            **_with_interval("auroc", self._estimate(metrics.auroc, risk, rows)),
+            "average_precision": metrics.average_precision(self.outcome[rows], risk[rows]),
+        }
+
+    def _beside(self, risk: np.ndarray, name: str, score: np.ndarray) -> Row:
+        """Both are judged on the rows that have the comparator, and on the same samples of patients."""
+        score = np.asarray(score, np.float64)
+        rows = np.flatnonzero(~np.isnan(score))
+        return {
+            "comparator": name,
+            **self._counts(rows),
+            **_with_interval("auroc", self._estimate(metrics.auroc, risk, rows)),
+            **_with_interval("comparator_auroc", self._estimate(metrics.auroc, score, rows)),
+            **_with_interval("difference", self._gain(risk, score, rows)),
+        }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from tercet.evaluation.tables import LEAST_GROUP
+from tercet.evaluation.cuts import LEAST_GROUP
 
 FURTHEST, STEP = 2.6, 0.2
 """Knots lie at these normal scores, so they are dense in the tails, where illness shows."""

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tercet.evaluation.tables import LEAST_GROUP, Row
+from tercet.evaluation.cuts import LEAST_GROUP
+from tercet.evaluation.tables import Row
 from tercet.features.inputs import Column
 from tercet.models.blend import Additive
 from tercet.models.reasons import sum_by

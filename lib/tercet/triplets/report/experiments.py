@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from tercet.evaluation.tables import Row
 from tercet.report import charts
 from tercet.report.page import Number, Page, Section, Value, interval, plain
+from tercet.report.results import curve, grouped
 from tercet.store.run import Run
-from tercet.triplets.report.models import Row, curve, grouped
 
 _FAMILIES = {
     "logistic": "Logistic regression",

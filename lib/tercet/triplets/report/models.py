@@ -1,82 +1,37 @@
-"""The main report's sections on the trained models: how well they do, for whom, and on what they rely."""
+"""The main report's sections on the trained models: what they are, and on what they rely."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
+from tercet.evaluation.tables import Row
 from tercet.report import charts
-from tercet.report.masking import SMALL, groups
-from tercet.report.page import Page, Section, Value, interval, plain
+from tercet.report.masking import SMALL
+from tercet.report.page import Page, Section, Value, plain
 from tercet.report.panels import Panel
+from tercet.report.results import Results, curve, grouped
 from tercet.store.run import Run
 
-Row = dict[str, Any]
-_NAMES = {"default": "Default", "additive": "Additive", "xgboost": "XGBoost, hourly", "logistic": "Logistic, hourly"}
-_METRICS = {
-    "auroc": ("AUROC", ".3f"),
-    "average_precision": ("Average precision", ".3f"),
-    "brier": ("Brier score", ".3f"),
-    "calibration_slope": ("Calibration slope", ".2f"),
-    "observed_to_expected": ("Observed / expected", ".2f"),
-    "auroc_minus_default": ("AUROC less default’s", "+.3f"),
-}
+NAMES = {"default": "Default", "additive": "Additive", "xgboost": "XGBoost, hourly", "logistic": "Logistic, hourly"}
 _MOST_BARS = 12
 
 
-def grouped(rows: Sequence[Row], key: str) -> dict[str, list[Row]]:
-    """The rows under each value of a column, in their order."""
-    found = defaultdict(list)
-    for row in rows:
-        found[row[key]].append(row)
-    return dict(found)
-
-
-def curve(rows: Sequence[Row], x: str, y: str) -> tuple[list[float], list[float]]:
-    return [row[x] for row in rows], [row[y] for row in rows]
-
-
-def names(run: Run) -> list[str]:
-    return list(run.read("trained_models", ["model"])["model"].to_pylist())
-
-
-def metrics(run: Run) -> dict[tuple[str, str], Row]:
-    return {(row["model"], row["metric"]): row for row in run.read("model_metrics").to_pylist()}
+def results_of(run: Run) -> Results:
+    names = {model: NAMES[model] for model in run.read("trained_models", ["model"])["model"].to_pylist()}
+    last = run.read("attrition").sort_by("step").to_pylist()[-1]
+    return Results.of(run, names, "stays" if last["rows"] == last["stays"] else "rows")
 
 
 def _by_model(run: Run, table: str) -> dict[str, list[Row]]:
-    return {_NAMES[model]: rows for model, rows in grouped(run.read(table).to_pylist(), "model").items()}
+    return {NAMES[model]: rows for model, rows in grouped(run.read(table).to_pylist(), "model").items()}
 
 
-def performance(page: Page, run: Run) -> None:
-    """Discrimination, calibration and net benefit on the test patients."""
-    section, models = page.section("Model performance"), run.read("trained_models").to_pylist()
-    if not models:
-        return
-    stays, cases = models[0]["test_stays"], models[0]["test_cases"]
-    if not 0 < cases < stays:
-        why = "There are no test patients" if not stays else "All test stays have the same outcome"
-        section.note(f"{why}, so the models’ performance cannot be estimated. Raise split.test_fraction.")
-    else:
-        few = min(cases, stays - cases) <= SMALL
-        if few:
-            section.note(
-                f"The test patients include {SMALL} or fewer stays with one of the outcomes. These figures are too "
-                "uncertain to compare models by, and calibration and net benefit are not drawn."
-            )
-        _curves(section, run, few)
-        found = metrics(run)
-        rows: list[list[Value]] = [
-            [label, *(_estimate(found.get((model["model"], metric)), spec) for model in models)]
-            for metric, (label, spec) in _METRICS.items()
-            if not few or metric in ("auroc", "average_precision")
-        ]
-        caption = "On the test patients, with 95% intervals from a bootstrap over patients."
-        section.table(["", *(_NAMES[model["model"]] for model in models)], rows, caption)
+def development(page: Page, run: Run) -> None:
+    """What the models are, and how they were chosen."""
+    section, models = page.section("Model development"), run.read("trained_models").to_pylist()
     section.heading("The models").table(
         ["Model", "What it is", "Inputs", "Used", "Calibrated"],
         [
-            [_NAMES[m["model"]], m["description"], plain(m["inputs"]), plain(m["inputs_used"]), m["calibrated"]]
+            [NAMES[m["model"]], m["description"], plain(m["inputs"]), plain(m["inputs_used"]), m["calibrated"]]
             for m in models
         ],
     )
@@ -84,75 +39,12 @@ def performance(page: Page, run: Run) -> None:
         section.heading("How they were chosen").table(
             ["Model", "Candidate", "AUROC", "Log loss", ""],
             [
-                [_NAMES[c["model"]], c["candidate"], c["auroc"], c["log_loss"], "✓ chosen" if c["chosen"] else ""]
+                [NAMES[c["model"]], c["candidate"], c["auroc"], c["log_loss"], "✓ chosen" if c["chosen"] else ""]
                 for c in candidates
             ],
             f"On {candidates[0]['folds']} held-out folds of the training patients. The test patients took no part. "
             "The standard blend stays unless another candidate is clearly better.",
         )
-
-
-def _estimate(row: Row | None, spec: str) -> Value:
-    return interval(row["value"], row["low"], row["high"], spec) if row else None
-
-
-def _curves(section: Section, run: Run, few: bool) -> None:
-    rocs = _by_model(run, "roc_curves")
-    drawn = [charts.roc({name: curve(rows, "false_positive_rate", "sensitivity") for name, rows in rocs.items()})]
-    if few:
-        section.charts(*drawn)
-        return
-    risks = {
-        name: curve([row for row in rows if row["stays"] > SMALL], "predicted", "observed")
-        for name, rows in list(_by_model(run, "calibration_curves").items())[:2]  # More would hide each other.
-    }
-    decisions = _by_model(run, "decision_curves")
-    benefits = {name: curve(rows, "threshold", "net_benefit") for name, rows in decisions.items()}
-    benefits["Act on everyone"] = curve(next(iter(decisions.values())), "threshold", "everyone")
-    top = max(max(values) for _, values in benefits.values())
-    span = (-0.1 * top, 1.1 * top)
-    drawn.append(charts.calibration(risks))
-    drawn.append(charts.lines(benefits, "Risk from which to act", "Net benefit", "Decision curve", y_domain=span))
-    section.charts(*drawn)
-
-
-def _has_enough(group: Row) -> bool:
-    return bool(min(group["cases"], group["stays"] - group["cases"]) > SMALL)
-
-
-def subgroups(page: Page, run: Run) -> None:
-    """Results by age, sex and race."""
-    by_model = _by_model(run, "subgroup_metrics")
-    if not by_model:
-        return
-    section = page.section("Results by age, sex and race")
-    if not any(_has_enough(row) for rows in by_model.values() for row in rows):
-        section.text(f"No group of test patients has more than {SMALL} stays with each outcome, so none is shown.")
-        return
-    aurocs = {(name, row["attribute"], row["subgroup"]): row for name, rows in by_model.items() for row in rows}
-    shown = list(by_model)[:2]
-    lines: list[list[Value]] = []
-    for attribute, rows in grouped(by_model[shown[0]], "attribute").items():
-        counts = groups([row["stays"] for row in rows], [row["cases"] for row in rows])
-        for row, (stays, cases) in zip(rows, counts, strict=True):
-            enough = _has_enough(row)
-            own = [aurocs[name, attribute, row["subgroup"]] for name in shown]
-            lines.append(
-                [
-                    attribute.capitalize() if row is rows[0] else "",
-                    row["subgroup"],
-                    stays,
-                    cases,
-                    plain(row["predicted"] if row["stays"] > SMALL else None, ".1%"),
-                    *(interval(o["auroc"], o["auroc_low"], o["auroc_high"]) if enough else None for o in own),
-                ]
-            )
-    section.table(
-        ["", "Group", "Test stays", "With the outcome", "Mean risk", *(f"AUROC, {name.lower()}" for name in shown)],
-        lines,
-        f"Mean risk is the {shown[0].lower()} model’s. AUROC is given where a group has more than {SMALL} stays with "
-        "each outcome. The subgroup_metrics table has every model.",
-    )
 
 
 def explanations(page: Page, run: Run) -> None:
@@ -203,6 +95,6 @@ def card_facts(run: Run, rules: Sequence[str]) -> dict[str, Value]:
     facts: dict[str, Value] = {}
     for row in run.read("trained_models", ["model", "card"]).slice(0, 1).to_pylist():
         card = json.loads(row["card"])
-        facts = {"Model": _NAMES[row["model"]], **{name: str(text) for name, text in card["Model"].items()}}
+        facts = {"Model": NAMES[row["model"]], **{name: str(text) for name, text in card["Model"].items()}}
         facts |= {name: text for name, text in card["Limits"].items() if name != "Use"}
     return facts | {"Cohort": "; ".join(rules) or "All stays"}

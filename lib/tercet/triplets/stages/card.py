@@ -11,7 +11,7 @@ import sklearn
 import xgboost
 
 import tercet
-from tercet.evaluation.tables import LEAST_GROUP
+from tercet.evaluation.cuts import LEAST_GROUP
 from tercet.features.inputs import Column
 from tercet.study.study import Study
 from tercet.tasks.words import describe

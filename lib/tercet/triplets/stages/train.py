@@ -11,28 +11,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.evaluation.tables import Evaluation, Row
-from tercet.expressions.stay_facts import people_at
+from tercet.evaluation.tables import Row
 from tercet.models.blend import Additive
 from tercet.models.estimators import to_files
 from tercet.models.reasons import sum_by
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.models.shapes import shape_rows
 from tercet.pipeline.context import Context
+from tercet.pipeline.judging import Judge
+from tercet.report.results import Results
 from tercet.store.contracts import contract
 from tercet.store.workers import Outputs
 from tercet.study.models import ModelName
-from tercet.timelines.rows import ROW_KEYS, ROW_ORDER, TaskRows, row_names
+from tercet.timelines.rows import ROW_KEYS, TaskRows, row_names
 from tercet.triplets.stages import trainers
 from tercet.triplets.stages.card import DESCRIPTIONS, mix_in_words, model_card, stays_in_words
 from tercet.triplets.stages.preparation import preparation
 from tercet.triplets.stages.scorer import Scorer
 
-_TABLES = (
-    *("trained_models", "model_selection", "model_metrics", "roc_curves", "calibration_curves", "decision_curves"),
-    *("subgroup_metrics", "importance", "importance_by_hour", "additive_shapes", "concept_shapes"),
-)
-_PEOPLE = {"age": pa.float64(), "sex": pa.string(), "race": pa.string(), "site": pa.string()}
+_TABLES = ("trained_models", "model_selection", "importance", "importance_by_hour", "additive_shapes", "concept_shapes")
 _ON_SUMMARIES = ("default", "additive")
 _EXPLAINED_STAYS = 1000
 _WHOLE_STAY = -1
@@ -62,16 +59,15 @@ def _sizes(scorer: Scorer, x: np.ndarray) -> Iterator[pa.Table]:
         )
 
 
-def _apply(scorers: Sequence[Scorer], explained: pa.Array, batch: TaskRows) -> Outputs:
+def _apply(scorers: Sequence[Scorer], judge: Judge, explained: pa.Array, batch: TaskRows) -> Outputs:
     """Risks for test rows, and contributions in a sample of training rows."""
     rows = trainers.among(batch, explained if batch.is_training else None)
     if batch.is_training:
         for scorer in scorers:
             yield from (("sizes", sizes) for _, x in scorer.batches(rows) for sizes in _sizes(scorer, x))
     elif len(rows):
-        keys, people = rows.table(), people_at(rows)
         risks = {one.name: np.concatenate([one.probability(x) for _, x in one.batches(rows)]) for one in scorers}
-        yield "tested", pa.table({name: own[name] for own in (keys, people) for name in own.column_names} | risks)
+        yield "tested", judge.rows(rows, risks)
 
 
 def _importance(name: str, sizes: pa.Table, stays: int) -> dict[str, list[Row]]:
@@ -111,10 +107,10 @@ def _in_words(figure: Mapping[str, Any]) -> str:
     )
 
 
-def _overview(trained: trainers.Trained, model: SavedModel, tested: pa.Table, figures: Sequence[Row]) -> Row:
-    used, cases = trained.estimator.used(), pc.sum(tested["outcome"], min_count=0).as_py()
+def _overview(trained: trainers.Trained, model: SavedModel, results: Results) -> Row:
+    used, tested, cases = trained.estimator.used(), results.counts["rows"], results.counts["cases"]
     names = {"auroc": "AUROC", "average_precision": "Average precision", "calibration_slope": "Calibration slope"}
-    results = {names[row["metric"]]: _in_words(row) for row in figures if row["metric"] in names}
+    figures = {label: results.shown(model.name, metric).text for metric, label in names.items()}
     return {
         "description": DESCRIPTIONS[trained.name],
         "engine": trained.engine,
@@ -122,10 +118,10 @@ def _overview(trained: trainers.Trained, model: SavedModel, tested: pa.Table, fi
         "inputs_used": used.sum(),
         "train_stays": len(trained.stays),
         "train_cases": pc.sum(trained.stays["outcome"]).as_py(),
-        "test_stays": len(tested),
+        "test_stays": tested,
         "test_cases": cases,
         "calibrated": bool(trained.selection and trained.selection.folds),
-        "card": json.dumps({**model.card, "Test patients": {"Stays": stays_in_words(len(tested), cases), **results}}),
+        "card": json.dumps({**model.card, "Test patients": {"Rows": stays_in_words(tested, cases), **figures}}),
     }
 
 
@@ -148,25 +144,28 @@ def run(context: Context) -> None:
 
     names = [scorer.name for scorer in scorers]
     explained = row_names(trainers.some_rows(stays, _EXPLAINED_STAYS, study.seed)).combine_chunks()
-    found = context.map_rows(partial(_apply, scorers, explained), sums={"sizes": ("model", "concept", "label", "hour")})
-    untested = pa.schema([*contract("task_rows").schema, *_PEOPLE.items(), *((name, pa.float64()) for name in names)])
-    tested = found.get("tested", untested.empty_table()).sort_by(ROW_ORDER)
+    judge = Judge.of(study, context.run)
+    work = partial(_apply, scorers, judge, explained)
+    found = context.map_rows(work, sums={"sizes": ("model", "concept", "label", "hour")})
+    tested = judge.gathered(found.get("tested"), names)
     _write_predictions(context, tested, names)
+    judged = judge.tables(tested, names)
+    for table, own_rows in judged.items():
+        context.write(table, own_rows)
 
-    evaluation, headline = Evaluation(tested, study.models.bootstrap, study.seed), []
+    results, headline = Results(judged, {name: name for name in names}), []
     tables: dict[str, list[Row]] = defaultdict(list)
     for (trained, model), scorer in zip(fitted, scorers, strict=True):
-        default = tested["default"].to_numpy() if "default" in names and model.name != "default" else None
-        rows = {**evaluation.rows(tested[model.name].to_numpy(), default), "model_selection": _selection(trained)}
+        rows = {"model_selection": _selection(trained)}
         rows |= _importance(model.name, found["sizes"], len(explained))
-        rows["trained_models"] = [_overview(trained, model, tested, rows["model_metrics"])]
+        rows["trained_models"] = [_overview(trained, model, results)]
         if isinstance(trained.estimator, Additive):
             rows["additive_shapes"], rows["concept_shapes"] = shape_rows(
                 trained.estimator, scorer.columns, trained.sample
             )
         for table, own in rows.items():
             tables[table] += [{"model": model.name, **row} for row in own]
-        headline.append(f"{model.name} {_in_words(rows['model_metrics'][0])}")
+        headline.append(f"{model.name} {_in_words(results.metric(model.name, 'auroc'))}")
     for table in _TABLES:
         context.write(table, pa.Table.from_pylist(tables[table], contract(table).schema))
 

@@ -1,0 +1,166 @@
+"""How well any method's models do: figures, curves, thresholds and comparators."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tercet.evaluation.cuts import ROUND_RISKS
+from tercet.evaluation.tables import Row
+from tercet.report import charts, plots
+from tercet.report.masking import SMALL, count, parts
+from tercet.report.page import Number, Page, Section, Value, plain
+from tercet.report.results import Results, curve, estimate, has_enough, rough
+
+METRICS = {
+    "auroc": ("AUROC", ".3f"),
+    "average_precision": ("Average precision", ".3f"),
+    "brier": ("Brier score", ".3f"),
+    "calibration_slope": ("Calibration slope", ".2f"),
+    "observed_to_expected": ("Observed / expected", ".2f"),
+    "auroc_minus_default": ("AUROC less default’s", "+.3f"),
+}
+_MOST_THRESHOLDS = 13
+_FEWEST_ROUND_THRESHOLDS = 4
+_HIGHEST_DECISION = 0.6
+
+
+def key_auroc(page: Page, results: Results, model: str, label: str = "AUROC") -> None:
+    """A model's AUROC among the figures at the top of the page."""
+    row = results.metric(model, "auroc")
+    if row["value"] is None:
+        return
+    if results.has_enough and row["low"] is not None:
+        page.figure(label, row["value"], f"on {results.who}; {row['low']:.3f} to {row['high']:.3f}")
+    else:
+        page.figure(label, rough(row["value"]), f"on {results.who}; too few cases to say more")
+
+
+def performance(section: Section, results: Results) -> Section:
+    """Discrimination, calibration, net benefit, thresholds and comparators."""
+    counts, unit, who = results.counts, results.unit, results.who
+    if not counts["rows"]:
+        return section.note(f"There are no {who}, so performance cannot be estimated.")
+    if counts["cases"] in (0, counts["rows"]):
+        return section.note(f"All {unit} of the {who} have the same outcome, so performance cannot be estimated.")
+    if results.has_enough:
+        _curves(section, results)
+    else:
+        section.note(
+            f"{SMALL} or fewer of the {who} have one of the outcomes. That is too uncertain to compare models by, "
+            "and a curve or an exact figure would give the count away, so there is only a rough AUROC."
+        )
+    rows: list[list[Value]] = [
+        [label, *(results.shown(model, metric, spec) for model in results.names)]
+        for metric, (label, spec) in METRICS.items()
+        if metric == "auroc" or (results.has_enough and metric in results.tables["model_metrics"]["metric"].to_pylist())
+    ]
+    size = f"{count(counts['patients'])} {who}"
+    if counts["rows"] > counts["patients"] > SMALL and results.has_enough:
+        size = f"{counts['rows']:,} {unit} of {size}"
+    caption = f"On {size}, with 95% intervals from a bootstrap over patients." if results.has_enough else ""
+    section.table(["", *results.names.values()], rows, caption)
+    _comparators(section, results)
+    _thresholds(section, results)
+    return section
+
+
+def _roc(points: Sequence[Row], counts: Row) -> tuple[list[float], list[float]]:
+    false, true = curve(points[::-1], "false_positives", "true_positives")
+    controls = counts["rows"] - counts["cases"]
+    return [0, *(own / controls for own in false), 1], [0, *(own / counts["cases"] for own in true), 1]
+
+
+def _net_benefit(threshold: np.ndarray, true: Sequence[float], false: Sequence[float], rows: int) -> np.ndarray:
+    return (np.array(true) - np.array(false) * threshold / (1 - threshold)) / rows
+
+
+def _decisions(points: dict[str, list[Row]], counts: Row) -> charts.Chart | None:
+    """At threshold 0 every model flags everyone, so each curve begins there."""
+    everyone = {
+        "threshold": 0.0,
+        "true_positives": counts["cases"],
+        "false_positives": counts["rows"] - counts["cases"],
+    }
+    benefits = {}
+    for name, own in points.items():
+        if own := [row for row in own if 0 < row["threshold"] <= _HIGHEST_DECISION]:
+            at = np.array([0, *(row["threshold"] for row in own)])
+            calls = curve([everyone, *own], "true_positives", "false_positives")
+            benefits[name] = at, _net_benefit(at, *calls, counts["rows"])
+    if not benefits:
+        return None
+    at = np.linspace(0, max(at[-1] for at, _ in benefits.values()), 50)
+    calls = [everyone["true_positives"]], [everyone["false_positives"]]
+    benefits["Act on everyone"] = at, _net_benefit(at, *calls, counts["rows"])
+    top = counts["cases"] / counts["rows"]
+    span = (-0.1 * top, 1.1 * top)
+    return charts.lines(benefits, "Risk from which to act", "Net benefit", "Decision curve", y_domain=span)
+
+
+def _curves(section: Section, results: Results) -> None:
+    points, counts = results.by_model("operating_points"), results.counts
+    if not points:
+        section.text("The curves are not drawn: with so few cases, any point on them would give a small count away.")
+        return
+    groups = dict(list(results.by_model("calibration_curves").items())[:2])  # More would hide each other.
+    drawn = [charts.roc({name: _roc(own, counts) for name, own in points.items()}), plots.calibration(groups)]
+    caption = (
+        f"Between two points of a curve, each outcome has no patient or more than {SMALL}, so on small data the "
+        "curves are coarse. The figures below use every row. Bars are 95% intervals."
+    )
+    section.charts(*drawn, *filter(None, [_decisions(points, counts)]), caption=caption)
+
+
+def _rows_with(comparison: Row, counts: Row) -> Value:
+    """Rows without it may all be one patient's, so a range stands in wherever few patients may lack it."""
+    have, lack = comparison["rows"], counts["rows"] - comparison["rows"]
+    if not lack:
+        return Number("all")
+    if counts["rows"] == counts["patients"]:
+        return parts([have, lack])[0]
+    return Number(f"about {round(have / counts['rows'] * 20) / 20:.0%}") if not has_enough(comparison) else have
+
+
+def _comparators(section: Section, results: Results) -> None:
+    rows: list[list[Value]] = []
+    for row in results.rows("comparisons", results.first):
+        figures = [rough(row["comparator_auroc"]), rough(row["auroc"]), plain(None)]
+        if has_enough(row):
+            figures = [estimate(row, "comparator_auroc"), estimate(row, "auroc"), estimate(row, "difference", "+.3f")]
+        rows.append([row["comparator"], _rows_with(row, results.counts), *figures])
+    if rows:
+        section.heading("Beside the comparators").table(
+            ["Comparator", f"{results.unit.capitalize()} that have it", "Its AUROC", "The model’s", "Difference"],
+            rows,
+            f"The model is “{results.names[results.first]}”. Both are judged on the {results.unit} that have the "
+            "comparator, and on the same samples of patients. A higher score is taken for a higher risk.",
+        )
+
+
+def listed_points(points: Sequence[Row]) -> list[Row]:
+    """Those at round risks, or where these are few, some spread over all."""
+    if len(at_round := [row for row in points if row["threshold"] in ROUND_RISKS]) >= _FEWEST_ROUND_THRESHOLDS:
+        return at_round
+    return list(points[:: len(points) // _MOST_THRESHOLDS + 1])
+
+
+def risk_in_words(threshold: float) -> Number:
+    return Number(f"{100 * threshold:.3g}%")
+
+
+def _thresholds(section: Section, results: Results) -> None:
+    counts, rows = results.counts, []
+    cases, controls = counts["cases"], counts["rows"] - counts["cases"]
+    for point in listed_points(results.rows("operating_points", results.first)):
+        true, false = point["true_positives"], point["false_positives"]
+        passed = counts["rows"] - true - false
+        shares = ((true + false) / counts["rows"], true / cases, 1 - false / controls, true / (true + false))
+        figures = (plain(share, ".1%") for share in (*shares, (controls - false) / passed))
+        rows.append([risk_in_words(point["threshold"]), *figures])
+    if rows:
+        section.heading("By threshold").table(
+            ["Flag from a risk of", f"{results.unit.capitalize()} flagged", "Sensitivity", "Specificity", "PPV", "NPV"],
+            rows,
+            f"For the model “{results.names[results.first]}”. A threshold picked from this table has been fitted to "
+            f"the {results.who}, so expect a little less of it elsewhere.",
+        )

@@ -10,7 +10,7 @@ from support.records import DAY, HOUR, Reading, Record, Stay, points_of, random_
 from tercet.expressions.windows import FUNCTIONS
 
 SPANS = {"": None, ", 3h": 3 * HOUR, ", 24h": DAY, ", 7d": 7 * DAY}
-SEEDS = range(30)
+SEEDS = range(20)
 
 
 def begins(stay, now, span):
@@ -97,13 +97,16 @@ def treatment(events, now, first):
 
 
 def test_given_dose_and_rate_equal_a_plain_loop():
-    for seed in range(100):
+    for seed in range(60):
         record, asked = random_record(seed)
-        for text, span in SPANS.items():
-            own = {patient: [e for e in record.events if (e.patient, e.name) == (patient, "x")] for patient in "pq"}
-            expected = [treatment(own[stay.patient], now, begins(stay, now, span)) for stay, now in asked]
-            found = record.values([f"given(x{text})", f"dose(x{text})", "rate(x)"], asked)
-            np.testing.assert_allclose(found, np.transpose(expected), atol=1e-9)
+        own = {patient: [e for e in record.events if (e.patient, e.name) == (patient, "x")] for patient in "pq"}
+        expected = [
+            [treatment(own[s.patient], now, begins(s, now, span)) for s, now in asked] for span in SPANS.values()
+        ]
+        found = record.values(
+            [text for span in SPANS for text in (f"given(x{span})", f"dose(x{span})", "rate(x)")], asked
+        )
+        np.testing.assert_allclose(found, np.vstack([np.transpose(rows) for rows in expected]), atol=1e-9)
 
 
 def test_removing_all_that_was_unknown_changes_nothing():

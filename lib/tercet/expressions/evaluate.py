@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import cast
 
 import numpy as np
@@ -55,18 +56,19 @@ class Evaluator:
         return replace(times, known=times.time, value=value).take(~np.isnan(value))
 
     @cached_property
-    def _rows_by_concept(self) -> dict[str, np.ndarray]:
-        concepts, concept = self.timelines.concepts, self.timelines.readings.concept
-        order = np.argsort(concept.astype(np.min_scalar_type(len(concepts))), kind="stable")
-        return dict(
-            zip(concepts, np.split(order, np.cumsum(np.bincount(concept, minlength=len(concepts)))), strict=False)
-        )
+    def _by_concept(self) -> tuple[Series, dict[str, slice]]:
+        """All readings, one concept after another, and where each concept's are."""
+        concepts, readings = self.timelines.concepts, self.timelines.readings
+        order = np.argsort(readings.concept.astype(np.min_scalar_type(len(concepts))), kind="stable")
+        bounds = pairwise([0, *np.cumsum(np.bincount(readings.concept, minlength=len(concepts))).tolist()])
+        every = Series.of(readings, readings.value, readings.replaced).take(order)
+        return every, {name: slice(*own) for name, own in zip(concepts, bounds, strict=True)}
 
     def _read(self, node: Node) -> Series:
         match node:
             case tree.Concept(name):
-                readings = self.timelines.readings.take(self._rows_by_concept.get(name, np.empty(0, int)))
-                return Series.of(readings, readings.value, readings.replaced)
+                every, places = self._by_concept
+                return every.take(places.get(name, slice(0)))
             case tree.Pool(parts):
                 return pooled([self.series(part) for part in parts])
             case tree.Happening(name):

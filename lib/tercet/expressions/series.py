@@ -10,6 +10,12 @@ from tercet.arrays import NEVER, run_heads, sort_order, timed_key
 from tercet.timelines.timelines import Recorded
 
 
+def as_compiled(values: np.ndarray, dtype: type = np.int64) -> np.ndarray:
+    """In the one form that the loops are compiled for, so that each is compiled once."""
+    is_ready = values.dtype == dtype and values.flags.c_contiguous and values.flags.writeable
+    return values if is_ready else np.array(values, dtype)
+
+
 @dataclass(frozen=True)
 class Series(Recorded):
     """Sorted by patient and time. A reading stands from just after `known` up to and including `replaced`."""
@@ -19,10 +25,10 @@ class Series(Recorded):
 
     @classmethod
     def of(cls, rows: Recorded, value: np.ndarray, replaced: np.ndarray | None = None) -> "Series":
-        """From rows that are already in order. The types are fixed, so that each loop is compiled once."""
+        """From rows that are already in order."""
         replaced = np.full(len(value), NEVER) if replaced is None else replaced
-        times = (np.array(time, np.int64) for time in (rows.time, rows.known, replaced))
-        return cls(rows.patient, rows.stay, *times, np.array(value, np.float64))
+        times = (as_compiled(time) for time in (rows.time, rows.known, replaced))
+        return cls(as_compiled(rows.patient, np.int32), rows.stay, *times, as_compiled(value, np.float64))
 
     @cached_property
     def key(self) -> np.ndarray:

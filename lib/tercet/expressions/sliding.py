@@ -16,13 +16,17 @@ _NO_READING = (0.0, 0.0, np.inf, -np.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @njit(cache=True, nogil=True)
-def positions(key: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """As `np.searchsorted`, by walking on from the last answer, which suits wanted keys that are nearly in order."""
-    found, position = np.empty(len(wanted), np.int64), 0
-    for row in range(len(wanted)):
-        while position < len(key) and key[position] < wanted[row]:
+def positions(patient: np.ndarray, time: np.ndarray, wanted_patient: np.ndarray, wanted_time: np.ndarray) -> np.ndarray:
+    """How many readings sort before each wanted patient and time.
+
+    It walks on from the last answer, which suits moments that are nearly in order.
+    """
+    found, position = np.empty(len(wanted_time), np.int64), 0
+    for row in range(len(wanted_time)):
+        wanted = (wanted_patient[row], wanted_time[row])
+        while position < len(time) and (patient[position], time[position]) < wanted:
             position += 1
-        while position > 0 and key[position - 1] >= wanted[row]:
+        while position > 0 and (patient[position - 1], time[position - 1]) >= wanted:
             position -= 1
         found[row] = position
     return found

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from tercet.arrays import ranges, run_bounds, timed_key
+from tercet.arrays import ranges, run_bounds
 from tercet.days import HOUR
-from tercet.expressions.series import Series
+from tercet.expressions.series import Series, as_compiled
 from tercet.timelines.rows import Moments
 
 HALF_LIFE_HOURS = 6
@@ -40,9 +40,10 @@ class Windows:
     def __init__(self, series: Series, at: Moments, begins: np.ndarray) -> None:
         from tercet.expressions.sliding import positions
 
-        self.series, self.now, self.known_by = series, np.array(at.time, np.int64), np.array(at.known_by, np.int64)
-        self.stop = positions(series.key, timed_key(at.patient, at.time))
-        self.first = np.minimum(positions(series.key, timed_key(at.patient, begins)), self.stop)
+        self.series, self.now, self.known_by = series, as_compiled(at.time), as_compiled(at.known_by)
+        placed = (series.patient, series.time, as_compiled(at.patient, np.int32))
+        self.stop = positions(*placed, self.now)
+        self.first = positions(*placed, np.minimum(begins, self.now))
         self._readings = (series.time, series.known, series.replaced, series.value)
 
     @cached_property

@@ -120,6 +120,3 @@ def usable_stays(table: pa.Table, name: str, zone: str | None = None) -> Stays:
 
     table, oddities = _without_impossible(table, name)
     return Stays(table, rows, unusable.sort_by([("stay_id", "ascending"), ("reason", "ascending")]), oddities)
-
-
-settle_stays = usable_stays

@@ -18,7 +18,7 @@ from tercet.sources.extract_cells import about, not_a_time, stated, stated_times
 from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint, table_name
 from tercet.sources.people import sex_of
 from tercet.sources.reader import Feed, Reader, Stays
-from tercet.sources.stay_rows import settle_stays
+from tercet.sources.stay_rows import usable_stays
 from tercet.sources.tables_feeds import Conversion, number_columns
 from tercet.sources.tables_headers import looks_like, names_death
 from tercet.sources.tables_offsets import Starts
@@ -125,7 +125,7 @@ class TablesReader(Reader):
         stays = tables_stays.read_stays(opened.rows, self._source, conventions, opened.origin.naming.where)
         words = " ".join(stated(opened.rows["outcome"]).drop_null().unique().to_pylist())
         is_death = names_death(opened.origin.naming.headers["outcome"]) or bool(re.search(_DEATH_WORDS, words))
-        settled = settle_stays(stays, name, self._source.timezone)
+        settled = usable_stays(stays, name, self._source.timezone)
         return tables_oddities.with_oddities(settled, name, outcome_is_death=is_death)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
@@ -240,7 +240,7 @@ class TablesReader(Reader):
     def _check_stays(self, origin: Origin, rows: pa.Table, conventions: Conventions) -> list[str]:
         where = origin.naming.where
         read = tables_stays.read_stays(rows, self._source, conventions, where)
-        stays = settle_stays(read, where, self._source.timezone).table
+        stays = usable_stays(read, where, self._source.timezone).table
         if not len(stays):
             raise InputError(f"{where} holds no stay. Each needs a stay_id, a patient_id and a start before its end.")
         absent = [header for name, header in self._source.stays.columns.items() if not origin.has(name)]

@@ -1,0 +1,28 @@
+"""A saved model's risks moved to another site, by a line on the log odds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from tercet.evaluation.metrics import logit, sigmoid
+
+RECALIBRATION = "recalibration"
+"""The key of the line in a model's state."""
+Line = tuple[float, float]
+"""Intercept and slope."""
+
+
+def through(line: Line, probability: np.ndarray) -> np.ndarray:
+    return sigmoid(line[0] + line[1] * logit(probability))
+
+
+def recalibrated(state: Mapping[str, Any], probability: np.ndarray) -> np.ndarray:
+    """The same risks, for a model that was never recalibrated."""
+    return through(state[RECALIBRATION], probability) if RECALIBRATION in state else probability
+
+
+def followed_by(state: Mapping[str, Any], line: Line) -> Line:
+    """One line that does what the model's own does and then this one."""
+    intercept, slope = state.get(RECALIBRATION, (0.0, 1.0))
+    return line[0] + line[1] * intercept, line[1] * slope

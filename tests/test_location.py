@@ -5,6 +5,7 @@ import pytest
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.study.load import parse_study
+from tercet.study.section import catalog_of
 
 SOURCE = {"kind": "mimic3", "path": "data"}
 
@@ -50,3 +51,10 @@ def test_a_change_that_keeps_size_and_time_is_noticed(tmp_path):
         file.write_text("1")
         os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
     assert Location.of(tmp_path).stamps() != before
+
+
+def test_an_output_in_a_catalog_still_has_a_folder():
+    study = parse_study({"source": SOURCE, "output": {"catalog": "main.icu"}}, "/study")
+    assert (study.output, catalog_of(study.output)) == ("/study/out", "main.icu")
+    with pytest.raises(InputError, match="Did you mean 'catalog'"):
+        parse_study({"source": SOURCE, "output": {"catalogue": "icu"}})

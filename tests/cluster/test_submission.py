@@ -15,6 +15,7 @@ from tercet.cluster.submission import Submission
 from tercet.errors import InputError
 from tercet.pipeline.stage import code_digest
 from tercet.study.load import load_study
+from tercet.study.section import catalog_of
 
 MASTER = "spark://127.0.0.1:7077"
 
@@ -88,7 +89,7 @@ def test_the_environment_has_what_tasks_need_and_no_more():
 def test_a_remote_driver_gets_the_study_with_its_review(tmp_path):
     settings = {
         "source": {"kind": "mimic3", "path": "/mnt/mimic"},
-        "output": "/mnt/out",
+        "output": {"catalog": "icu", "folder": "/mnt/out"},
         "cohort": {"cutoff_hours": 24},
     }
     (tmp_path / "study.yaml").write_text(json.dumps(settings))
@@ -101,6 +102,7 @@ def test_a_remote_driver_gets_the_study_with_its_review(tmp_path):
     assert Path(arrived.review).is_relative_to(tmp_path / "container")
     assert Path(arrived.review).read_text() == "the clinician's"
     assert arrived.model_copy(update={"review": study.review}) == study
+    assert catalog_of(arrived.output) == "icu"
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,6 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def expected(data):
-    """The tables of an undisturbed run in local mode, as far as the tensors."""
+    """The tables of an undisturbed run in one process, as far as the tensors."""
     succeed(*TERCET, "run", data.parent, "--until", "tensors")
     return content(tercet.open_run(data.parent))

@@ -11,20 +11,19 @@ import psutil
 import pytest
 
 import tercet
-from support.cluster import TERCET, succeed
+from support.cluster import ON_SPARK, TERCET, succeed
 from support.servers import wait_until
 from support.small_study import content, differing, run_inline, write_small_study
 from tercet.store.jars import find_jars
 
 EARLIER = {"seed": 1, "bins": {"method": "sax"}}
 """Settings under which every stage differs, so that a mix of two runs would show."""
-STAGES = ["read", "load", "quality", "cohort", "timelines", "bins", "triplets", "review", "tensors"]
 
 
 def earlier_run(folder, data, **settings):
     """Leaves a complete run of other settings, and a study that is to replace it. Returns that run's tables."""
     tables = content(run_inline(write_small_study(folder, data=data, **EARLIER, **settings)))
-    write_small_study(folder, data=data, **settings)
+    write_small_study(folder, data=data, **ON_SPARK, **settings)
     return tables
 
 
@@ -74,7 +73,7 @@ def test_a_killed_driver_leaves_the_last_run_whole_and_resumes(moment, data, exp
     assert found == earlier or (moment == "the run is published" and found == expected)
     printed = succeed(*command)
     assert [line.split()[0] for line in printed.splitlines() if "up to date" in line] == (
-        STAGES if found == expected else finished
+        list(tercet.open_run(tmp_path).stages) if found == expected else finished
     )
     assert differing(content(tercet.open_run(tmp_path)), expected) == []
     wait_until(lambda: not any(is_alive(process) for process in family), "the killed run's JVM and workers to end")
@@ -114,19 +113,20 @@ def test_a_full_disk_gives_one_message_and_the_same_guarantee(full, share_left, 
     assert differing(content(tercet.open_run(tmp_path)), expected) == []
 
 
-def test_a_run_starts_from_a_folder_of_jars_with_no_cache_and_no_repository(data, expected, tmp_path):
+@pytest.mark.parametrize("has_jars", [True, False])
+def test_a_run_starts_with_no_cache_and_no_repository(has_jars, data, expected, tmp_path):
     for folder in ("my jars", "home"):
         (tmp_path / folder).mkdir()
     for jar in find_jars():
         shutil.copy(jar, tmp_path / "my jars")
     variables = {
-        "TERCET_JARS": str(tmp_path / "my jars"),
+        "TERCET_JARS": str(tmp_path / "my jars") if has_jars else "",
         "HOME": str(tmp_path / "home"),
         "XDG_CACHE_HOME": str(tmp_path / "home" / ".cache"),
         "JAVA_TOOL_OPTIONS": f"-Duser.home={tmp_path / 'home'}",
         "TERCET_MAVEN_MIRROR": (tmp_path / "nothing").as_uri(),
     }
-    write_small_study(tmp_path, data=data)
+    write_small_study(tmp_path, data=data, **ON_SPARK)
     assert "Fetching" not in succeed(*TERCET, "run", tmp_path, "--until", "tensors", env=os.environ | variables)
     assert not list((tmp_path / "home").rglob("*.jar"))
     assert differing(content(tercet.open_run(tmp_path)), expected) == []

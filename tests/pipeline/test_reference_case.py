@@ -5,15 +5,12 @@ import random
 import subprocess
 import sys
 
-import numpy as np
-import pandas as pd
 import pytest
 import yaml
 
 import tercet
+from support.platforms import assert_expected
 from support.studies import run_study
-from tercet.features.tensors import STATISTICS
-from tercet.warehouse.export import export
 
 
 @pytest.fixture
@@ -30,22 +27,6 @@ def copy_of(case, folder, shuffled=False, **more):
     settings = yaml.safe_load((case / "study.yaml").read_text()) | more
     (folder / "study.yaml").write_text(yaml.safe_dump(settings))
     return settings
-
-
-def assert_expected(run, case, folder):
-    expected = pd.read_csv(case / "expected_triplets.csv")
-    export(run, "triplets", folder / "triplets.csv")
-    found = pd.read_csv(folder / "triplets.csv")[expected.columns].sort_values(["event", "concept"], ignore_index=True)
-    assert len(expected) == 748
-    pd.testing.assert_frame_equal(found, expected, rtol=0, atol=1e-9)
-
-    export(run, "tensors", folder / "tensors.npz")
-    tensors, cells = np.load(folder / "tensors.npz"), pd.read_csv(case / "expected_tensor.csv", dtype={"stay_id": str})
-    x = np.full(tensors["x"].shape, np.nan)
-    stay, concept = (pd.Index(tensors[name]).get_indexer(cells[name]) for name in ("stay_id", "concept"))
-    x[stay, concept, cells["hour"]] = cells[list(STATISTICS)]
-    assert len(cells) == 6801 == np.isfinite(x[..., 0]).sum()
-    np.testing.assert_allclose(tensors["x"], x, rtol=1e-5, atol=1e-4)
 
 
 def test_row_order_and_partitions_change_nothing(case, tmp_path):

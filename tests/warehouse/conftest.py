@@ -1,6 +1,7 @@
 import pytest
 
 from support.small_study import run_inline, write_small_study
+from support.studies import run_study, small_study
 
 
 @pytest.fixture(scope="package")
@@ -11,3 +12,13 @@ def study_file(tmp_path_factory):
 @pytest.fixture(scope="package")
 def run(study_file):
     return run_inline(study_file)
+
+
+@pytest.fixture(scope="package")
+def task_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("task")
+    task = {"at": {"every": "12h", "from": "24h", "until": "36h"}}
+    features = {"peak": "max(marker, 24h)", "readings": "count(marker)"}
+    settings = small_study(folder, stays=30) | {"task": task, "features": features}
+    run_study(folder, settings, "features")
+    return run_study(folder, settings, "tensors")

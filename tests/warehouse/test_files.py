@@ -10,6 +10,7 @@ from deltalake import DeltaTable
 
 from support.finished import finished_study
 from tercet.errors import InputError
+from tercet.store.catalog_copy import published_tables
 from tercet.store.contracts import contract
 from tercet.store.run import Run
 from tercet.study.load import load_study, parse_study
@@ -35,7 +36,7 @@ def stays_run(folder, **columns):
 
 
 def test_every_table_comes_out_whole_as_parquet_and_csv(run, tmp_path):
-    for table in run.tables:
+    for table in published_tables(run):
         rows = run.read(table)
         assert export(run, table, str(tmp_path / "t.parquet")) == len(rows)
         assert as_text(pq.read_table(tmp_path / "t.parquet")) == as_text(rows)
@@ -112,6 +113,7 @@ def test_the_draft_of_a_killed_export_is_removed(run, tmp_path):
     [
         ("cohorts", "c.csv", "no table 'cohorts'"),
         ("cohort", "c.txt", "ending in .csv"),
+        ("raw_rows", "c.csv", "not text"),
         ("cohort", "c.npz", "Only `tensors`"),
         ("cohort", "folder.csv", "is a folder"),
         ("cohort", "file/c.csv", "cannot be written"),
@@ -151,3 +153,18 @@ def test_only_an_earlier_export_is_replaced(run, tmp_path, name):
 
     (tmp_path / name).write_bytes(b"")
     assert export(run, "tensors", str(tmp_path / name)) == export(run, "tensors", str(tmp_path / name)) > 0
+
+
+def test_a_task_with_several_rows_a_stay_and_its_own_features(task_run, tmp_path):
+    rows = export(task_run, "features", tmp_path / "f.csv")
+    assert export(task_run, "features", tmp_path / "f.csv") == export(task_run, "features", tmp_path / "f.parquet")
+    columns = ["patient_id", "stay_id", "time", "peak", "readings"]
+    assert list(read_csv(tmp_path / "f.csv")[0]) == pq.read_schema(tmp_path / "f.parquet").names == columns
+    assert as_text(pq.read_table(tmp_path / "f.parquet")) == as_text(task_run.read("features"))
+
+    assert export(task_run, "tensors", tmp_path / "x.npz") == rows == 2 * 30
+    expected = task_run.read("tensors").sort_by([("stay_id", "ascending"), ("time", "ascending")])
+    with np.load(tmp_path / "x.npz", allow_pickle=False) as npz:
+        assert npz["stay_id"].tolist() == expected["stay_id"].to_pylist()
+        np.testing.assert_array_equal(npz["time"], expected["time"].to_numpy())
+        np.testing.assert_array_equal(npz["x"].reshape(rows, -1), np.stack(expected["x"].to_numpy()))

@@ -93,3 +93,9 @@ def test_faults_get_one_message_without_the_password(run, database, spark_worker
         with pytest.raises(InputError, match=message) as caught:
             export(run, "cohort", url, spark_workers)
         assert "mistyped" not in str(caught.value)
+
+
+def test_a_studys_own_features_become_columns(task_run, database, spark_workers):
+    export(task_run, "features", database.url, spark_workers)
+    readings = sum(task_run.read("features")["readings"].to_pylist())
+    assert database.sql("SELECT count(peak), sum(readings)::int FROM features") == [["60", str(int(readings))]]

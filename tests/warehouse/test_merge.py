@@ -10,13 +10,14 @@ from tercet.warehouse.merge import merge_scores, scored_already
 MONDAY, TUESDAY = (datetime(2020, 1, day, tzinfo=UTC) for day in (6, 7))
 
 
-def rows_of(key, rows, study="icu", model="m"):
+def rows_of(key, rows, study="icu", model="m", patient="p"):
     """Each row is a stay, its `key`, a probability and a digest."""
     columns = dict(zip(["stay_id", key, "probability", "input_digest"], zip(*rows, strict=True), strict=True))
     table = pa.table(columns)
-    for name, value in {"study": study, "model": model, "scored_at": datetime.now(UTC)}.items():
+    for name, value in {"patient_id": patient, "study": study, "model": model, "scored_at": datetime.now(UTC)}.items():
         table = table.append_column(name, pa.repeat(value, len(rows)))
-    return table.cast(pa.schema(field.with_nullable(False) for field in table.schema))
+    table = table.set_column(0, "stay_id", table["stay_id"].cast(pa.string()))
+    return table.cast(pa.schema(field.with_nullable(table[field.name].null_count > 0) for field in table.schema))
 
 
 def score(target, key, *rows, **scorer):
@@ -76,6 +77,18 @@ def test_a_table_of_format_1_loses_only_the_rows_that_are_repeated(tmp_path):
     kept = {(None, "c", None, 0.3), (None, "d", None, 0.4)}
     assert held(tmp_path, "study", "stay_id", "time", "probability") == kept | {("icu", *row[:3]) for row in new}
     assert DeltaTable(tmp_path).metadata().configuration["tercet.scoresFormatVersion"] == "2"
+
+
+def test_rows_outside_every_stay_are_told_apart_by_patient(tmp_path):
+    score(tmp_path, "time", ("a", MONDAY, 0.1, "d"))
+    for patient, risk in [("p", 0.2), ("q", 0.3), ("p", 0.4)]:
+        assert score(tmp_path, "time", *[(None, MONDAY, risk, "d")] * 2, patient=patient) == 1
+    assert DeltaTable(tmp_path).count() == 3
+    assert held(tmp_path, "stay_id", "patient_id", "probability") == {
+        ("a", "p", 0.1),
+        (None, "q", 0.3),
+        (None, "p", 0.4),
+    }
 
 
 def test_nothing_new_makes_no_commit(tmp_path):

@@ -19,6 +19,7 @@ from tercet import resources
 from tercet.location import Location
 from tercet.store.jars import cache_folder
 from tercet.study.load import STUDY_FILE
+from tercet.study.section import output_setting
 from tercet.study.study import Study
 
 _BROUGHT_BY_SPARK = {"pyspark", "py4j"}
@@ -132,6 +133,7 @@ def study_archive(study: Study) -> Path:
 
     settings = study.model_dump(mode="json", by_alias=True, exclude_defaults=True, serialize_as_any=True)
     settings |= {key: renamed(value) for key, value in settings.items() if key not in ("source", "output", "spark")}
+    settings["output"] = output_setting(study.output)
     with tempfile.TemporaryDirectory() as folder:
         files[STUDY_FILE] = Path(folder, STUDY_FILE)
         files[STUDY_FILE].write_text(json.dumps(settings, indent=1, ensure_ascii=False), "utf-8")

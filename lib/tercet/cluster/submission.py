@@ -94,6 +94,8 @@ class Submission:
             "spark.archives": ",".join(f"{archive.as_uri()}#{name}" for name, archive in archives.items()),
             "spark.pyspark.python": self.python or f"python{sys.version_info.major}.{sys.version_info.minor}",
             **{f"spark.{home}.PYTHONPATH": ":".join(archives) for home in homes},
+            # YARN unpacks archives read-only and may give no home folder, and Numba must keep its code somewhere.
+            **{f"spark.{home}.NUMBA_CACHE_DIR": "tercet-numba" for home in homes},
         }
 
     @cached_property

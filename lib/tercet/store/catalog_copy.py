@@ -1,6 +1,7 @@
 """`output: {catalog: DATABASE}`: a run's tables as managed Delta tables, written by Spark with its own credentials."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from tercet.store.run import Run
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
+_NEEDS_MAPPING = re.compile(r"[ ,;{}()\n\t=]")
 _CONTENT = "tercet.content"
 """The property that marks a table as Tercet's copy, and stands for the files that it was copied from."""
 
@@ -74,6 +76,8 @@ def copy_to_catalog(spark: "SparkSession", run: Run, database: str) -> None:
                 for field in run.schema(table)
             ]
             writer = frame.select(columns).writeTo(quoted(*within, table)).using("delta")
+            if any(_NEEDS_MAPPING.search(name) for name in frame.columns):
+                writer = writer.tableProperty("delta.columnMapping.mode", "name")
             writer.tableProperty(_CONTENT, mark).tableProperty("comment", contract(table).description).createOrReplace()
         for table in marks.keys() - set(tables):
             spark.sql(f"DROP TABLE {quoted(*within, table)}")

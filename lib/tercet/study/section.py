@@ -88,7 +88,8 @@ def catalog_of(output: str) -> str | None:
     return output.database if isinstance(output, _CatalogOutput) else None
 
 
-def _output_setting(output: str) -> str | dict[str, str]:
+def output_setting(output: str) -> str | dict[str, str]:
+    """As a study file has it."""
     database = catalog_of(output)
     return {"catalog": database, "folder": str(output)} if database else output
 
@@ -100,7 +101,7 @@ else:
         Annotated[StudyPath, Tag("path")] | Annotated[_CatalogSettings, Tag("with catalog")],
         Discriminator(lambda given: "with catalog" if isinstance(given, dict) else "path"),
         AfterValidator(_output),
-        PlainSerializer(_output_setting),
+        PlainSerializer(output_setting),
     ]
     """A folder, or `{catalog: DATABASE}`. Either way the value is the folder's address."""
 

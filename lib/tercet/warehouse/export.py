@@ -1,5 +1,7 @@
 """Exporting one table of a run. The target changes in one step, or not at all."""
 
+import pyarrow as pa
+
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.pipeline.runner import inputs_of
@@ -33,6 +35,8 @@ def export(
         raise InputError(f"Cannot export to {file}. Give a file ending in .csv, .parquet or .npz, or a jdbc: URL.")
     if suffix_of(file) == "npz" and table != "tensors":
         raise InputError(f"Only `tensors` can be written as .npz. Write {table} as .csv or .parquet.")
+    if suffix_of(file) == "csv" and pa.binary() in run.schema(table).types:
+        raise InputError(f"{table} holds packed rows, which are not text. Write it as .parquet.")
     if file.is_inside(run.output / "tables"):
         raise InputError(f"{file} is among the run's own tables. Choose a place outside {run.output / 'tables'}.")
     try:

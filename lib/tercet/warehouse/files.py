@@ -75,13 +75,14 @@ def write_npz(run: Run, table: str, stream: pa.NativeFile) -> int:
     """The tensors in order of stay and time. They wait in a scratch file, as they may not fit in memory."""
     facts = run.facts("tensors")
     keys = [name for name in ("stay_id", "time") if name in run.schema(table).names]  # Format 1 has no time.
-    stays = run.read(table, [*keys, "outcome", "split"])
-    order = pc.sort_indices(stays, [(key, "ascending") for key in keys]).to_numpy()
+    stays = run.read(table, [*keys, "patient_id", "outcome", "split"])
+    order = pc.sort_indices(stays, [(key, "ascending") for key in [*keys, "patient_id"]]).to_numpy()
     stays = stays.take(order)
     shape = (len(facts["concepts"]), facts["hours"], len(STATISTICS))
     stay_bytes = 4 * int(np.prod(shape))
     labels = {
-        "stay_id": np.array(stays["stay_id"].to_pylist(), np.str_),
+        "stay_id": np.array(stays["stay_id"].fill_null("").to_pylist(), np.str_),
+        "patient_id": np.array(stays["patient_id"].to_pylist(), np.str_),
         "concept": np.array(facts["concepts"], np.str_),
         "statistic": np.array(STATISTICS, np.str_),
         "outcome": stays["outcome"].fill_null(-1).to_numpy(),

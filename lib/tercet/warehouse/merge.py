@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,6 +20,8 @@ FORMAT_VERSION = 2
 _VERSION_PROPERTY = "tercet.scoresFormatVersion"
 _SCORED = pa.schema({"stay_id": pa.string(), "input_digest": pa.string()})
 _GONE = "is_gone"
+_SAME_OWNER = "coalesce(old.stay_id, old.patient_id) = coalesce(new.stay_id, new.patient_id)"
+"""A row outside every stay belongs to its patient. Plain equality also lets the merge join by hash."""
 _SAME_SCORE = 1e-6
 
 
@@ -93,6 +96,9 @@ def _migrate(table: "DeltaTable", target: Location, schema: pa.Schema) -> None:
     if table.metadata().configuration[_VERSION_PROPERTY] != str(FORMAT_VERSION):
         # First, so that an earlier Tercet never merges into the new columns.
         table.alter.set_table_properties({_VERSION_PROPERTY: str(FORMAT_VERSION)}, raise_if_not_exists=False)
+    for field in table.schema().fields:
+        if not field.nullable and schema.field(field.name).nullable:
+            table.alter.drop_column_not_null(field.name)
     if lacking := [field.with_nullable(True) for field in schema if field.name not in _columns(table)]:
         table.alter.add_columns(Schema.from_arrow(pa.schema(lacking)).fields)
 
@@ -119,6 +125,12 @@ def _repeated(table: "DeltaTable", scores: pa.Table, keys: list[str], model: str
     return repeated.select(keys).group_by(keys).aggregate([])
 
 
+def _once_each(scores: pa.Table, keys: list[str]) -> pa.Table:
+    """A task's table may ask for the same prediction twice, and a merge takes one row for each key."""
+    numbered = scores.select(list(dict.fromkeys(keys))).append_column("row", pa.array(np.arange(len(scores))))
+    return scores.take(numbered.group_by(numbered.column_names[:-1]).aggregate([("row", "min")])["row_min"].sort())
+
+
 def merge_scores(scores: pa.Table, target: str | Location, keys: Sequence[str]) -> int:
     """Merge the scores of one study's model in one commit, and return their number.
 
@@ -133,15 +145,14 @@ def merge_scores(scores: pa.Table, target: str | Location, keys: Sequence[str]) 
         _migrate(table, target, scores.schema)
         if not len(scores):
             return 0
+        scores = _once_each(scores, [*keys, "patient_id"])
         scores = scores.cast(pa.schema(field.with_nullable(True) for field in scores.schema))
         study, model = scores["study"][0].as_py(), scores["model"][0].as_py()
         gone = [_repeated(table, scores, keys, model)]
         if "time" not in keys:
             gone.append(_withdrawn(table, scores, keys, study, model))
         marked = [rows.append_column(_GONE, pa.repeat(rows is not scores, len(rows))) for rows in (scores, *gone)]
-        # Plain equality on the stay lets the merge join by hash. Other keys are null in rows from format 1.
-        others = (f'(old."{key}" IS NOT DISTINCT FROM new."{key}")' for key in keys if key != "stay_id")
-        same = " AND ".join(["old.stay_id = new.stay_id", *others])
+        same = " AND ".join([_SAME_OWNER, *(f'(old."{key}" IS NOT DISTINCT FROM new."{key}")' for key in keys)])
         values = {f'"{name}"': f'new."{name}"' for name in scores.column_names}
         merge = table.merge(pa.concat_tables(marked, promote_options="default"), same, "new", "old")
         merge = merge.when_matched_delete(f"new.{_GONE}").when_matched_update(values)

@@ -47,7 +47,7 @@ def _for_merging(run: Run, scoring: Scoring) -> pa.Table:
     digest = pa.nulls(len(scores), pa.string())
     if run.has("changed_stays"):
         changed = run.read("changed_stays")
-        scores = scores.filter(pc.is_in(scores["stay_id"], changed["stay_id"]))
+        scores = scores.filter(pc.or_(pc.is_in(scores["stay_id"], changed["stay_id"]), pc.is_null(scores["stay_id"])))
         digest = changed["input_digest"].take(pc.index_in(scores["stay_id"], changed["stay_id"]))
     own = [field for field in run.schema(scoring.table) if field.name != "model"]
     scorer = (pa.repeat(name, len(scores)) for name in (scoring.study.output, scoring.model.name))
@@ -89,4 +89,6 @@ def deliver_scores(scoring: Scoring, target: Location, workers: Workers, progres
         else:
             unscored_file.remove()
         unchanged = run.facts("changes")["unchanged"] if "changes" in run.stages else 0
-        return Scored(scoring.model.name, len(pc.unique(stays)), unchanged, unscored, unscored_file, run.notes)
+        return Scored(
+            scoring.model.name, pc.count_distinct(stays).as_py(), unchanged, unscored, unscored_file, run.notes
+        )

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import yaml
 
 from tercet import resources
-from tercet.arrays import encode, encode_rows
+from tercet.arrays import encode
 from tercet.knowledge.events import GIVEN
 from tercet.store.contracts import contract
 from tercet.store.run import Run
@@ -43,7 +43,9 @@ def with_questions(rows: pa.Table, labels: Mapping[str, str]) -> pa.Table:
     (event, events), (concept, concepts) = encode(rows["event"]), encode(rows["concept"])
     drug = pa.array([name.removesuffix(GIVEN) for name in events], pa.string()).take(event)
     group = pa.array([related.get(name, f"\0{name}") for name in concepts], pa.string()).take(concept)
-    _, first, question = np.unique(encode_rows(drug, group)[0], return_index=True, return_inverse=True)
+    (drug_code, _), (group_code, groups) = encode(drug), encode(group)
+    key = drug_code.astype(np.int64) * len(groups) + group_code
+    _, first, question = np.unique(key, return_index=True, return_inverse=True)
     several_concepts = np.bincount(question, concept != concept[first][question]) > 0
     several_events = np.bincount(question, event != event[first][question]) > 0
     label = pa.array([labels.get(name, name) for name in concepts], pa.string()).take(concept)

@@ -37,7 +37,7 @@ def _steady(values: np.ndarray) -> np.ndarray:
     return np.ldexp(np.round(fraction * 2**30) / 2**30, exponent)
 
 
-def pair_keys(columns: pa.Table | Mapping[str, pa.Array]) -> pa.Array:
+def _pair_keys(columns: pa.Table) -> pa.Array:
     """One text for each event and concept, by which tables are matched."""
     return pc.binary_join_element_wise(columns["event"], columns["concept"], "\0")
 
@@ -48,7 +48,7 @@ def rank_triplets(sums: pa.Table, kinds: Mapping[str, str], effects: pa.Table) -
     tables = tables_of(sums)
     instances = tables.sum(axis=(1, 2))
     mi_score, p = mutual_information(tables).round(14), _steady(p_values(sums))
-    own = effects.take(pc.index_in(pair_keys(sums), pair_keys(effects)))
+    own = effects.take(pc.index_in(_pair_keys(sums), _pair_keys(effects)))
     columns = {
         **{name: sums[name] for name in (*KEYS, *CELLS, "patients")},
         "mi_score": mi_score,

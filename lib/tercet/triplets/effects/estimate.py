@@ -20,7 +20,7 @@ from tercet.triplets.effects.survey import SURVEY_KEYS, Studied, paces_of, scale
 from tercet.triplets.effects.totals import Totals, snapped
 from tercet.triplets.instances import Reach
 
-PILOT_READINGS, _LEAST_PILOT_SHARE = 2_000_000, 0.1
+PILOT_READINGS, _LEAST_PILOT_SHARE = 1_000_000, 0.05
 _LEAST_GAPS = 60
 """With fewer, a concept's covariates alone would fit most of its readings."""
 Kernel = Callable[[Timelines, Totals], None]

@@ -164,9 +164,9 @@ def _put(row: np.ndarray, at: int, values: tuple[float, ...]) -> int:
 
 
 @njit(cache=True)
-def covariates_of(series: Series, score: np.ndarray, gaps: Gaps, busy: np.ndarray, pace: int, width: int) -> np.ndarray:
-    """What predicts a gap's outcome without any one event: the first `width` covariates, times the root weight."""
-    rows, row = np.empty((len(gaps.before), width)), np.empty(COVARIATES)
+def columns_of(series: Series, score: np.ndarray, gaps: Gaps, busy: np.ndarray, pace: int, width: int) -> np.ndarray:
+    """The first `width` covariates, which know of no one event, and then the outcomes; all times the root weight."""
+    rows, row = np.empty((len(gaps.before), width + len(HORIZONS))), np.empty(COVARIATES)
     for gap in range(len(gaps.before)):
         before = gaps.before[gap]
         last, recent, long = score[before], gaps.recent_mean[gap], gaps.long_mean[gap]
@@ -196,4 +196,6 @@ def covariates_of(series: Series, score: np.ndarray, gaps: Gaps, busy: np.ndarra
         root_weight = gaps.root_weight[gap]
         for column in range(width):
             rows[gap, column] = snap(row[column] * root_weight)
+        for horizon in range(len(HORIZONS)):
+            rows[gap, width + horizon] = snap(gaps.outcomes[gap, horizon] * root_weight)
     return rows

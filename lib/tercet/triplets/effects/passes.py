@@ -15,7 +15,7 @@ from tercet.triplets.effects.gaps import (
     HORIZONS,
     Exposures,
     Gaps,
-    covariates_of,
+    columns_of,
     exposures_of,
     gaps_of,
 )
@@ -57,9 +57,8 @@ class _Rows:
     gaps: Gaps
     exposures: Exposures
     treatments: Treatments
-    covariates: np.ndarray
-    outcomes: np.ndarray
-    """Times the root weight, as the covariates are."""
+    columns: np.ndarray
+    """The covariates and then the outcomes, times the root weight."""
 
 
 def _rows(plan: Plan, timelines: Timelines, width: int) -> Iterator[_Rows]:
@@ -73,9 +72,8 @@ def _rows(plan: Plan, timelines: Timelines, width: int) -> Iterator[_Rows]:
         gaps = gaps_of(series, score, pace, _LONGEST_GAP * reach, volatility)
         if len(gaps.before):
             exposures = exposures_of(series, gaps, treatments, len(plan.events.names), reach)
-            covariates = covariates_of(series, score, gaps, exposures.busy, pace, width)
-            outcomes = snapped(gaps.outcomes * gaps.root_weight[:, None])
-            yield _Rows(concept, series, score, gaps, exposures, treatments, covariates, outcomes)
+            columns = columns_of(series, score, gaps, exposures.busy, pace, width)
+            yield _Rows(concept, series, score, gaps, exposures, treatments, columns)
 
 
 def _terms(plan: Plan, rows: _Rows) -> Terms:
@@ -90,7 +88,7 @@ def screen_sums(plan: Plan, concept: str, totals: Totals) -> dict[str, np.ndarra
 
 def screen_batch(plan: Plan, timelines: Timelines, totals: Totals) -> None:
     for rows in _rows(plan, timelines, BASIC):
-        sums, columns = screen_sums(plan, rows.concept, totals), np.hstack([rows.covariates, rows.outcomes])
+        sums, columns = screen_sums(plan, rows.concept, totals), rows.columns
         sums["gram"] += columns.T @ columns
         sums["patients"] += len(rows.gaps.first) - 1
         screening.add_screen(rows.gaps, rows.exposures, columns, sums["screen"])
@@ -100,8 +98,7 @@ def regression_sums(plan: Plan, concept: str, totals: Totals) -> dict[str, np.nd
     terms = regression.TERMS * len(plan.screens[concept].joint)
     shapes = {
         "gaps": (1,),
-        "gram": (COVARIATES, COVARIATES),
-        "by outcome": (regression.DENSE, len(HORIZONS)),
+        "gram": (regression.DENSE, regression.DENSE),
         "products": (terms, regression.DENSE + terms),
     }
     return totals.of(concept, shapes)
@@ -109,11 +106,9 @@ def regression_sums(plan: Plan, concept: str, totals: Totals) -> dict[str, np.nd
 
 def _add_regression(plan: Plan, rows: _Rows, terms: Terms, totals: Totals) -> None:
     sums = regression_sums(plan, rows.concept, totals)
-    sums["gaps"] += len(rows.outcomes)
-    sums["gram"] += rows.covariates.T @ rows.covariates
-    sums["by outcome"][:COVARIATES] += rows.covariates.T @ rows.outcomes
-    sums["by outcome"][COVARIATES:] += rows.outcomes.T @ rows.outcomes
-    regression.add_products(terms, rows.covariates, rows.outcomes, sums["products"])
+    sums["gaps"] += len(rows.columns)
+    sums["gram"] += rows.columns.T @ rows.columns
+    regression.add_products(terms, rows.columns, sums["products"])
 
 
 def pilot_batch(plan: Plan, timelines: Timelines, totals: Totals) -> None:
@@ -127,8 +122,7 @@ def final_batch(plan: Plan, timelines: Timelines, totals: Totals) -> None:
     for rows in _rows(plan, timelines, COVARIATES):
         terms, coefficients = _terms(plan, rows), plan.pilots[rows.concept].coefficients
         _add_regression(plan, rows, terms, totals)
-        unexplained = rows.outcomes - rows.covariates @ coefficients[:COVARIATES]
-        residuals = patients.residuals_of(terms, unexplained, coefficients)
+        residuals = patients.residuals_of(terms, rows.columns, np.ascontiguousarray(coefficients.T))
         _add_patients(plan, rows, terms, residuals, totals)
         _add_pictures(plan, rows, residuals, draw, totals)
 
@@ -143,14 +137,14 @@ def _add_patients(plan: Plan, rows: _Rows, terms: Terms, residuals: np.ndarray, 
         "start products": (events, patients.CLUSTERED, patients.CLUSTERED),
     }
     sums = totals.of(rows.concept, shapes)
-    scores = patients.patient_scores(rows.gaps, terms, rows.covariates, residuals, len(pilot.coefficients))
+    scores = patients.patient_scores(rows.gaps, terms, rows.columns, residuals, len(pilot.coefficients))
     by_contrast = snapped(scores @ pilot.contrasts.T)
     sums["contrast products"] += np.einsum("apc,bpc->cab", by_contrast, by_contrast)
     sums["basic by residual"] += scores[:, :, :BASIC].sum(axis=1).T
-    sums["basic by square"] += rows.covariates[:, :BASIC].T @ snapped(residuals**2 * rows.gaps.root_weight[:, None])
+    patients.add_squares(rows.gaps, rows.columns, residuals, sums["basic by square"])
     steps = plan.scales[rows.concept].unit_steps
     values = patients.start_values(
-        rows.gaps, rows.score, rows.series.value, rows.covariates, residuals, pilot.usual_score, steps
+        rows.gaps, rows.score, rows.series.value, rows.columns, residuals, pilot.usual_score, steps
     )
     patients.add_starts(rows.gaps, rows.exposures, values, sums["starts"], sums["start products"])
 

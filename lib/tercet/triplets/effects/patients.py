@@ -13,32 +13,46 @@ SCORE, LATER_SCORE, SQUARE, LATER_SQUARE, STARTS, BEFORE, AFTER, LATER_AFTER, PA
 START_SUMS = BY_BASIC + BASIC
 
 
-@njit(cache=True)
-def residuals_of(terms: Terms, unexplained: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-    """What the covariates leave `unexplained`, less the terms' part. All are times the root weight."""
-    residuals = np.empty((len(unexplained), len(HORIZONS)))
-    for gap in range(len(residuals)):
+# The sums are exact, so the compiler may take them in any order.
+@njit(cache=True, fastmath={"reassoc", "contract"})
+def residuals_of(terms: Terms, columns: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+    """Times the root weight, as the columns are. `coefficients` has a row for each horizon."""
+    residuals = np.empty((len(columns), len(HORIZONS)))
+    for gap in range(len(columns)):
         for horizon in range(len(HORIZONS)):
-            residual = unexplained[gap, horizon]
+            fitted = 0.0
+            for column in range(COVARIATES):
+                fitted += columns[gap, column] * coefficients[horizon, column]
             for entry in range(terms.first[gap], terms.first[gap + 1]):
-                residual -= terms.value[entry] * coefficients[COVARIATES + terms.column[entry], horizon]
-            residuals[gap, horizon] = snap(residual)
+                fitted += terms.value[entry] * coefficients[horizon, COVARIATES + terms.column[entry]]
+            residuals[gap, horizon] = snap(columns[gap, COVARIATES + horizon] - fitted)
     return residuals
 
 
 @njit(cache=True)
-def patient_scores(gaps: Gaps, terms: Terms, covariates: np.ndarray, residuals: np.ndarray, width: int) -> np.ndarray:
-    """By horizon and patient, each column's sum of products with the residuals."""
+def patient_scores(gaps: Gaps, terms: Terms, columns: np.ndarray, residuals: np.ndarray, width: int) -> np.ndarray:
+    """By horizon and patient, the sum of products of the residuals with each covariate and term."""
     scores = np.zeros((len(HORIZONS), len(gaps.first) - 1, width))
     for own in range(len(gaps.first) - 1):
-        for gap in range(gaps.first[own], gaps.first[own + 1]):
-            for horizon in range(len(HORIZONS)):
-                row, residual = scores[horizon, own], residuals[gap, horizon]
+        for horizon in range(len(HORIZONS)):
+            row = scores[horizon, own]
+            for gap in range(gaps.first[own], gaps.first[own + 1]):
+                residual = residuals[gap, horizon]
                 for column in range(COVARIATES):
-                    row[column] += residual * covariates[gap, column]
+                    row[column] += residual * columns[gap, column]
                 for entry in range(terms.first[gap], terms.first[gap + 1]):
                     row[COVARIATES + terms.column[entry]] += residual * terms.value[entry]
     return scores
+
+
+@njit(cache=True)
+def add_squares(gaps: Gaps, columns: np.ndarray, residuals: np.ndarray, sums: np.ndarray) -> None:
+    """The weighted products of the basic covariates with the squared residuals."""
+    for gap in range(len(columns)):
+        for horizon in range(len(HORIZONS)):
+            square = snap(residuals[gap, horizon] ** 2 * gaps.root_weight[gap])
+            for column in range(BASIC):
+                sums[column, horizon] += square * columns[gap, column]
 
 
 @njit(cache=True)
@@ -46,7 +60,7 @@ def start_values(
     gaps: Gaps,
     score: np.ndarray,
     value: np.ndarray,
-    covariates: np.ndarray,
+    columns: np.ndarray,
     residuals: np.ndarray,
     usual_score: float,
     unit_steps: float,
@@ -74,7 +88,7 @@ def start_values(
         )
         row[LATER_AFTER] = snap_to(mean_of(value, before + 1, gaps.last[gap] + 1), unit_steps)
         for column in range(BASIC):
-            row[BY_BASIC + column] = covariates[gap, column] * root_weight
+            row[BY_BASIC + column] = columns[gap, column] * root_weight
     return rows
 
 

@@ -76,15 +76,13 @@ def terms_of(
 
 
 @njit(cache=True)
-def add_products(terms: Terms, covariates: np.ndarray, outcomes: np.ndarray, products: np.ndarray) -> None:
+def add_products(terms: Terms, columns: np.ndarray, products: np.ndarray) -> None:
     """Each term's products with the covariates, the outcomes and the terms."""
-    for gap in range(len(covariates)):
+    for gap in range(len(columns)):
         for entry in range(terms.first[gap], terms.first[gap + 1]):
             row, value = products[terms.column[entry]], terms.value[entry]
-            for column in range(COVARIATES):
-                row[column] += value * covariates[gap, column]
-            for horizon in range(len(HORIZONS)):
-                row[COVARIATES + horizon] += value * outcomes[gap, horizon]
+            for column in range(DENSE):
+                row[column] += value * columns[gap, column]
             for other in range(terms.first[gap], terms.first[gap + 1]):
                 row[DENSE + terms.column[other]] += value * terms.value[other]
 
@@ -122,7 +120,8 @@ class Regression:
     @classmethod
     def of(cls, totals: Mapping[str, np.ndarray], names: Sequence[str]) -> "Regression":
         """`names` are those of the joint events."""
-        gram, by_outcome, products = totals["gram"], totals["by outcome"], totals["products"]
+        gram, by_outcome = totals["gram"][:COVARIATES, :COVARIATES], totals["gram"][:, COVARIATES:]
+        products = totals["products"]
         gaps = max(totals["gaps"].item(), 1)
         normal = np.block([[gram, products[:, :COVARIATES].T], [products[:, :COVARIATES], products[:, DENSE:]]])
         targets = np.vstack([by_outcome[:COVARIATES], products[:, COVARIATES:DENSE]])

@@ -1,4 +1,4 @@
-"""The stage `triplets`: the effects, then one pass over the training stays to count, and one to test what is kept."""
+"""The stage `triplets`: the effects, and then one pass over the cohort's training stays to count."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,10 +17,10 @@ from tercet.timelines.excerpts import Excerpts, courses_of
 from tercet.timelines.rows import TaskRows
 from tercet.timelines.timelines import KINDS
 from tercet.triplets.bins import Bins
-from tercet.triplets.counts import KEYS, cluster_instances, count_table, labelled_instances, tables_of
+from tercet.triplets.counts import KEYS, cluster_instances, count_table, labelled_instances
 from tercet.triplets.instances import Reach
 from tercet.triplets.listing import list_instances
-from tercet.triplets.ranking import apply_count_rule, pair_keys, rank_concepts, rank_triplets
+from tercet.triplets.ranking import apply_count_rule, rank_concepts, rank_triplets
 from tercet.triplets.significance import FDR, score_sums
 from tercet.triplets.stages.effects import write_effects
 
@@ -37,24 +37,17 @@ def _kinds(course: Excerpts) -> pa.Table:
 def _count(bins: Bins, reach: Reach, listed: Sequence[tuple[str, str]], rows: TaskRows) -> Outputs:
     course = courses_of(rows)
     points, found = labelled_instances(course, bins, reach)
-    yield "counts", count_table(cluster_instances(course, points, found))
+    clusters = cluster_instances(course, points, found)
+    counts = count_table(clusters)
+    yield "counts", pa.table(dict(zip(counts.column_names, counts.columns, strict=True)) | score_sums(clusters))
     yield "coverage", coverage_counts(course)
     yield "kinds", _kinds(course)
     if listed:
         yield "triplet_instances", list_instances(course, listed, bins, reach)
 
 
-def _score(bins: Bins, reach: Reach, kept: pa.Table, rows: TaskRows) -> Outputs:
-    course = courses_of(rows).only(*(pc.unique(kept[name]).to_pylist() for name in ("concept", "event")))
-    points, found = labelled_instances(course, bins, reach)
-    clusters = cluster_instances(course, points, found)
-    row = pc.index_in(pair_keys(clusters.names), pair_keys(kept)).fill_null(-1).to_numpy()
-    sums = score_sums(clusters, tables_of(kept)[row])
-    yield "scores", pa.table({"row": row, **sums}).filter(row >= 0)
-
-
-def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach, effects: pa.Table) -> pa.Table:
-    settings, counts = context.study.triplets, first_pass["counts"]
+def _rank(context: Context, counted: Results, effects: pa.Table) -> pa.Table:
+    settings, counts = context.study.triplets, counted["counts"]
     kept = apply_count_rule(counts, settings).combine_chunks()
     if not len(kept):
         context.note(
@@ -65,12 +58,8 @@ def _rank(context: Context, first_pass: Results, bins: Bins, reach: Reach, effec
             "they are measured."
         )
         return contract("triplets").schema.empty_table()
-    task = partial(_score, bins, reach, kept)
-    scores = context.map_rows(task, sums={"scores": ("row",)}, training_only=True)["scores"].sort_by("row")
-    for name in scores.column_names:
-        kept = kept.append_column(name, scores[name])
     # An event that comes as several kinds takes its most frequent one, which sorts last.
-    kinds = first_pass["kinds"].sort_by([("rows", "ascending"), ("kind", "ascending")]).to_pydict()
+    kinds = counted["kinds"].sort_by([("rows", "ascending"), ("kind", "ascending")]).to_pydict()
     return rank_triplets(kept, dict(zip(kinds["event"], kinds["kind"], strict=True)), effects)
 
 
@@ -98,15 +87,15 @@ def run(context: Context) -> None:
     listed = list(dict.fromkeys((triplet.event, triplet.concept) for triplet in settings.instances))
     writes = ["triplet_instances"] if listed else []
     effects = write_effects(context, reach)
-    first_pass = context.map_rows(partial(_count, bins, reach, listed), writes, _SUMS, training_only=True)
-    triplets = _rank(context, first_pass, bins, reach, effects)
+    counted = context.map_rows(partial(_count, bins, reach, listed), writes, _SUMS, training_only=True)
+    triplets = _rank(context, counted, effects)
     context.write("triplets", triplets)
     readings = dict(zip(fitted["concept"].to_pylist(), fitted["readings"].to_pylist(), strict=True))
     ranking = pa.Table.from_pylist(rank_concepts(triplets, readings), contract("concept_ranking").schema)
     context.write("concept_ranking", ranking)
-    _write_coverage(context, first_pass["coverage"])
+    _write_coverage(context, counted["coverage"])
 
-    events = set(first_pass["kinds"]["event"].to_pylist())
+    events = set(counted["kinds"]["event"].to_pylist())
     named = [("event", name, events) for name in (*reach.delays, *(event for event, _ in listed))]
     for what, name, known in [*named, *(("concept", concept, set(readings)) for _, concept in listed)]:
         if name not in known:

@@ -1,7 +1,7 @@
 """The part of the stage `triplets` that estimates effects, from the timelines of all training patients."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +13,7 @@ from tercet.pipeline.context import Context
 from tercet.store.parts import Part
 from tercet.store.sums import Sums
 from tercet.store.workers import Outputs, Parcels, Results
-from tercet.timelines.stored import read_timelines
+from tercet.timelines.stored import batch_bounds, from_table
 from tercet.timelines.timelines import Timelines
 from tercet.triplets.effect_review import with_questions
 from tercet.triplets.effect_words import LOWERS, RAISES, sentence
@@ -25,17 +25,35 @@ from tercet.triplets.instances import Reach
 
 MOST_TO_DRIVER = 16
 """Tasks whose totals the driver adds itself. Those of more are first added up by concept, in a shuffle."""
-_NAMED_IN_SUMMARY = 3
+_NAMED_IN_SUMMARY, _BATCH_READINGS = 3, 250_000
 
 
-def _sampled(part: Part, share: float) -> pa.Array:
-    ids = part.read(["patient_id"])["patient_id"]
-    return ids.filter(draws_of(ids, "pilot") < share).combine_chunks()
+def _training_batches(part: Part, zone: str | None, share: float) -> Iterator[Timelines]:
+    """Of this share of the training patients. Small pieces are joined, as a batch has a cost for each concept."""
+    pieces, readings = [], 0
+    for table in part.batches():
+        wanted = pc.equal(table["split"], "train").to_numpy()
+        if share < 1:
+            wanted = wanted & (draws_of(table["patient_id"], "pilot") < share)
+        table = table if wanted.all() else table.filter(wanted)
+        sizes = pc.list_value_length(table["reading_time"]).to_numpy()
+        for first, stop in batch_bounds(table["split"], sizes) if len(table) else ():
+            pieces.append(table[first:stop])
+            readings += sizes[first:stop].sum()
+            if readings >= _BATCH_READINGS:
+                yield from_table(pa.concat_tables(pieces), zone)
+                pieces, readings = [], 0
+    if pieces:
+        yield from_table(pa.concat_tables(pieces), zone)
+
+
+def _bucket_tables(kernel: Callable[[Timelines], Outputs], zone: str | None, parts: dict[str, Part]) -> Outputs:
+    return (output for batch in _training_batches(parts["timelines"], zone, 1.0) for output in kernel(batch))
 
 
 def _bucket_totals(kernel: Kernel, zone: str | None, share: float, part: Part) -> Outputs:
-    totals, patients = Totals(), _sampled(part, share) if share < 1 else None
-    for timelines in read_timelines(part, zone, training_only=True, patients=patients):
+    totals = Totals()
+    for timelines in _training_batches(part, zone, share):
         kernel(timelines, totals)
     return totals.tables()
 
@@ -60,7 +78,9 @@ class _TrainingPatients:
     context: Context
 
     def tables(self, kernel: Callable[[Timelines], Outputs], keys: Sums) -> Results:
-        return self.context.map_timelines(kernel, sums=keys, training_only=True)
+        return self.context.map_buckets(
+            partial(_bucket_tables, kernel, self.context.study.zone), ["timelines"], sums=keys
+        )
 
     def totals(self, kernel: Kernel, share: float) -> Totals:
         workers, parts = self.context.workers, list(self.context.run.parts("timelines").values())

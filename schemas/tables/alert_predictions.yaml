@@ -3,6 +3,7 @@ columns:
   stay_id: {type: string, required: true, comment: The stay or enrolment.}
   patient_id: {type: string, required: true, comment: The patient.}
   period: {type: int, required: true, comment: "The period's number in the stay, from 1."}
+  time: {type: timestamp, comment: As in incidents.}
   split: {type: string, required: true, comment: "train (scored out of fold) or test (scored by the saved model)."}
   fold: {type: int, comment: "A training patient's fold, from 0."}
   label: {type: tinyint, required: true, comment: "1 where an alert was needed, 0 where not."}

@@ -7,7 +7,7 @@ columns:
   alert: {type: boolean, required: true, comment: "Whether the model raises an alert, or the level is never silenced."}
   latest: {type: boolean, required: true, comment: "Whether this is the stay's most recent incident."}
   patient_id: {type: string, required: true, comment: The patient.}
-  time: {type: timestamp, required: true, comment: "When the period's last reading was known."}
+  time: {type: timestamp, required: true, comment: "When the period's last reading was known, or the time of the task's row."}
   rule_level: {type: tinyint, required: true, comment: "The rules' level, from 1 to 8."}
   rules: {type: string, required: true, comment: "The rules that fired, separated by semicolons."}
   reasons: {type: string, required: true, comment: "What raised the risk of an alert most, or lowered that of a silenced one."}

@@ -1,11 +1,12 @@
 import pytest
 
 from support.monitoring import built, event, moment, reading, recipe, records, stay
-from tercet.alerts.labels import Adjudications
+from tercet.alerts.labels import Adjudications, EventLabels
 from tercet.alerts.periods import Calendar
-from tercet.alerts.rows import Truth
 from tercet.errors import InputError
+from tercet.knowledge.events import EventNames
 from tercet.location import Location
+from tercet.tasks.outcome import FollowUp
 
 MORNINGS = [reading("weight", 70, day) for day in (1, 2, 4, 5)]
 
@@ -24,10 +25,10 @@ def adjudications(tmp_path, text, seconds=86_400):
     ],
 )
 def test_a_file_labels_the_incidents_that_it_lists(tmp_path, text):
-    truth = Truth(adjudications(tmp_path, text))
-    assert built(recipe(truth=truth), records(MORNINGS))["label"] == [1, 0, None, None]
-    negative = recipe(truth=truth, settings={"labels": {"unlisted": "negative"}})
-    assert built(negative, records(MORNINGS))["label"] == [1, 0, 0, 0]
+    file = adjudications(tmp_path, text)
+    assert built(recipe(), records(MORNINGS), file=file)["label"] == [1, 0, None, None]
+    negative = recipe(settings={"labels": {"unlisted": "negative"}})
+    assert built(negative, records(MORNINGS), file=file)["label"] == [1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -52,16 +53,16 @@ def test_a_repeated_contradictory_or_unreadable_label_gets_a_message_without_ids
 def test_two_labels_in_one_hour_are_found_once_the_stays_start_is_known(tmp_path):
     file = adjudications(tmp_path, "stay_id,time,label/s,2024-03-01 08:10,1/s,2024-03-01 08:50,0", 3_600)
     with pytest.raises(InputError, match="contradictory"):
-        recipe(settings={"period": "hour"}, truth=Truth(file)).build(records(MORNINGS))
+        built(recipe(settings={"period": "hour"}), records(MORNINGS), file=file)
 
 
 def test_a_column_labels_its_period_and_opens_no_incident():
-    plan, rows = recipe(truth=Truth(column="bad")), [reading("bad", 1, 2, 20), reading("bad", 1, 3), *MORNINGS]
-    assert built(plan, records(rows))["label"] == [None, 1, None, None]
+    plan, rows = recipe(), [reading("bad", 1, 2, 20), reading("bad", 1, 3), *MORNINGS]
+    assert built(plan, records(rows), column="bad")["label"] == [None, 1, None, None]
     with pytest.raises(InputError, match="both 1 and 0 in one period"):
-        plan.build(records([*rows, reading("bad", 0, 2)]))
+        built(plan, records([*rows, reading("bad", 0, 2)]), column="bad")
     with pytest.raises(InputError, match="other than 1 and 0"):
-        plan.build(records([reading("bad", 2, 2)]))
+        built(plan, records([reading("bad", 2, 2)]), column="bad")
 
 
 @pytest.mark.parametrize(
@@ -76,5 +77,12 @@ def test_a_column_labels_its_period_and_opens_no_incident():
     ],
 )
 def test_events_label_what_lies_within_the_horizon_before_them(names, own, expected):
-    held = records(MORNINGS, [event("admission", 2)], stays=[stay(**own)])
-    assert built(recipe(truth=Truth(events=names)), held)["label"] == expected
+    held = records(MORNINGS, [event("admission", 2), event("visit", 5, 8.5)], stays=[stay(**own)])
+    assert built(recipe(), held, events=EventLabels(names, EventNames.load(), FollowUp()))["label"] == expected
+
+
+def test_with_only_dates_an_event_of_the_same_day_counts():
+    dated = {"hour": 24 - 1 / 3600, "date_only": True}
+    mornings = [reading("weight", 70, day, **dated) for day in (1, 3, 4)]
+    held = records(mornings, [event("admission", 3, 15)], stays=[stay(end=moment(9))])
+    assert built(recipe(), held, events=EventLabels(["admission"], EventNames.load(), FollowUp()))["label"] == [0, 1, 0]

@@ -1,17 +1,19 @@
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
-from support.monitoring import built, event, moment, reading, recipe, records, rules_of, stay
+from support.monitoring import built, event, incidents_of, moment, reading, recipe, records, rules_of, stay
 from tercet.alerts.patient_limits import PatientLimits
 from tercet.alerts.periods import Calendar
+from tercet.alerts.rows import read_inputs
 from tercet.alerts.rules import RuleSet
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
+from tercet.timelines.rows import Moments, TaskRows
 
 
 def test_a_skipped_day_is_missing_not_the_day_before():
@@ -41,9 +43,9 @@ def test_hours_count_from_the_stays_start():
 
 def test_evening_readings_are_counted_and_left_out():
     held = records([reading("weight", 70, 1), reading("weight", 120, 1, 20), reading("weight", 70, 2, stay_id=None)])
-    rows, counts = recipe(settings={"readings_until": "12:00"}).build(held)
-    assert rows["rule_alert"].to_pylist() == [False]
-    assert {reason: n for (_, reason), n in counts.items()} == dict.fromkeys(
+    plan = recipe(settings={"readings_until": "12:00"})
+    assert built(plan, held)["rule_alert"] == [False]
+    assert plan.periods(held).fates == dict.fromkeys(
         ["used", "later in the day than readings_until", "outside all stays"], 1
     )
 
@@ -112,14 +114,14 @@ def known(row):
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_later_than_an_incident_and_no_other_patient_enters_its_row(seed):
     stays, rows, events = random_course(seed)
-    whole, _ = EVERYTHING.build(records(rows, events, stays=stays))
+    whole = incidents_of(EVERYTHING, records(rows, events, stays=stays))
     for incident in whole.to_pylist()[::2]:
         mine = [own for own in stays if own["stay_id"] == incident["stay_id"]]
         past = (
             [row for row in table if known(row) <= incident["time"] and row["stay_id"] == incident["stay_id"]]
             for table in (rows, events)
         )
-        then = EVERYTHING.build(records(*past, stays=mine))[0].to_pylist()[-1]
+        then = incidents_of(EVERYTHING, records(*past, stays=mine)).to_pylist()[-1]
         np.testing.assert_array_equal(then.pop("inputs"), incident.pop("inputs"))
         assert then == incident
 
@@ -131,12 +133,57 @@ def test_summaries_and_the_record_match_a_plain_loop(seed):
     for place, (name, period) in enumerate(zip(found["stay_id"], found["period"], strict=True)):
         own = sorted((row for row in rows if row["stay_id"] == name), key=lambda r: (r["time"], known(r), r["value"]))
         weights = [(row, (known(row) - moment(1, 0)).days + 1) for row in own if row["concept"] == "weight"]
-        week = list({day: row["value"] for row, day in weights if period - 7 < day <= period}.values())
+        last_times = {day: row["time"] for row, day in weights if period - 7 < day <= period}
+        week = [
+            np.mean([row["value"] for row, day in weights if (day, row["time"]) == last]) for last in last_times.items()
+        ]
         for words, function in {"mean": np.mean, "lowest": min, "highest": max, "SD": np.std}.items():
             assert found[f"weight, {words} of 7 days"][place] == pytest.approx(function(week), abs=1e-4)
         opened = min(known(row) for row, day in weights if day == period)
-        tests = [row["value"] for row in own if row["concept"] == "bnp" and known(row) <= opened]
-        assert found["bnp"][place] == (pytest.approx(tests[-1]) if tests else None)
+        tests = [row for row in own if row["concept"] == "bnp" and known(row) <= opened]
+        latest = [row["value"] for row in tests if row["time"] == tests[-1]["time"]]
+        assert found["bnp"][place] == (pytest.approx(np.mean(latest)) if tests else None)
+        assert found["bnp, count in 7 days"][place] == sum(known(row) > opened - timedelta(7) for row in tests)
+
+
+def test_readings_at_one_time_count_as_their_mean_but_a_rule_sees_each():
+    rows = [reading(name, value, 1) for name in ("weight", "bnp") for value in (1, 3)]
+    found = built(recipe(rules_of({"variable": "weight", "above": "2.5 kg"}), {"record": ["bnp"]}), records(rows))
+    assert (found["weight"], found["bnp"], found["rule_alert"]) == ([2], [2], [True])
+
+
+def test_a_revised_reading_raises_no_alert_once_its_revision_is_known():
+    def revised(day, hour):
+        first = reading("weight", 170, 1, replaced_time=moment(day, hour))
+        return built(recipe(), records([first, reading("weight", 70, 1, available_time=moment(day, hour))]))
+
+    assert revised(1, 9)["rule_alert"] == [False]
+    assert revised(2, 9)["rule_alert"] == [True, False]
+
+
+def test_a_late_result_is_seen_in_the_period_in_which_it_came():
+    held = records([reading("weight", 120, 1, available_time=moment(3, 7)), reading("weight", 70, 3)])
+    found = built(recipe(), held)
+    assert (found["period"], found["weight"], found["rule_alert"]) == ([3], [70], [True])
+
+
+def test_as_of_a_time_a_period_holds_only_what_was_known():
+    held = records([reading("weight", 70, 1), reading("weight", 120, 1, 18), reading("weight", 120, 2)])
+    found = built(recipe(), held, as_of=int(moment(1, 12).timestamp()))
+    assert (found["weight"], found["rule_alert"]) == ([70], [False])
+
+
+def test_at_a_tasks_rows_periods_count_back_from_each_row():
+    held = records([reading("weight", kg, day) for day, kg in {1: 70, 2: 71, 3: 104}.items()])
+    times = np.array([int(moment(*time).timestamp()) for time in ((3, 8), (3, 9), (5, 9))])
+    rows = TaskRows(held, Moments.in_stays(held, np.zeros(3, int), times), np.zeros(3, np.int8))
+    plan = recipe(in_periods=False)
+    table, names = plan.build(rows), [about.name for about in plan.inputs]
+    found = dict(zip(names, read_inputs(table["inputs"], len(names)).T, strict=True))
+    assert table["rule_alert"].to_pylist() == [False, True, False]
+    np.testing.assert_array_equal(found["weight"], [71, 104, np.nan])
+    np.testing.assert_array_equal(found["weight, 1 day before"], [70, 71, np.nan])
+    np.testing.assert_array_equal(found["weight, hours since measured"], [24, 1, 49])
 
 
 def test_a_huge_value_stays_finite():
@@ -149,7 +196,7 @@ def test_an_alert_column_stands_in_for_rules():
     found = built(recipe(RuleSet.of_column("ews", levels=True), {"vitals": []}, settings=settings), held)
     assert (found["rule_level"], found["rules"]) == ([1, 3, 8], ["", "Existing level 3", "Existing level 8"])
     with pytest.raises(InputError, match="values other than 1 and 0"):
-        recipe(RuleSet.of_column("ews", levels=False), settings={"alert_column": "ews"}).build(held)
+        built(recipe(RuleSet.of_column("ews", levels=False), settings={"alert_column": "ews"}), held)
 
 
 LIMITED = rules_of({"variable": "weight", "above": "100 kg", "patient_limit": "heavy"})
@@ -177,6 +224,6 @@ def test_a_faulty_limit_names_its_row(tmp_path, line, message):
 
 
 def test_no_reading_gives_no_incident():
-    rows, _ = EVERYTHING.build(records())
+    rows = incidents_of(EVERYTHING, records())
     assert isinstance(rows, pa.Table)
     assert len(rows) == 0

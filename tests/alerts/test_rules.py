@@ -3,9 +3,9 @@ import pytest
 import yaml
 
 from support.monitoring import DAY, HOUR, built, reading, recipe, records, rules_of
+from tercet.alerts import apply_rules
 from tercet.alerts.rule_file import parse_rules, read_document, rule_location
 from tercet.alerts.rules import RuleSet
-from tercet.alerts.spark_rules import apply_rules
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 
@@ -114,7 +114,7 @@ def test_spark_expressions_agree_with_arrays_and_take_names_as_text(spark):
         ("{any: 3, of: [{symptom: tired}]}", "from 1 to 1"),
         ("{any: 2}", "with `of"),
         ("{rule: R1}", "no rule above this one"),
-        ("weight > 90", "expected settings"),
+        ("[weight > 90]", "expected settings"),
     ],
 )
 def test_a_faulty_rule_gets_one_clear_message(when, message):

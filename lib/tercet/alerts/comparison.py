@@ -7,7 +7,7 @@ import numpy as np
 
 from tercet.alerts.policy import at_rule_sensitivity
 from tercet.evaluation.metrics import Confusion, Estimate, bootstrap
-from tercet.study.alerts import DAY
+from tercet.study.durations import DAY
 
 FIGURES = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1")
 FALSE_RATE = "false alerts per 100 patient-days"

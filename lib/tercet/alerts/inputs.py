@@ -1,19 +1,36 @@
-"""What the model sees of each incident. A gap stays missing, except that no dose means 0."""
+"""What the model sees of each incident, as expressions. A gap stays missing, except that no dose means 0."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import numpy as np
-
-from tercet.alerts.incidents import Incidents, reduce_rows
-from tercet.alerts.layout import Layout, level_of, numbers_in
+from tercet.alerts.by_period import INCIDENT, ByPeriod, minus
+from tercet.alerts.layout import Layout
 from tercet.alerts.periods import Calendar
-from tercet.alerts.records import NO_ROWS, Records, Series, at
 from tercet.alerts.rules import RuleSet
-from tercet.study.alerts import InputSettings, seconds_in
+from tercet.days import HOUR
+from tercet.expressions.tree import (
+    ALL_HISTORY,
+    Ago,
+    Apply,
+    Concept,
+    Constant,
+    Covariate,
+    Each,
+    Fact,
+    Node,
+    Supplied,
+    Window,
+)
+from tercet.study.alerts import InputSettings
+from tercet.study.durations import seconds_of
 
 Group = Literal["same", "earlier", "rule", "record"]
+_SUMMARIES = {"mean": "mean", "min": "lowest", "max": "highest", "sd": "SD"}
+_DECIMALS = Constant(8.0)
+"""A difference is rounded, or trees would split on the noise in what should be 0."""
+_ONE_SECOND = Constant(1 / HOUR)
+"""An incident is evaluated one second after its reading, so as to see it."""
 
 
 class Input(NamedTuple):
@@ -25,123 +42,114 @@ class Input(NamedTuple):
     """Whether it is the value of a continuous variable of the record."""
 
 
-Columns = Iterator[tuple[Input, np.ndarray]]
+class Definition(NamedTuple):
+    about: Input
+    view: Literal["now", "vitals", "record", "results", "events", "stays", "rules"]
+    """One of `Views`, or the rules' own measures."""
+    node: Node
+
+
+def _change(now: Node, before: Node) -> Node:
+    return Apply("round", (minus(now, before), _DECIMALS))
+
+
+def _any(name: str, seconds: int) -> Node:
+    return Apply(">", (Window("count", Concept(name), seconds), Constant(0.0)))
 
 
 @dataclass(frozen=True)
-class InputBuilder:
-    records: Records
-    incidents: Incidents
+class InputPlan:
     layout: Layout
     settings: InputSettings
     calendar: Calendar
+    by_period: ByPeriod
 
-    def columns(self, rules: RuleSet, level: np.ndarray, fired: Sequence[np.ndarray]) -> Columns:
+    def definitions(self, rules: RuleSet, features: Mapping[str, Node]) -> Iterator[Definition]:
         for name in self.layout.vitals:
             yield from self._vital(name)
-        yield Input("Rule level", "rule", "Rules"), level
-        for rule, flag in zip(rules.rules, fired, strict=True):
-            yield Input(f"Rule: {rule.name}", "rule", "Rules"), flag
+        yield Definition(Input("Rule level", "rule", "Rules"), "rules", rules.level)
+        for rule, fires in zip(rules.rules, rules.conditions, strict=True):
+            yield Definition(Input(f"Rule: {rule.name}", "rule", "Rules"), "rules", fires)
         for name in self.layout.record:
             yield from self._test(name)
         yield from self._treatment()
         yield from self._background()
+        for name, node in features.items():
+            yield Definition(Input(name, "record", name, continuous=True), "now", node)
 
     def _label(self, concept: str) -> str:
         return self.layout.labels.get(concept, concept)
 
     @property
-    def _patient(self) -> np.ndarray:
-        return self.records.patient[self.incidents.stay]
-
-    @property
-    def _windows(self) -> list[int]:
+    def windows(self) -> list[int]:
         """In periods, rising. The first is the incident's period with those before it."""
-        longer = (seconds_in(window) // self.calendar.seconds for window in self.settings.windows)
+        longer = (seconds_of(window) // self.calendar.seconds for window in self.settings.windows)
         return sorted({self.settings.earlier_periods + 1, *longer} - {1})
 
-    def _vital(self, name: str) -> Columns:
-        incidents, label, span = self.incidents, self._label(name), self.calendar.span
-        values = incidents.vitals[name].latest
-        yield Input(label, "same", label), values
+    def _vital(self, name: str) -> Iterator[Definition]:
+        by_period, label, span = self.by_period, self._label(name), self.calendar.span
+        latest, series, last_known = by_period.latest(name), by_period.series(name), Concept(name)
+        yield Definition(Input(label, "same", label), "vitals", latest)
 
-        def earlier(detail: str) -> Input:
-            return Input(f"{label}, {detail}", "earlier", label)
+        def earlier(detail: str, node: Node) -> Definition:
+            return Definition(Input(f"{label}, {detail}", "earlier", label), "vitals", node)
 
         for back in range(1, self.settings.earlier_periods + 1):
-            yield earlier(f"{span(back)} before"), incidents.earlier(values, back)
-        seen, stop = incidents.last_seen(values), np.arange(len(incidents)) + 1
-        last, filled, total = at(values, seen), np.nan_to_num(values), np.append(0, np.cumsum(~np.isnan(values)))
-        for periods in self._windows:
-            first = incidents.window_start(periods)
-            count = np.where(total[stop] > total[first], total[stop] - total[first], np.nan)
-            mean = reduce_rows(np.add, filled, first, stop) / count
-            lowest, highest = (reduce_rows(extreme, values, first, stop) for extreme in (np.fmin, np.fmax))
-            variance = np.maximum(reduce_rows(np.add, filled**2, first, stop) / count - mean**2, 0)
-            yield earlier(f"mean of {span(periods)}"), mean
-            yield earlier(f"lowest of {span(periods)}"), lowest
-            yield earlier(f"highest of {span(periods)}"), highest
-            yield earlier(f"SD of {span(periods)}"), np.where(lowest == highest, 0, np.sqrt(variance))
-            yield earlier(f"against the mean of {span(periods)}"), np.round(last - mean, 8)
+            yield earlier(f"{span(back)} before", by_period.before(latest, back))
+        for periods in self.windows:
+            for function, words in _SUMMARIES.items():
+                yield earlier(f"{words} of {span(periods)}", by_period.window(function, series, periods))
+            mean = by_period.window("mean", series, periods)
+            yield earlier(f"against the mean of {span(periods)}", _change(last_known, mean))
         if self.settings.test_timing:
-            yield earlier("last known"), last
-            yield earlier("hours since measured"), (incidents.time - at(incidents.time, seen)) / 3600
-            for periods in self._windows[-1:]:
-                yield earlier(f"count in {span(periods)}"), total[stop] - total[incidents.window_start(periods)]
+            yield earlier("last known", last_known)
+            yield earlier("hours since measured", by_period.hours_since(name))
+            for periods in self.windows[-1:]:
+                yield earlier(f"count in {span(periods)}", by_period.window("count", series, periods))
 
-    def _test(self, name: str) -> Columns:
-        series, label = self.records.readings.get(name, NO_ROWS), self._label(name)
-        patient, moment = self._patient, self.incidents.opened
-        row = series.latest(patient, moment)
-        yield Input(label, "record", label, continuous=True), at(series.value, row)
+    def _test(self, name: str) -> Iterator[Definition]:
+        test, label = Concept(name), self._label(name)
+        last = Window("last", test, ALL_HISTORY)
+        yield Definition(Input(label, "record", label, continuous=True), "record", last)
         if not self.settings.test_timing:
             return
 
         def timing(detail: str) -> Input:
             return Input(f"{label}, {detail}", "record", label)
 
-        change = np.round(series.value - at(series.value, series.latest(series.patient, series.time - 1)), 8)
-        yield timing("change"), at(change, row)
-        yield timing("hours since tested"), (moment - at(series.time, row)) / 3600
-        known = series.count_by(patient, moment)
-        for periods in self._windows[-1:]:
-            before = series.count_by(patient, moment - periods * self.calendar.seconds)
-            yield timing(f"count in {self.calendar.span(periods)}"), known - before
+        changes = Each(test, _change(last, Ago(last, 1)))
+        yield Definition(timing("change"), "record", Window("last", changes, ALL_HISTORY))
+        hours = minus(Window("hours_since", test, ALL_HISTORY), _ONE_SECOND)
+        yield Definition(timing("hours since tested"), "record", hours)
+        for periods in self.windows[-1:]:
+            count = self.by_period.window("count", test, periods)
+            yield Definition(timing(f"count in {self.calendar.span(periods)}"), "results", count)
         if self.settings.time_in_stay:  # A running count is a clock too.
-            before = series.count_by(patient, np.minimum(self.records.start[self.incidents.stay] - 1, moment))
-            yield timing("count in this stay"), known - before
+            yield Definition(timing("count in this stay"), "results", Window("count", test))
 
-    def _any_between(self, series: Series, after: np.ndarray, before: np.ndarray) -> np.ndarray:
-        return at(series.time, series.latest(self._patient, before - 1)) >= after
-
-    def _treatment(self) -> Columns:
-        moment, within = self.incidents.opened, self.settings.events_within
+    def _treatment(self) -> Iterator[Definition]:
         for name in self.layout.doses:
-            series, label = self.records.readings.get(name, NO_ROWS), self._label(name)
-            dose = at(series.value, series.latest(self._patient, moment))
-            yield Input(label, "record", label, continuous=True), np.nan_to_num(dose)
+            label, dose = self._label(name), Window("last", Concept(name), ALL_HISTORY)
+            about = Input(label, "record", label, continuous=True)
+            yield Definition(about, "record", Apply("coalesce", (dose, Constant(0.0))))
+        within = self.settings.events_within
         for name in self.layout.events:
-            series = self.records.events.get(name, NO_ROWS)
-            recent = self._any_between(series, moment - seconds_in(within), moment)
-            yield Input(f"{name}, in the last {within}", "record", name), recent
+            about = Input(f"{name}, in the last {within}", "record", name)
+            yield Definition(about, "events", _any(name, seconds_of(within)))
 
-    def _background(self) -> Columns:
-        records, stay = self.records, self.incidents.stay
+    def _background(self) -> Iterator[Definition]:
         for name in self.layout.diagnoses:
-            series = records.diagnoses.get(name, NO_ROWS)
-            earlier = series.latest(records.patient, records.start - 1) >= 0
-            yield Input(f"Earlier diagnosis {name}", "record", name), earlier[stay]
-        facts, blank = records.facts(), [None] * len(records.stays)
+            yield Definition(Input(f"Earlier diagnosis {name}", "record", name), "stays", _any(name, ALL_HISTORY))
         for name in self.layout.numbers:
-            values = records.stays["age"].to_numpy() if name == "age" else numbers_in(facts.get(name, blank))
-            label = "Age" if name == "age" else name
-            yield Input(label, "record", label, continuous=True), values[stay]
+            label, fact = ("Age", Fact(name)) if name == "age" else (name, Covariate(name, text=False))
+            yield Definition(Input(label, "record", label, continuous=True), "stays", fact)
         for name, levels in self.layout.categories.items():
-            given = np.array([level_of(text) for text in facts.get(name, blank)], object)
             for level in levels:
-                yield Input(f"{name}: {level}", "record", name), np.where(given == "", np.nan, given == level)[stay]
+                has_level = Apply("spelled", (Supplied(name), Constant(level)))
+                yield Definition(Input(f"{name}: {level}", "record", name), "stays", has_level)
         if self.settings.time_in_stay:
-            hours = (self.incidents.time - records.start[stay]) / 3600
-            yield Input("Hours since the stay began", "record", "Time in stay"), hours
-            so_far = np.arange(len(stay)) - np.searchsorted(stay, stay)
-            yield Input("Earlier incidents in this stay", "record", "Time in stay"), so_far
+            hours = minus(Fact("hours_in_stay"), _ONE_SECOND)
+            yield Definition(Input("Hours since the stay began", "record", "Time in stay"), "now", hours)
+        if self.settings.time_in_stay and self.by_period.on_clock:
+            so_far = minus(Window("count", INCIDENT), Constant(1.0))
+            yield Definition(Input("Earlier incidents in this stay", "record", "Time in stay"), "vitals", so_far)

@@ -1,18 +1,19 @@
 """Which variables the model sees. The choice is made on training patients, and saved with the model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
-from tercet.alerts.records import Records
-from tercet.arrays import encode
+from tercet.alerts.views import diagnosis_names, stay_levels
+from tercet.arrays import distinct, encode
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary, name_key
 from tercet.knowledge.values import parse
 from tercet.study.alerts import InputSettings
 from tercet.study.section import nearest
+from tercet.timelines.timelines import Timelines
 
 SURVEY_KEYS = ("kind", "name", "level")
 SURVEY = pa.schema({**dict.fromkeys(SURVEY_KEYS, pa.string()), "patients": pa.int64()})
@@ -35,28 +36,31 @@ class Layout(BaseModel):
     """What people call each concept."""
 
 
-def level_of(text: str | None) -> str:
-    return " ".join((text or "").casefold().split())
-
-
 def numbers_in(texts: Sequence[str | None]) -> np.ndarray:
     return parse(pa.array(texts, pa.string()), ".").value
 
 
-def survey(records: Records) -> pa.Table:
+def _patients_with(name: np.ndarray, names: Sequence[str | None], patient: np.ndarray) -> Iterator[tuple[str, int]]:
+    width = int(patient.max(initial=0)) + 1
+    pairs = distinct(name.astype(np.int64) * width + patient, len(names) * width)[0]
+    counts = np.bincount(pairs // width, minlength=len(names))
+    return ((text, int(count)) for text, count in zip(names, counts, strict=True) if text and count)
+
+
+def survey(timelines: Timelines) -> pa.Table:
     """How many of these patients have each measurement, event, earlier diagnosis and covariate value."""
-    rows: list[tuple[str, str, str, int]] = []
-    last_start = np.zeros(len(records.patient_ids), np.int64)
-    last_start[records.patient] = records.start
-    for kind, named in (("reading", records.readings), ("event", records.events), ("diagnosis", records.diagnoses)):
-        for name, series in named.items():
-            usable = series.known < last_start[series.patient] if kind == "diagnosis" else slice(None)
-            rows.append((kind, name, "", len(np.unique(series.patient[usable]))))
-    for name, texts in records.facts().items():
-        codes, levels = encode(pa.array(map(level_of, texts), pa.string()))
-        pairs = np.unique(codes.astype(np.int64) * len(texts) + records.patient)
-        counts = np.bincount(pairs // len(texts), minlength=len(levels))
-        rows += [("fact", name, level, int(count)) for level, count in zip(levels, counts, strict=True) if level]
+    readings, events, coded = timelines.readings, timelines.events, timelines.diagnoses
+    last_start = np.maximum.reduceat(timelines.start, timelines.first_stay)
+    coded = coded.take(coded.known < last_start[coded.patient])
+    recorded = {
+        "reading": _patients_with(readings.concept, timelines.concepts, readings.patient),
+        "event": _patients_with(events.event, timelines.event_names, events.patient),
+        "diagnosis": _patients_with(coded.code, diagnosis_names(timelines), coded.patient),
+    }
+    rows = [(kind, name, "", count) for kind, counts in recorded.items() for name, count in counts]
+    for name in {"sex", "ward", *timelines.stays["covariates"].combine_chunks().keys.unique().to_pylist()}:
+        codes, levels = encode(pa.array(stay_levels(timelines, name), pa.string()))
+        rows += [("fact", name, *counted) for counted in _patients_with(codes, levels, timelines.stay_patient)]
     return pa.Table.from_pylist([dict(zip(SURVEY.names, row, strict=True)) for row in rows], SURVEY)
 
 

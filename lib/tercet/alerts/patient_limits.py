@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from tercet.alerts.incidents import Incidents
-from tercet.alerts.quantities import read_quantity
-from tercet.alerts.records import Records, Series, at
+from tercet.alerts.rule_file import read_threshold
 from tercet.alerts.rules import RuleSet
-from tercet.arrays import ALWAYS, codes_among, timed_key
+from tercet.alerts.views import Views, with_readings
+from tercet.arrays import codes_among
 from tercet.days import day_end
 from tercet.errors import InputError
+from tercet.expressions.tree import ALL_HISTORY, Concept, Window
 from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
 from tercet.study.section import nearest
@@ -19,6 +19,8 @@ from tercet.tabular import read_small
 from tercet.tabular.times import DateOrder, parse_times
 
 _SCHEMA = pa.schema({"patient_id": pa.string(), "limit": pa.string(), "since": pa.int64(), "value": pa.float64()})
+_ALL_ALONG = -ALL_HISTORY // 2
+"""Before any record, yet within a window of all history."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class PatientLimits:
         table = read_small(file, ["patient_id", "limit", "value"], ["unit", "from"])
         times = parse_times(table["from"], order, zone)
         # A limit that has only a date may have been set in answer to that day's alert.
-        since = np.where(times.valid, np.where(times.date_only, day_end(times.seconds, zone), times.seconds), ALWAYS)
+        since = np.where(
+            times.valid, np.where(times.date_only, day_end(times.seconds, zone), times.seconds), _ALL_ALONG
+        )
         checks = rules.limits
         values: dict[tuple[str, str, int], float] = {}
         for place, row in enumerate(table.to_pylist()):
@@ -54,17 +58,19 @@ class PatientLimits:
                     raise ValueError("an earlier row sets the same limit from the same time. Keep one.")
                 measure = checks[row["limit"]].measure
                 text, concept = f"{row['value']} {row['unit'] or ''}".strip(), dictionary.concepts[measure.variable]
-                quantity = read_quantity(text, concept, change=bool(measure.periods))
+                value, unit = read_threshold(text, concept, change=bool(measure.periods))
             except ValueError as error:
                 raise InputError(f"{file}, row {place + 1} below the header: {error}") from None
-            values[key] = quantity.value * quantity.factor + quantity.offset
+            values[key] = concept.in_own_unit(value, unit, difference=bool(measure.periods))
         rows = [dict(zip(_SCHEMA.names, (*key, value), strict=True)) for key, value in values.items()]
         return cls(pa.Table.from_pylist(rows, _SCHEMA))
 
-    def in_force(self, name: str, records: Records, incidents: Incidents) -> np.ndarray:
+    def in_force(self, name: str, views: Views) -> np.ndarray:
         """The limit for each incident, or NaN."""
-        patient, since = codes_among(self.rows["patient_id"], records.patient_ids), self.rows["since"].to_numpy()
-        own = np.flatnonzero((patient >= 0) & (codes_among(self.rows["limit"], [name]) == 0))
-        own = own[np.argsort(timed_key(patient[own], since[own]))]
-        series = Series(patient, patient, since, since, since == ALWAYS, self.rows["value"].to_numpy())[own]
-        return at(series.value, series.latest(records.patient[incidents.stay], incidents.opened))
+        patient = codes_among(self.rows["patient_id"], views.timelines.patients["patient_id"].to_pylist())
+        own = (patient >= 0) & (codes_among(self.rows["limit"], [name]) == 0)
+        since, value = (self.rows[column].to_numpy()[own] for column in ("since", "value"))
+        copy = with_readings(
+            views.timelines, [name], name=np.zeros(len(since), int), patient=patient[own], time=since, value=value
+        )
+        return views.when_opened(copy).of(Window("last", Concept(name), ALL_HISTORY))

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from tercet.study.alerts import DAY, AlertSettings
+from tercet.study.alerts import AlertSettings
+from tercet.study.durations import DAY
 
 
 @dataclass(frozen=True)

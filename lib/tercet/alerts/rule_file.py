@@ -1,15 +1,17 @@
 """Reading the rule file that a clinician edits. Each fault gets one message that names the rule."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from tercet import resources
-from tercet.alerts.quantities import read_quantity
 from tercet.alerts.rules import (
     CONTACT,
     EMERGENCY,
     NORMAL,
+    WHOLE_STAY,
     AnyOf,
     Check,
     Comparison,
@@ -20,17 +22,19 @@ from tercet.alerts.rules import (
     RuleSet,
 )
 from tercet.errors import InputError
+from tercet.expressions.quantities import quantity
+from tercet.knowledge.concept import Concept
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.documents import read_yaml
 from tercet.knowledge.files import current
 from tercet.location import Location
-from tercet.study.alerts import BUILT_IN_RULES, seconds_in
+from tercet.study.alerts import BUILT_IN_RULES, positive_seconds
 from tercet.study.section import nearest
 
 MOST_CHECKS = 1_000
-"""With each reference to a rule written out, as it is in a Spark expression."""
-WHOLE_STAY = 1 << 31
+"""With each reference to a rule written out."""
 _COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)
+_STARTS_WITH_NUMBER = re.compile(r"[-+]?(\d+(\.\d+)?|\.\d+)(?![\d.,])")
 _CHANGES = ("rise_within", "fall_within")
 _FILE_KEYS = ("name", "illustrative", "carry_forward", "rules", "edited_by", "edited_at")
 _FORMS = {
@@ -65,10 +69,34 @@ def _only(given: Any, known: Sequence[str]) -> dict[str, Any]:
 
 
 def _periods(duration: Any, period: int) -> int:
-    count, rest = divmod(seconds_in(str(duration)), period)
+    count, rest = divmod(positive_seconds(str(duration)), period)
     if rest:
         raise ValueError(f"'{duration}' is not a whole number of periods. Change it, or alerts.period.")
     return count
+
+
+def read_threshold(text: str, concept: Concept, *, change: bool) -> tuple[float, str]:
+    """The number and unit of a threshold that the concept could have. Raises `ValueError` with the remedy."""
+    text = text.strip()
+    written = quantity(text.lstrip("+-")) if _STARTS_WITH_NUMBER.match(text) else None
+    if written is None or not math.isfinite(value := float(written.constant or 0)):
+        raise ValueError(f"'{text}' is not a number with a unit. Write it like '{f'1.5 {concept.unit}'.strip()}'.")
+    value, unit = -value if text.startswith("-") else value, written.written_unit
+    in_own_unit = concept.in_own_unit(value, unit, difference=change)
+    if not unit and concept.units:
+        units = " or ".join(filter(None, [concept.unit, *concept.units]))
+        raise ValueError(f"'{text}' needs a unit, as {concept.label} can be in {units}.")
+    if change and value < 0:
+        raise ValueError(f"'{text}' is negative. Give the size of the change, and choose rise_within or fall_within.")
+    if concept.plausible:
+        low, high = concept.plausible
+        low, high = (0, high - low) if change else (low, high)
+        if not low <= round(in_own_unit, 6) <= high:
+            raise ValueError(
+                f"'{text}' is outside what {'a change in ' * change}{concept.label} can be "
+                f"({low:g} to {high:g}{f' {concept.unit}'.rstrip()}). Check the number and its unit."
+            )
+    return value, unit
 
 
 @dataclass
@@ -100,6 +128,8 @@ class _Parser:
         return self.sizes[condition.rule] if isinstance(condition, Fired) else 1
 
     def _condition(self, given: Any, key: str) -> Condition:
+        if isinstance(given, str):
+            return Check(Measure(given.strip(), "holds"), "above", 0, words=given.strip())
         _only(given, [name for names in _FORMS.values() for name in names])
         forms = [form for form in _FORMS if form in given]
         if len(forms) != 1:
@@ -110,9 +140,9 @@ class _Parser:
             return self._check(given, key)
         if form == "symptom":
             variable = self._variable(given["symptom"])
-            if self.dictionary.concepts[variable].unit:
+            if (concept := self.dictionary.concepts[variable]).unit:
                 raise ValueError(f"'{given['symptom']}' is not a yes or no. Use `variable` with a threshold.")
-            return Check(Measure(variable, "highest"), "above", 0)
+            return Check(Measure(variable, "highest"), "above", 0, words=concept.label)
         if form == "rule":
             names = [rule.name for rule in self.rules]
             if str(given["rule"]) not in names:
@@ -155,8 +185,11 @@ class _Parser:
         limit = None if given.get("patient_limit") is None else str(given["patient_limit"])
         if limit and self.limited.setdefault(limit, (variable, bool(changes))) != (variable, bool(changes)):
             raise ValueError(f"the patient limit '{limit}' already stands for another quantity. Rename one.")
-        quantity = read_quantity(str(given[comparison]), concept, change=bool(changes))
-        return Check(measure, comparison, *quantity, limit, f"{key}.{comparison}", words)
+        value, unit = read_threshold(str(given[comparison]), concept, change=bool(changes))
+        conversion = concept.conversion(unit)
+        assert conversion
+        offset = 0.0 if changes else conversion.offset
+        return Check(measure, comparison, value, unit, conversion.factor, offset, limit, f"{key}.{comparison}", words)
 
 
 def parse_rules(document: Any, dictionary: Dictionary, period: int, origin: object = "The rules") -> RuleSet:

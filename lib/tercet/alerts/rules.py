@@ -1,34 +1,39 @@
-"""Alert rules, and the one compiler that turns them into NumPy results or Spark expressions.
+"""Alert rules, and the expression trees that they become.
 
-A rule tests *measures*: numbers of an incident such as its highest heart rate, or its rise in weight.
-A measure that is missing passes no test.
+A rule tests *measures*: numbers of an incident such as its highest heart rate, or its rise in weight. They are
+stored with the incident, so that other thresholds can be tried. A measure that is missing passes no test.
 """
 
-import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from typing import Any, Literal, Protocol
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
+
+from tercet.expressions.evaluate import Values, on_columns
+from tercet.expressions.tree import Apply, Constant, Node, Supplied
 
 NORMAL, CONTACT, EMERGENCY = 1, 4, 8
 """Levels run from normal to emergency. From `CONTACT` up, an incident is an alert."""
 Comparison = Literal["above", "at_least", "below", "at_most"]
 # 72.1 - 70.1 is not quite 2 in binary, and converted units are rounded; a value this near a threshold is on it.
 _ON_THRESHOLD = 1e-7
-_COMPARE = {
-    "above": (operator.gt, _ON_THRESHOLD),
-    "at_least": (operator.ge, -_ON_THRESHOLD),
-    "below": (operator.lt, -_ON_THRESHOLD),
-    "at_most": (operator.le, _ON_THRESHOLD),
+_SIGNS = {
+    "above": (">", _ON_THRESHOLD),
+    "at_least": (">=", -_ON_THRESHOLD),
+    "below": ("<", -_ON_THRESHOLD),
+    "at_most": ("<=", _ON_THRESHOLD),
 }
+WHOLE_STAY = 1 << 31
+"""As a number of periods."""
 
 
 @dataclass(frozen=True)
 class Measure:
     variable: str
-    kind: Literal["highest", "lowest", "rise", "fall"]
+    """A concept; or for `holds`, the text of an expression."""
+    kind: Literal["highest", "lowest", "rise", "fall", "holds"]
     periods: int = 0
     """How far back a rise or a fall looks."""
 
@@ -83,40 +88,6 @@ class Rule:
     when: Condition
 
 
-class Engine(Protocol):
-    """What NumPy and Spark spell differently. Their operators do the rest."""
-
-    def measure(self, name: str) -> Any:
-        """A number for each incident."""
-
-    def or_else(self, values: Any, default: float) -> Any:
-        """The values, with the default where one is missing."""
-
-    def flag(self, holds: Any) -> Any:
-        """1 where a comparison holds, and 0 where it fails or a side is missing."""
-
-    def greatest(self, values: Sequence[Any], floor: int) -> Any: ...
-
-
-@dataclass(frozen=True)
-class ArrayEngine:
-    """Measures as arrays, with NaN for missing."""
-
-    measures: Mapping[str, np.ndarray]
-
-    def measure(self, name: str) -> np.ndarray:
-        return self.measures[name]
-
-    def or_else(self, values: np.ndarray, default: float) -> np.ndarray:
-        return np.where(np.isnan(values), default, values)
-
-    def flag(self, holds: np.ndarray) -> np.ndarray:
-        return holds.astype(np.int16)
-
-    def greatest(self, values: Sequence[np.ndarray], floor: int) -> np.ndarray:
-        return np.maximum(reduce(np.maximum, values), floor)
-
-
 def limit_measure(name: str) -> str:
     """The measure that holds a patient's own limit."""
     return f"limit {name}"
@@ -130,17 +101,17 @@ def checks_in(condition: Condition) -> Iterator[Check]:
             yield from checks_in(part)
 
 
-def _compile(condition: Condition, engine: Engine, fired: Sequence[Any]) -> Any:
+def _tree(condition: Condition, earlier_rules: Sequence[Node]) -> Node:
     if isinstance(condition, Fired):
-        return fired[condition.rule]
+        return earlier_rules[condition.rule]
     if isinstance(condition, AnyOf):
-        met = reduce(operator.add, (_compile(part, engine, fired) for part in condition.of))
-        return engine.flag(met >= condition.count)
-    threshold = condition.threshold
+        met = Apply("met", tuple(_tree(part, earlier_rules) for part in condition.of))
+        return Apply(">=", (met, Constant(float(condition.count))))
+    threshold: Node = Constant(float(condition.threshold))
     if condition.patient_limit:
-        threshold = engine.or_else(engine.measure(limit_measure(condition.patient_limit)), threshold)
-    compare, slack = _COMPARE[condition.comparison]
-    return engine.flag(compare(engine.measure(condition.measure.name), threshold + slack))
+        threshold = Apply("coalesce", (Supplied(limit_measure(condition.patient_limit)), threshold))
+    sign, slack = _SIGNS[condition.comparison]
+    return Apply(sign, (Supplied(condition.measure.name), Apply("+", (threshold, Constant(slack)))))
 
 
 def _changed(condition: Condition, values: Mapping[str, float]) -> Condition:
@@ -181,7 +152,13 @@ class RuleSet:
 
     @property
     def variables(self) -> list[str]:
-        return list(dict.fromkeys(measure.variable for measure in self.measures))
+        return list(dict.fromkeys(measure.variable for measure in self.measures if measure.kind != "holds"))
+
+    @property
+    def expressions(self) -> dict[str, str]:
+        """The conditions that are written as expressions, each with the name of a rule that has it."""
+        checks = ((check.measure, rule.name) for rule in self.rules for check in checks_in(rule.when))
+        return {measure.variable: name for measure, name in checks if measure.kind == "holds"}
 
     @property
     def limits(self) -> dict[str, Check]:
@@ -190,20 +167,33 @@ class RuleSet:
 
     @property
     def measure_names(self) -> list[str]:
-        """All that an engine is asked for."""
+        """All that the trees must be supplied with."""
         return [measure.name for measure in self.measures] + [limit_measure(name) for name in self.limits]
 
     def with_thresholds(self, values: Mapping[str, float]) -> "RuleSet":
         """With other thresholds, by `Check.key`, in the units that the file uses."""
         return replace(self, rules=tuple(replace(rule, when=_changed(rule.when, values)) for rule in self.rules))
 
-    def compile(self, engine: Engine) -> tuple[Any, list[Any]]:
-        """The level, which is the highest of the rules that fire, and 1 or 0 for each rule."""
-        fired: list[Any] = []
+    @cached_property
+    def conditions(self) -> list[Node]:
+        """Whether each rule fires."""
+        trees: list[Node] = []
         for rule in self.rules:
-            fired.append(_compile(rule.when, engine, fired))
-        return engine.greatest([flag * rule.level for flag, rule in zip(fired, self.rules, strict=True)], NORMAL), fired
+            trees.append(_tree(rule.when, trees))
+        return trees
+
+    @cached_property
+    def level(self) -> Node:
+        """The highest among the rules that fire."""
+        pairs = zip(self.conditions, self.rules, strict=True)
+        levels = (Apply("*", (fires, Constant(float(rule.level)))) for fires, rule in pairs)
+        return Apply("greatest", (Constant(float(NORMAL)), *levels))
+
+    @staticmethod
+    def on(measures: Mapping[str, np.ndarray]) -> Values:
+        return on_columns(measures, len(next(iter(measures.values()))))
 
     def apply(self, measures: Mapping[str, np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
-        """`compile` on arrays."""
-        return self.compile(ArrayEngine(measures))
+        """The level, and whether each rule fires."""
+        values = self.on(measures)
+        return values.of(self.level).astype(np.int8), [values.holds(fires) for fires in self.conditions]

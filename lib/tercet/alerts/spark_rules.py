@@ -1,33 +1,25 @@
-"""Rules as Spark expressions, for trying them on an `incidents` table of any size."""
+"""Trying rules on an `incidents` table of any size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 
-from pyspark.sql import Column, DataFrame, functions
+import pyarrow as pa
+from pyspark.sql import DataFrame, functions
 
-from tercet.alerts.rules import CONTACT, RuleSet
+from tercet.alerts.rows import read_measures, rule_columns
+from tercet.alerts.rules import RuleSet
+
+_TYPES = {"rule_level": "tinyint", "rule_alert": "boolean", "rules": "string"}
 
 
-class ColumnEngine:
-    """Measures in the map column `measures`. Names from a rule file only ever become literals."""
-
-    def measure(self, name: str) -> Column:
-        value = functions.try_element_at(functions.col("measures"), functions.lit(name))
-        return functions.when(~functions.isnan(value), value)  # Spark takes NaN to be above every number.
-
-    def or_else(self, values: Column, default: float) -> Column:
-        return functions.coalesce(values, functions.lit(default))
-
-    def flag(self, holds: Column) -> Column:
-        return functions.when(holds, 1).otherwise(0)
-
-    def greatest(self, values: Sequence[Column], floor: int) -> Column:
-        return functions.greatest(functions.lit(floor), *values)
+def _with_rules(rules: RuleSet, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        rows = pa.table(batch)
+        found = rule_columns(rules, read_measures(rows["measures"], rules.measure_names))
+        yield from pa.table({name: found.get(name, rows[name]) for name in rows.column_names}).to_batches()
 
 
 def apply_rules(incidents: DataFrame, rules: RuleSet) -> DataFrame:
-    """The incidents with the `rule_level`, `rule_alert` and `rules` that these rules give."""
-    level, fired = rules.compile(ColumnEngine())
-    names = [functions.when(flag == 1, functions.lit(rule.name)) for flag, rule in zip(fired, rules.rules, strict=True)]
-    return incidents.withColumns(
-        {"rule_level": level, "rule_alert": level >= CONTACT, "rules": functions.concat_ws("; ", *names)}
-    )
+    """The incidents with the `rule_level`, `rule_alert` and `rules` that these rules give on their `measures`."""
+    blank = incidents.withColumns({name: functions.lit(None).cast(kind) for name, kind in _TYPES.items()})
+    return blank.mapInArrow(partial(_with_rules, rules), blank.schema)

@@ -5,23 +5,20 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationInfo, model_validator
 
+from tercet.study.durations import DAY, MINUTE, seconds_of
 from tercet.study.section import Section, StudyPath
 
-DAY = 86_400
 BUILT_IN_RULES = ("heart_failure", "sirs")
-_SECONDS = {"minute": 60, "hour": 3_600, "day": DAY, "week": 7 * DAY}
 
 
-def seconds_in(duration: str) -> int:
-    """The length of `hour`, `4 hours`, `3 days` and the like."""
-    found = re.fullmatch(r"([1-9][0-9]{0,3})? *(minute|hour|day|week)s?", duration.strip().lower())
-    if not found:
-        raise ValueError(f"'{duration}' is not a length of time. Write it like '1 hour', '3 days' or '2 weeks'.")
-    return int(found[1] or 1) * _SECONDS[found[2]]
+def positive_seconds(duration: str) -> int:
+    if not (seconds := seconds_of(duration)):
+        raise ValueError(f"'{duration}' must be longer than 0.")
+    return seconds
 
 
 def _checked(duration: str) -> str:
-    seconds_in(duration)
+    positive_seconds(duration)
     return duration.strip()
 
 
@@ -55,6 +52,10 @@ class LabelSettings(Section):
         [], description="Events that make the incidents before them true; `death` and `outcome` are the stay's own."
     )
     horizon: Duration = Field("24 hours", description="How soon after an incident such an event must come.")
+
+    @property
+    def is_set(self) -> bool:
+        return bool(self.file or self.column or self.events)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -148,17 +149,19 @@ class AlertSettings(Section):
 
     @property
     def period_seconds(self) -> int:
-        return seconds_in(self.period)
+        return seconds_of(self.period)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.period_seconds > DAY:
             raise ValueError("period can be a day at most.")
+        if self.period_seconds % MINUTE:
+            raise ValueError("period must be a whole number of minutes.")
         if self.readings_until and self.period_seconds != DAY:
             raise ValueError("readings_until needs `period: day`.")
         if self.rules and self.alert_column:
             raise ValueError("give rules or alert_column, not both.")
         for window in self.inputs.windows:
-            if seconds_in(window) % self.period_seconds or seconds_in(window) == self.period_seconds:
+            if seconds_of(window) % self.period_seconds or seconds_of(window) == self.period_seconds:
                 raise ValueError(f"inputs.windows: '{window}' must be two or more whole periods ({self.period}).")
         return self

@@ -29,7 +29,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def settings(folder):
-    return home_study(folder)
+    return home_study(folder) | {"split": {"test_fraction": 0.4}}
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +100,12 @@ def test_the_report_has_every_analysis(run):
     page = Parsed((run.output / "report.html").read_bytes().decode())
     assert "synthetic" in page.text.lower()
     assert "SHAP summary" in page.drawn
-    for start in ("False alerts per 100 patient-days", "The rules alone", "Same period + earlier periods + rules"):
+    for start in (
+        "False alerts per 100 patient-days",
+        "The rules alone",
+        "Same period + earlier periods + rules",
+        "Brier score",
+    ):
         assert page.row(start)
     assert table(run, "alert_ablations").kind.value_counts().to_dict() == {"ablation": 6, "drop one": 3}
     assert not any(patient in page.text for patient in table(run, "stays").patient_id)
@@ -150,7 +155,7 @@ def test_label_and_alert_columns_are_never_inputs_under_any_spelling(folder, set
         ({"labels": {}}, "which incidents were true"),
         ({"rules": None}, "Set alerts.rules"),
         ({"rules": "absent.yaml"}, "no rule file"),
-        ({"labels": {"events": ["digoxine"]}}, "Did you mean 'digoxin'"),
+        ({"labels": {"events": ["digoxine"]}}, "no usable 'digoxine'. Choose from: bisoprolol"),
         ({"labels": {"events": ["death"]}}, "No training incident is true"),
         ({"inputs": {"leave_out": ["smokin"]}}, "Did you mean 'smoking'"),
     ],
@@ -163,7 +168,9 @@ def test_faulty_settings_get_a_message(tmp_path, changes, message):
 def test_one_patient_still_runs_to_a_report(tmp_path):
     run = run_study(tmp_path, home_study(tmp_path, patients=1) | {"split": {"test_fraction": 0.01}})
     assert any("Too few training patients" in note for note in run.notes)
-    assert "None has a labelled incident." in Parsed((run.output / "report.html").read_bytes().decode()).text
+    text = Parsed((run.output / "report.html").read_bytes().decode()).text
+    assert "None has a labelled incident." in text
+    assert "Specificity" not in text
 
 
 def test_distributed_training_gives_a_like_model(folder, settings, run, spark_workers, tmp_path):

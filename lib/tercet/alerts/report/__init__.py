@@ -1,18 +1,28 @@
 """The report of the alerts method: the rules against the model."""
 
+from collections import Counter
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.alerts.choosing import in_periods, task_gives_labels
 from tercet.alerts.comparison import CUT, FALSE_RATE, FIGURES, MATCHED_CUT
 from tercet.alerts.policy import ranking
 from tercet.alerts.report import inputs as alerts_inputs
-from tercet.evaluation.metrics import Estimate, auroc, roc_points
+from tercet.alerts.stages.train import MODEL
+from tercet.arrays import encode
+from tercet.evaluation.cuts import has_enough, shown_roc
+from tercet.evaluation.metrics import Estimate, auroc
 from tercet.report import charts, sections
-from tercet.report.masking import parts
+from tercet.report.masking import SMALL, parts
 from tercet.report.page import Page, Section, Value, interval, plain
+from tercet.report.performance import performance
+from tercet.report.results import Results
+from tercet.report.subgroups import subgroups
 from tercet.store.run import Run
 from tercet.study.study import Study
+from tercet.tasks.words import describe
 
 _SPLITS = {"test": "Test patients", "train": "Training patients, out of fold"}
 _NAMES = {"ppv": "PPV", "npv": "NPV", "f1": "F1"}
@@ -24,20 +34,29 @@ Metrics = dict[tuple[str, str, str], Estimate]
 
 def alerts_report(study: Study, run: Run) -> Page:
     trained, rules = run.facts("train"), run.facts("incidents")["rules_name"]
+    scores = run.read("alert_predictions", ["patient_id", "split", "label", "rule_level", "probability"])
+    by_split = {split: scores.filter(pc.equal(scores["split"], split)) for split in _SPLITS}
+    shown = [split for split, own in by_split.items() if has_enough(own["label"], encode(own["patient_id"])[0])]
     metrics: Metrics = {
         (row["split"], row["figure"], row["side"]): Estimate(row["value"], row["low"], row["high"])
         for row in run.read("alert_metrics").to_pylist()
+        if row["split"] in shown
     }
     page = Page(study.title or "Alerts", f"XGBoost against the rules “{rules}”", study.synthetic)
-    _key_figures(page, metrics)
+    if "test" in shown:
+        _key_figures(page, metrics)
     sections.notes(page, run)
-    _comparison(page.section("Rules against model"), study, run, metrics)
+    _comparison(page.section("Rules against model"), study, by_split, metrics)
     _threshold(page.section("How well the threshold carries over"), trained, metrics)
     _exchange(page.section("Alerts lost and gained"), trained["counts"])
+    results = Results.of(run, {MODEL: "XGBoost"}, unit="incidents")
+    performance(page.section("The model’s risks"), results)
+    subgroups(page, results)
     alerts_inputs.shap_summary(page.section("What the model looks at"), run)
-    alerts_inputs.ablations(page.section("Ablations"), run)
+    if "test" in shown:
+        alerts_inputs.ablations(page.section("Ablations"), run)
     alerts_inputs.record_variables(page.section("The record, by outcome"), run)
-    _incidents(page.section("Incidents"), run)
+    _incidents(page.section("Incidents"), study, run)
     _search(page.section("Training"), study, trained)
     sections.data_quality(page, run)
     facts: dict[str, Value] = {
@@ -60,18 +79,19 @@ def _key_figures(page: Page, metrics: Metrics) -> None:
     page.figure("False alerts", test(FALSE_RATE, "model", ".1f"), note)
 
 
-def _comparison(section: Section, study: Study, run: Run, metrics: Metrics) -> None:
+def _comparison(section: Section, study: Study, by_split: dict[str, pa.Table], metrics: Metrics) -> None:
     floor = study.alerts.never_silence
     kept = f"Rule alerts of level {floor} and up always stand" if floor else "The model may silence any rule alert"
     section.text(
         f"The model's threshold was set on training patients, to find as many true incidents as the rules do. {kept}, "
         "and all figures are those of that policy. Intervals are 95%, from resampling patients. Patient-days count "
-        "the periods that have a labelled incident."
+        "a period, or a step of the task's grid, for each labelled incident."
     )
-    scores, drawn = run.read("alert_predictions", ["split", "label", "rule_level", "probability"]), []
+    drawn = []
     for split, title in _SPLITS.items():
         if (split, CUT, "model") not in metrics:
-            section.heading(title).text("None has a labelled incident.")
+            few = f"{SMALL} or fewer have a true incident, or another one. Any figure would give the counts away."
+            section.heading(title).text(few if len(by_split[split]) else "None has a labelled incident.")
             continue
         rows: list[list[Value]] = [
             [
@@ -81,16 +101,18 @@ def _comparison(section: Section, study: Study, run: Run, metrics: Metrics) -> N
             for figure, spec in (*((name, ".3f") for name in FIGURES), (FALSE_RATE, ".1f"))
         ]
         section.heading(title).table(["Figure", "Rules", "Model", "Difference"], rows)
-        own = scores.filter(pc.equal(scores["split"], split))
+        own = by_split[split]
         label, rank = (
             own["label"].to_numpy(),
             ranking(own["probability"].to_numpy(), own["rule_level"].to_numpy(), floor),
         )
         sensitivity, specificity = (metrics[split, name, "rules"].value for name in ("sensitivity", "specificity"))
-        if sensitivity is not None and specificity is not None:
-            curve = {f"Model, AUROC {auroc(label, rank):.3f}": roc_points(label, rank)[:2]}
+        points = shown_roc(label, rank, encode(own["patient_id"])[0])[:2]
+        if len(points[0]) and sensitivity is not None and specificity is not None:
+            curve = {f"Model, AUROC {auroc(label, rank):.3f}": points}
             drawn.append(charts.roc(curve, title, marks={"Rules": (1 - specificity, sensitivity)}))
-    section.charts(*drawn, caption="The saving is the distance from the rules' mark leftwards to the model's curve.")
+    if drawn:
+        section.charts(*drawn, caption="The saving is the distance from the rules' mark leftwards to the curve.")
 
 
 def _threshold(section: Section, trained: dict[str, Any], metrics: Metrics) -> None:
@@ -120,7 +142,13 @@ def _exchange(section: Section, counts: dict[str, dict[str, int]]) -> None:
         section.heading(_SPLITS[split]).table(["Alert raised by", "True incidents", "Other incidents"], rows)
 
 
-def _incidents(section: Section, run: Run) -> None:
+def _definition(study: Study) -> str:
+    task = describe(study)
+    when = "one stay in one period" if in_periods(study) else f"one prediction. When: {task.when}"
+    return f"An incident is {when}." + (f" Its label: {task.outcome}." if task_gives_labels(study) else "")
+
+
+def _incidents(section: Section, study: Study, run: Run) -> None:
     counts = run.facts("train")["counts"]
     sizes = {
         split.capitalize(): tuple(
@@ -132,14 +160,13 @@ def _incidents(section: Section, run: Run) -> None:
     patients = " and ".join(
         str(count) for count in parts([counts.get(s, {}).get("patients", 0) for s in ("train", "test")])
     )
-    section.text(f"An incident is one stay in one period. The training and test patients number {patients}.")
+    section.text(f"{_definition(study)} The training and test patients number {patients}.")
     sections.split_table(section, {name: (size, true) for name, (size, true) in sizes.items()}, "Incidents")
     tally, rows = run.facts("incidents")["tally"], []
     for what, words in (("vitals", "Readings of vitals"), ("labels", "Labels"), ("incidents", "Incidents")):
         own = {reason: count for name, reason, count in tally if name == what}
         rows += [[words, reason, count] for reason, count in zip(own, parts(list(own.values())), strict=True)]
-    if idle := len(run.read("excluded")):
-        rows.append(["Stays", "no reading in any period", idle])
+    rows += [["Stays", *counted] for counted in Counter(run.read("excluded")["reason"].to_pylist()).most_common()]
     section.heading("What was used").table(["Rows", "Fate", "Count"], rows)
 
 

@@ -11,11 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import yaml
 
-from tercet.alerts.labels import UNKNOWN
-from tercet.alerts.quantities import read_quantity
 from tercet.alerts.rows import read_measures
 from tercet.alerts.rule_edits import with_edits
-from tercet.alerts.rule_file import parse_rules
+from tercet.alerts.rule_file import parse_rules, read_threshold
 from tercet.alerts.rules import CONTACT, Check, Rule, RuleSet, checks_in
 from tercet.alerts.stages.sources import read_rules, rule_file
 from tercet.errors import InputError
@@ -24,8 +22,10 @@ from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
 from tercet.store.contracts import contract
 from tercet.store.run import Run
-from tercet.study.alerts import BUILT_IN_RULES, DAY
+from tercet.study.alerts import BUILT_IN_RULES
+from tercet.study.durations import DAY
 from tercet.study.study import Study
+from tercet.timelines.rows import UNKNOWN
 
 
 class StaleRules(InputError):
@@ -90,7 +90,7 @@ class RuleFile:
                 raise InputError(f"Give the size of the {measure.kind}, without a minus sign.")
             try:
                 text = f"{value:.12g} {checks[key].unit}".strip()
-                read_quantity(text, self.dictionary.concepts[measure.variable], change=bool(measure.periods))
+                read_threshold(text, self.dictionary.concepts[measure.variable], change=bool(measure.periods))
             except ValueError as error:
                 raise InputError(str(error)) from None
         return self.rules.with_thresholds(values)
@@ -135,7 +135,7 @@ class TrainingIncidents:
 
     measures: dict[str, np.ndarray]
     label: np.ndarray
-    period_seconds: int
+    seconds_per_incident: int
     carry_periods: int
 
     @classmethod
@@ -146,15 +146,16 @@ class TrainingIncidents:
         own = [rows.filter(pc.field("split") == "train") for rows in run.batches("incidents", columns)]
         rows = pa.concat_tables(own or [contract("incidents").schema.empty_table().select(columns)])
         rules = parse_rules(built["rules"], Dictionary.load(study.concepts), built["period_seconds"])
+        seconds = built.get("seconds_per_incident", built["period_seconds"])  # A run of format 1 has only periods.
         measures, label = read_measures(rows["measures"], rules.measure_names), rows["label"].fill_null(UNKNOWN)
-        return cls(measures, label.to_numpy(), built["period_seconds"], rules.carry_periods)
+        return cls(measures, label.to_numpy(), seconds, rules.carry_periods)
 
     def effect(self, rules: RuleSet) -> Effect:
         if set(rules.measure_names) - set(self.measures) or rules.carry_periods != self.carry_periods:
             raise InputError("The rules now measure something that the last run did not. Run `tercet run` again.")
         level, fired = rules.apply(self.measures)
         alert, known, true = level >= CONTACT, self.label != UNKNOWN, self.label == 1
-        calls, days = Confusion.of(true[known], alert[known]), int(known.sum()) * self.period_seconds / DAY
+        calls, days = Confusion.of(true[known], alert[known]), int(known.sum()) * self.seconds_per_incident / DAY
         by_rule = {rule.name: (int(f.sum()), int(f[true].sum())) for rule, f in zip(rules.rules, fired, strict=True)}
         return Effect(len(alert), int(alert.sum()), calls, 100 * calls.fp / days if days else None, by_rule)
 

@@ -1,107 +1,76 @@
-"""The stage `incidents`: one row for each stay and period, built bucket by bucket with no shuffle."""
+"""The stage `incidents`: the rules' output, the inputs and the label at each period or row of the task."""
 
-from collections import Counter
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from tercet.alerts.labels import NO_INCIDENT
+from tercet.alerts.choosing import for_periods, in_periods, task_gives_labels
+from tercet.alerts.labels import DEATH, NO_INCIDENT, OUTCOME, EventLabels, Labels
 from tercet.alerts.layout import SURVEY, SURVEY_KEYS, choose_layout, find_name, survey
-from tercet.alerts.periods import Calendar
-from tercet.alerts.records import DEATH, OUTCOME, Records, in_batches
-from tercet.alerts.rows import SOURCE_TABLES, Recipe, Truth
-from tercet.alerts.rules import RuleSet
+from tercet.alerts.rows import Recipe, concepts_in
 from tercet.alerts.stages import sources
+from tercet.alerts.stages.building import Tally, follow_up_of, write_incidents
+from tercet.alerts.stages.recipe import recipe_from, rules_in, written_conditions
 from tercet.errors import InputError
-from tercet.knowledge.concepts import Dictionary, name_key
-from tercet.knowledge.events import EventNames
+from tercet.expressions import tree
+from tercet.expressions.vocabulary import Vocabulary, is_event
+from tercet.knowledge.concepts import name_key
 from tercet.pipeline.context import Context
+from tercet.pipeline.rows.cohort import check_inputs
+from tercet.pipeline.rows.vocabulary import vocabulary_of
 from tercet.sources.physionet2019 import LABEL
 from tercet.sources.reader import USED
-from tercet.store.contracts import contract
-from tercet.store.parts import Part
 from tercet.store.workers import Outputs
-from tercet.study.study import Study
+from tercet.study.durations import seconds_of
+from tercet.tasks.outcome import FollowUp
+from tercet.tasks.task import Task, checked_features
+from tercet.timelines.timelines import Timelines
 
-NO_READING = "no reading in any period"
-_TALLY = pa.schema({"what": pa.string(), "reason": pa.string(), "rows": pa.int64()})
-_ENCODED = ("patient_id", "stay_id", "concept", "name")
-
-
-def stays_of(stays: Part, bucket: int | None) -> pa.Table:
-    rows = stays.read()
-    return rows.filter(pc.equal(rows["bucket"], bucket))
+_EVENTS_SETTING = "alerts.labels.events"
 
 
-def _batches(stays: pa.Table, parts: dict[str, Part]) -> Iterator[Records]:
-    if len(stays):
-        tables = {
-            name: parts[name].read(encoded=[column for column in _ENCODED if column in contract(name).schema.names])
-            for name in SOURCE_TABLES
-        }
-        yield from in_batches(stays, tables)
+def _survey(timelines: Timelines) -> Outputs:
+    yield "survey", survey(timelines)
 
 
-def _survey(stays: Part, parts: dict[str, Part]) -> Outputs:
-    own = stays_of(stays, parts["measurements"].bucket)
-    for records in _batches(own.filter(pc.equal(own["split"], "train")), parts):
-        yield "survey", survey(records)
-
-
-def _build(recipe: Recipe, stays: Part, parts: dict[str, Part]) -> Outputs:
-    own = stays_of(stays, parts["measurements"].bucket)
-    recipe = recipe.for_stays(own)
-    for records in _batches(own, parts):
-        rows, counts = recipe.build(records)
-        yield "incidents", rows
-        ids = records.stays["stay_id"]
-        idle = ids.filter(pc.invert(pc.is_in(ids, pc.unique(rows["stay_id"]))))
-        yield "excluded", pa.table({"stay_id": idle, "reason": pa.repeat(NO_READING, len(idle))})
-        counts["incidents", USED] = len(rows) - rows["label"].null_count
-        counts["incidents", "no label"] = rows["label"].null_count
-        tally = [{"what": what, "reason": reason, "rows": count} for (what, reason), count in counts.items()]
-        yield "tally", pa.Table.from_pylist(tally, _TALLY)
-
-
-def build(context: Context, recipe: Recipe) -> Counter[tuple[str, str]]:
-    """Write `incidents` and `excluded`, and say what became of the vitals, labels and incidents."""
-    task = partial(_build, recipe, context.run.parts("stays")[None])
-    results = context.map_buckets(task, SOURCE_TABLES, ["incidents"], {"tally": ("what", "reason")})
-    unusable = context.read("unusable_stays")
-    idle = [results["excluded"].cast(unusable.schema)] if "excluded" in results else []
-    context.write("excluded", pa.concat_tables([unusable, *idle]).sort_by("stay_id"))
-    counts = Counter(
-        {(r["what"], r["reason"]): r["rows"] for r in results.get("tally", _TALLY.empty_table()).to_pylist()}
-    )
-    read = sum(count for (what, _), count in counts.items() if what == "vitals")
-    for (what, reason), count in sorted(counts.items()):
-        if what == "vitals" and reason != USED and count > 0.1 * read:
-            context.note(f"{count / read:.0%} of the readings of vitals are in no incident, being {reason}.")
-    return counts
-
-
-def _outcome_events(study: Study, found: pa.Table, dictionary: Dictionary) -> list[str]:
+def _label_events(written: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     """The events under the names that cleaning gave them."""
-    present = found.filter(pc.equal(found["kind"], "event"))["name"].to_pylist()
-    normal = EventNames.load(study.events)
-    names = []
-    for given in study.alerts.labels.events:
-        spellings = {given, *(normal.name(given, kind) or given for kind in ("other", "prescription", "procedure"))}
-        keys = {name_key(spelling) for spelling in spellings}
+    present, names = vocabulary.data.events, []
+    for given in written:
+        kinds = ("other", "prescription", "procedure")
+        keys = {name_key(vocabulary.event_names.name(given, kind) or given) for kind in kinds} | {name_key(given)}
         alike = [name for name in (*present, DEATH, OUTCOME) if name_key(name.removesuffix(" (given)")) in keys]
-        names += alike or [find_name(given, present, dictionary, "alerts.labels.events")]
+        is_class = not alike and vocabulary.has_event(given)
+        names += alike or [given if is_class else find_name(given, present, vocabulary.dictionary, _EVENTS_SETTING)]
     return list(dict.fromkeys(names))
 
 
-def _truth(study: Study, found: pa.Table, concepts: list[str], dictionary: Dictionary) -> Truth:
-    labels = sources.label_settings(study)
-    if labels.column:
-        among = [*concepts, *[LABEL] * sources.is_sepsis_data(study)]
-        return Truth(column=find_name(labels.column, among, dictionary, "alerts.labels.column"))
-    return Truth(sources.read_adjudications(study), events=_outcome_events(study, found, dictionary))
+def used_concepts(context: Context) -> list[str]:
+    return [row["concept"] for row in context.read("concepts").to_pylist() if row["used"]]
+
+
+def labels_in(context: Context, vocabulary: Vocabulary) -> Labels:
+    """The study's labels, by the names in the data that the context has loaded."""
+    study, settings = context.study, sources.label_settings(context.study)
+    _refuse_unread_words(context)
+    if settings.column:
+        among = [*used_concepts(context), *[LABEL] * sources.is_sepsis_data(study)]
+        return Labels(settings, column=find_name(settings.column, among, vocabulary.dictionary, "alerts.labels.column"))
+    if task_gives_labels(study) or not settings.events:
+        return Labels(settings, sources.read_adjudications(study))
+    names, follow_up = _label_events(settings.events, vocabulary), follow_up_of(context)
+    return Labels(
+        settings, events=EventLabels(names, vocabulary.event_names, FollowUp(records_end=follow_up.records_end))
+    )
+
+
+def _holding_labels(labels: Labels, vocabulary: Vocabulary) -> set[str]:
+    """The measurement or the events, which must never be inputs."""
+    wanted = labels.events.names if labels.events else ()
+    events = (name for name in vocabulary.data.events if any(is_event(w, name, vocabulary.event_names) for w in wanted))
+    return {*events, *wanted, *([labels.column] if labels.column else [])}
 
 
 def _refuse_unread_words(context: Context) -> None:
@@ -115,53 +84,84 @@ def _refuse_unread_words(context: Context) -> None:
             )
 
 
-def _note_gaps(context: Context, recipe: Recipe, concepts: list[str], counts: Counter[tuple[str, str]]) -> None:
+def _number_features(context: Context, vocabulary: Vocabulary) -> list[tuple[str, str]]:
+    kinds = {name: checked.kind for name, checked in checked_features(context.study, vocabulary).items()}
+    if texts := [name for name, kind in kinds.items() if kind == "text"]:
+        context.note(f"The features {', '.join(texts)} are text, and so no inputs. Compare each with a value.")
+    return [(name, text) for name, text in context.study.features.items() if kinds[name] != "text"]
+
+
+def _refuse_labels_as_inputs(recipe: Recipe, column: str | None) -> None:
+    if column in recipe.vitals:
+        raise InputError(f"'{column}' holds the labels, so it cannot also raise alerts. Correct one of the two.")
+    for name, node in recipe.features.items():
+        if column and tree.Concept(column) in tree.walk(node):
+            raise InputError(f"`features.{name}` reads '{column}', which holds the labels. Remove it.")
+
+
+def _note_gaps(context: Context, recipe: Recipe, labels: Labels, concepts: list[str], tally: Tally) -> None:
     absent = [name for name in recipe.rules.variables if name not in concepts]
-    if len(absent) == len(recipe.rules.variables):
+    if len(absent) == len(recipe.rules.variables) and not recipe.written:
         raise InputError(
             f"The data has none of the rules' variables ({', '.join(absent)}). Correct the rule file, or give the "
             "data's names as aliases under `concepts`."
         )
+    for node in recipe.written.values():
+        absent += [] if set(read := concepts_in(node)) & set(concepts) else read
     if absent:
-        context.note(f"The data has no {', '.join(absent)}, so the conditions on them never hold.")
-    if recipe.truth.file:
-        counts["labels", NO_INCIDENT] = len(recipe.truth.file.rows) - counts["labels", USED]
-    if astray := counts["labels", NO_INCIDENT]:
+        context.note(f"The data has no {', '.join(dict.fromkeys(absent))}, so the conditions on them never hold.")
+    if labels.file:
+        tally["labels", NO_INCIDENT] = len(labels.file.rows) - tally["labels", USED]
+    if astray := tally["labels", NO_INCIDENT]:
         context.note(f"{astray:,} rows of labels match no incident: no such id, or no reading in that period.")
+    limited = recipe.limits.rows["patient_id"]
+    if strangers := len(limited) and len(np.setdiff1d(limited, context.read("stays", ["patient_id"])["patient_id"])):
+        context.note(f"{strangers:,} patients in alerts.limits have no stay. Check that the ids are spelled alike.")
+
+
+def _refuse_empty_cohort(context: Context) -> None:
+    steps = context.read("attrition").to_pylist()
+    if steps[1]["rows"] and not steps[-1]["rows"]:
+        emptied = next(step for step in steps if not step["rows"])
+        raise InputError(f'No incident is left after the rule "{emptied["rule"]}". Check `task` and `cohort`.')
+
+
+def _choose(context: Context, concepts: list[str], vocabulary: Vocabulary, labels: Labels) -> Recipe:
+    """Keeps what it decides in the stage's facts."""
+    study, settings, dictionary, state = context.study, context.study.alerts, vocabulary.dictionary, context.facts
+    state.update(rules=None, alert_column=None, in_periods=in_periods(study))
+    if file := sources.rule_file(study):
+        state["rules"] = sources.read_rules(study, file, dictionary)[1]
+    else:
+        state["alert_column"] = find_name(str(settings.alert_column), concepts, dictionary, "alerts.alert_column")
+    rules = rules_in(state, settings, vocabulary)
+    watched = list(dict.fromkeys([*rules.variables, *concepts_in(*written_conditions(rules, vocabulary).values())]))
+    barred = _holding_labels(labels, vocabulary) | ({state["alert_column"]} - {None})
+    found = context.map_timelines(_survey, sums={"survey": SURVEY_KEYS}, training_only=True)
+    layout = choose_layout(found.get("survey", SURVEY.empty_table()), settings.inputs, dictionary, watched, barred)
+    state.update(layout=layout.model_dump(), features=_number_features(context, vocabulary))
+    recipe = recipe_from(state, settings, vocabulary, study.zone)
+    _refuse_labels_as_inputs(recipe, labels.column)
+    return replace(recipe, limits=sources.read_limits(study, rules, dictionary), seed=study.seed)
 
 
 def run(context: Context) -> None:
-    study, settings, dictionary = context.study, context.study.alerts, Dictionary.load(context.study.concepts)
-    _refuse_unread_words(context)
-    concepts = [row["concept"] for row in context.read("concepts").to_pylist() if row["used"]]
-    task = partial(_survey, context.run.parts("stays")[None])
-    found = context.map_buckets(task, SOURCE_TABLES, sums={"survey": SURVEY_KEYS}).get("survey", SURVEY.empty_table())
-    truth, document, column = _truth(study, found, concepts, dictionary), None, None
-    if file := sources.rule_file(study):
-        rules, document = sources.read_rules(study, file, dictionary)
-    else:
-        column = find_name(str(settings.alert_column), concepts, dictionary, "alerts.alert_column")
-        rules = RuleSet.of_column(column, levels=settings.alert_column_holds == "levels")
-    if truth.column in rules.variables:
-        raise InputError(f"'{truth.column}' holds the labels, so it cannot also raise alerts. Correct one of the two.")
-    barred = {name for name in (truth.column, column, *truth.events) if name}
-    layout = choose_layout(found, settings.inputs, dictionary, rules.variables, barred)
-    limits, calendar = sources.read_limits(study, rules, dictionary), Calendar.of(settings, study.zone)
-    recipe = Recipe(settings, rules, layout, calendar, limits, truth, study.seed)
+    study, vocabulary = context.study, vocabulary_of(context.study, context.run)
+    task, labels, concepts = Task.of(study, vocabulary), labels_in(context, vocabulary), used_concepts(context)
+    if in_periods(study):
+        check_inputs(context, for_periods(task), vocabulary)
+    recipe = _choose(context, concepts, vocabulary, labels)
 
-    counts = build(context, recipe)
-    _note_gaps(context, recipe, concepts, counts)
-    if strangers := len(np.setdiff1d(limits.rows["patient_id"], context.read("stays", ["patient_id"])["patient_id"])):
-        context.note(f"{strangers:,} patients in alerts.limits have no stay. Check that the ids are spelled alike.")
+    tally = write_incidents(context, recipe, task, labels)
+    _note_gaps(context, recipe, labels, concepts, tally)
+    _refuse_empty_cohort(context)
     inputs = [{"position": place, **about._asdict()} for place, about in enumerate(recipe.inputs)]
     context.write("alert_inputs", pa.Table.from_pylist(inputs))
     context.facts.update(
-        rules=document,
-        rules_name=rules.name,
-        alert_column=column,
-        period_seconds=settings.period_seconds,
-        layout=layout.model_dump(),
-        tally=[[what, reason, count] for (what, reason), count in counts.most_common() if count],
+        rules_name=recipe.rules.name,
+        period_seconds=study.alerts.period_seconds,
+        seconds_per_incident=seconds_of(task.at.every or study.alerts.period),
+        tally=[[what, reason, count] for (what, reason), count in tally.most_common() if count],
     )
-    labelled, unlabelled = counts["incidents", USED], counts["incidents", "no label"]
+    labelled, unlabelled = tally["incidents", USED], tally["incidents", "no label"]
     context.summary(f"Incidents: {labelled:,} with a label, {unlabelled:,} without; {len(inputs)} inputs each.")

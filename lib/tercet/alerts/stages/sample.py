@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,11 +17,12 @@ from tercet.errors import InputError
 from tercet.models.distributed import DYNAMIC_ALLOCATION, resizes_itself, worker_count
 from tercet.models.folds import assign_folds
 from tercet.pipeline.context import Context
+from tercet.store import machine
 from tercet.store.parts import Part
 from tercet.store.run import Run
 from tercet.store.workers import Outputs
 
-ORDER = [("stay_id", "ascending"), ("period", "ascending")]
+ORDER = [("stay_id", "ascending"), ("time", "ascending"), ("label", "ascending")]
 """Rows are put in this order before fitting, so that the number of buckets does not change a model."""
 _COPIES = 8
 """Of the sample, that fitting five folds at once needs in memory."""
@@ -48,7 +48,7 @@ def _outline(parts: dict[str, Part]) -> Outputs:
 
 
 def _subsample(cut: float, parts: dict[str, Part]) -> Outputs:
-    for rows in parts["incidents"].batches(["stay_id", "period", "patient_id", "split", "label", "draw", "inputs"]):
+    for rows in parts["incidents"].batches(["stay_id", "time", "patient_id", "split", "label", "draw", "inputs"]):
         yield "sample", rows.filter(labelled("train") & ((pc.field("label") == 1) | (pc.field("draw") <= cut)))
 
 
@@ -105,7 +105,7 @@ class Training:
         if (chosen := context.study.alerts.training.distributed) is not None:
             return chosen
         cut, _ = negative_cut(self.label, self.draw, positives_per_negative)
-        return bool(self.size(cut) * len(inputs_of(context.run)) * 4 * _COPIES > psutil.virtual_memory().total / 2)
+        return bool(self.size(cut) * len(inputs_of(context.run)) * 4 * _COPIES > machine.memory_bytes() / 2)
 
     @contextmanager
     def sample(self, context: Context, positives_per_negative: float) -> Iterator[tuple[Sample, float]]:
@@ -132,7 +132,7 @@ class Training:
         workers = min(worker_count(spark, None, self.size(cut)), max(1, self.size(cut) // _ROWS_PER_WORKER))
         kept = (label_column == 1) | ((label_column == 0) & (functions.col("draw") <= cut))
         frame = context.frame("incidents").where(kept).join(spark.createDataFrame(self.folds), "patient_id", "inner")
-        frame = frame.repartition(workers, "draw").sortWithinPartitions("stay_id", "period")
+        frame = frame.repartition(workers, "draw").sortWithinPartitions("stay_id", "time")
         frame = frame.select("inputs", "label", "fold").persist()
         try:
             yield SparkSample(frame, self.fold_count, workers), share

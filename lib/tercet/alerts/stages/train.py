@@ -12,23 +12,30 @@ import pyarrow.compute as pc
 from tercet.alerts.comparison import CUT, Comparison
 from tercet.alerts.policy import Policy, matching_threshold, ranking
 from tercet.alerts.rows import read_inputs
+from tercet.alerts.stages.giveaways import check_for_giveaways
+from tercet.alerts.stages.recipe import SAVED_SETTINGS, STATE, recipe_from
 from tercet.alerts.stages.sample import ORDER, Training, folds_of, inputs_of
 from tercet.alerts.training import train
 from tercet.alerts.trees import Trees
 from tercet.arrays import encode
+from tercet.expressions.vocabulary import Vocabulary
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.pipeline.context import Context
+from tercet.pipeline.judging import Judge
 from tercet.pipeline.load.stage import preparation
+from tercet.pipeline.rows.vocabulary import task_preparation, vocabulary_of
 from tercet.store.contracts import contract
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs
+from tercet.timelines.rows import ROW_KEYS, TaskRows
+from tercet.timelines.timelines import NO_STAY
 
 MODEL = "xgboost"
 TREES = "trees.ubj"
+NO_BETTER = "In training, the model raised no fewer false alerts than the rules. Do not use it in their place."
 _NOTABLE_LOSS = 0.05
 _FEW_PATIENTS = 30
-_KEPT = ("stay_id", "patient_id", "period", "split", "label", "rule_level", "rule_alert")
-_SAVED_SETTINGS = {"period", "readings_until", "alert_column", "alert_column_holds", "never_silence", "inputs"}
+_KEPT = ("stay_id", "patient_id", "period", "time", "split", "label", "rule_level", "rule_alert")
 
 
 def _score(final: Trees, held_out: Sequence[Trees], folds: pa.Table, width: int, parts: dict[str, Part]) -> Outputs:
@@ -49,19 +56,19 @@ def _columns(scores: pa.Table, never_silence: int | None) -> tuple[np.ndarray, n
 
 
 def _compare(context: Context, scores: pa.Table) -> None:
-    settings = context.study.alerts
+    settings, seconds = context.study.alerts, context.run.facts("incidents")["seconds_per_incident"]
     metrics: list[dict[str, Any]] = []
     counts = {}
     for split in ("train", "test"):
         if len(own := scores.filter(pc.equal(scores["split"], split))):
             label, rank, rule_alert = _columns(own, settings.never_silence)
             patient, alert = encode(own["patient_id"])[0].astype(np.int64), own["alert"].to_numpy()
-            comparison = Comparison(patient, label, rule_alert, alert, rank, settings.period_seconds)
+            comparison = Comparison(patient, label, rule_alert, alert, rank, seconds)
             counts[split] = comparison.counts() | {"patients": int(patient.max()) + 1}
             for figure, side, estimate in comparison.estimates(context.study.seed):
                 metrics.append({"split": split, "figure": figure, "side": side, **estimate._asdict()})
     context.write("alert_metrics", pa.Table.from_pylist(metrics, contract("alert_metrics").schema))
-    context.facts["counts"] = counts
+    context.facts.update(counts=counts, beats_the_rules=True)
 
     found = {(row["split"], row["figure"], row["side"]): row["value"] for row in metrics}
     for split, words in (("train", "Training patients, out of fold"), ("test", "Test patients")):
@@ -76,28 +83,49 @@ def _compare(context: Context, scores: pa.Table) -> None:
         words += " (synthetic)" * context.study.synthetic
         context.summary(f"{words}: {change}, at a sensitivity of {ours:.3f} against their {theirs:.3f}.")
         if split == "train" and cut <= 0:
-            context.note("The model raises no fewer false alerts than the rules. Do not use it in their place.")
+            context.facts["beats_the_rules"] = False
+            context.note(NO_BETTER)
         if split == "test" and theirs is not None and ours < theirs - _NOTABLE_LOSS:
             context.note("In the test patients, the model misses clearly more true incidents than the rules do.")
 
 
-def _save(context: Context, trees: Trees, policy: Policy) -> None:
+def _tested(judge: Judge, batch: TaskRows) -> Outputs:
+    if not batch.is_training and len(rows := batch.take(batch.at.stay != NO_STAY).labelled()):
+        yield "tested", judge.rows(rows, {})
+
+
+def _evaluate(context: Context, scores: pa.Table) -> None:
+    """The tables that every method's model gets. Task rows and incidents sort alike, one for one."""
+    judge = Judge.of(context.study, context.run)
+    tested = judge.gathered(context.map_rows(partial(_tested, judge)).get("tested"), [])
+    probability = scores.filter(pc.equal(scores["split"], "test"))["probability"]
+    keys = {name: tested[name] for name in (*ROW_KEYS, "outcome")}
+    context.write("predictions", pa.table({"model": pa.repeat(MODEL, len(tested)), **keys, "probability": probability}))
+    for name, table in judge.tables(tested.append_column(MODEL, probability), [MODEL]).items():
+        context.write(name, table)
+
+
+def _save(context: Context, trees: Trees, policy: Policy, vocabulary: Vocabulary) -> None:
     built = context.run.facts("incidents")
     state = {
-        **{name: built[name] for name in ("rules", "alert_column", "layout")},
-        "settings": context.study.alerts.model_dump(mode="json", include=_SAVED_SETTINGS),
+        **{name: built[name] for name in STATE},
+        "settings": context.study.alerts.model_dump(mode="json", include=SAVED_SETTINGS),
         "inputs": [about.name for about in inputs_of(context.run)],
         "offset": trees.offset,
         "threshold": policy.threshold,
+        "beats_the_rules": context.facts["beats_the_rules"],
     }
     card = {"source": context.study.data.kind, "rules": built["rules_name"], "trial": context.facts["trial"]}
-    model = SavedModel("alerts", MODEL, preparation(context), state, {TREES: trees.content}, card)
+    recipe = recipe_from(built, context.study.alerts, vocabulary, context.study.zone)
+    prepared = preparation(context) | task_preparation(context.study, context.run, recipe.written.values())
+    model = SavedModel("alerts", MODEL, prepared, state, {TREES: trees.content}, card)
     model.save(context.folder("models") / f"{MODEL}{SUFFIX}")
 
 
 def run(context: Context) -> None:
     settings, training = context.study.alerts, Training.read(context)
-    ratio = settings.training.positives_per_negative
+    vocabulary, ratio = vocabulary_of(context.study, context.run), settings.training.positives_per_negative
+    check_for_giveaways(context, training, vocabulary)
     with training.sample(context, ratio) as (sample, share):
         fitted = train(sample, training.fold_count, settings.training, context.study.seed)
     final, *held_out = (Trees.of(model, share, fitted.trial.class_weight) for model in (fitted.final, *fitted.held_out))
@@ -125,7 +153,8 @@ def run(context: Context) -> None:
         search=[{**asdict(trial), "auc": auc} for trial, auc in fitted.search],
     )
     _compare(context, scores)
-    _save(context, final, policy)
+    _evaluate(context, scores)
+    _save(context, final, policy, vocabulary)
 
 
 def trees_of(model: SavedModel) -> Trees:

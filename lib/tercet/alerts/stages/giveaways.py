@@ -1,0 +1,62 @@
+"""Stopping the training of an alerts model on an input that gives the label away."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tercet.alerts.layout import Layout
+from tercet.alerts.rows import concepts_in, read_inputs
+from tercet.alerts.stages.sample import ORDER, Training, inputs_of, labelled
+from tercet.expressions import tree
+from tercet.expressions.vocabulary import Vocabulary, is_event
+from tercet.features.inputs import Column
+from tercet.models.giveaways import find_giveaways, refuse_giveaways
+from tercet.pipeline.context import Context
+from tercet.store.parts import Part
+from tercet.store.workers import Outputs
+from tercet.tasks.task import Task, checked_features
+
+_OF_EACH_LABEL = 1_000
+
+
+def _drawn(cuts: list[float], parts: dict[str, Part]) -> Outputs:
+    false, true = ((pc.field("label") == label) & (pc.field("draw") <= cut) for label, cut in enumerate(cuts))
+    for rows in parts["incidents"].batches(["stay_id", "time", "patient_id", "split", "label", "draw", "inputs"]):
+        yield "drawn", rows.filter(labelled("train") & (false | true))
+
+
+def _rightful(context: Context, layout: Layout, vocabulary: Vocabulary) -> set[str]:
+    """The variables that a task's outcome is defined by, which may rightly foretell it."""
+    if (outcome := Task.of(context.study, vocabulary).outcome) is None:
+        return set()
+    parts = {node for node in tree.walk(outcome.when) if isinstance(node, tree.Readable)}
+    events = [node.name for node in parts if isinstance(node, tree.Event)]
+    features = checked_features(context.study, vocabulary)
+    return {
+        *(layout.labels.get(name, name) for name in concepts_in(outcome.when)),
+        *(name for name in layout.events if any(is_event(own, name, vocabulary.event_names) for own in events)),
+        *(name for name, checked in features.items() if parts.intersection(tree.walk(checked.node))),
+    }
+
+
+def check_for_giveaways(context: Context, training: Training, vocabulary: Vocabulary) -> None:
+    """Rules that are always right are no leak, so their output is passed over."""
+    inputs, layout = inputs_of(context.run), Layout(**context.run.facts("incidents")["layout"])
+    cuts = [float(np.sort(training.draw[training.label == label])[:_OF_EACH_LABEL][-1]) for label in (0, 1)]
+    rows = context.map_buckets(partial(_drawn, cuts), ["incidents"])["drawn"].sort_by(ORDER)
+    rightful, facts = _rightful(context, layout, vocabulary), {*layout.numbers, *layout.categories}
+    columns = {
+        place: Column(
+            about.variable,
+            about.variable,
+            about.name.removeprefix(about.variable).strip(", "),
+            kind="fact" if about.variable in facts else "summary",
+        )
+        for place, about in enumerate(inputs)
+        if about.group != "rule" and about.variable not in rightful
+    }
+    x = read_inputs(rows["inputs"], len(inputs))[:, list(columns)]
+    found = find_giveaways(x, rows["label"].to_numpy(), rows["patient_id"].to_numpy(), list(columns.values()))
+    refuse_giveaways(found, context.study.accept_inputs)
+    context.facts["giveaways"] = found

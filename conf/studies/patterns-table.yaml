@@ -8,7 +8,8 @@ $columns
     # categorical: [ward_code]
   search:
     objective: ranking        # or gmean, the paper's
-    max_conditions: 10
+    # max_conditions: 10
+    # max_variables: 10       # in place of that: a table of points, with up to three bands for each variable
     # per_variable: 1         # by default a variable may count by degrees, through several cuts
     # pin: [age > 70]
     # forbid: [sex, age <=]

@@ -87,7 +87,7 @@ def recovery() -> None:
             )
     gaps = [
         best_by_enumeration(frame, outcome, 5)
-        - (PatternClassifier(max_conditions=5).fit(frame, outcome).training_.confusion.g_mean or 0)
+        - (PatternClassifier(objective="gmean", max_conditions=5).fit(frame, outcome).training_.confusion.g_mean or 0)
         for frame, outcome in map(small, range(100))
     ]
     print(
@@ -116,7 +116,7 @@ def folds(study: str, repeats: int) -> None:
     searches = {
         "greedy forward selection": greedy,
         "the paper's search": lambda *rows: PatternClassifier.as_published().fit(*rows).pattern_,
-        "objective gmean": lambda *rows: PatternClassifier().fit(*rows).pattern_,
+        "objective gmean": lambda *rows: PatternClassifier(objective="gmean").fit(*rows).pattern_,
         "objective ranking": lambda *rows: PatternClassifier(objective="ranking").fit(*rows).pattern_,
     }
     figures: dict[str, list[tuple[float | None, float | None]]] = {name: [] for name in searches}

@@ -24,7 +24,7 @@ def test_a_planted_pattern_is_recovered_among_noise_and_gaps(seed, objective, ro
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_is_within_a_hundredth_of_the_best_g_mean(seed):
     frame, outcome = small(seed)
-    found = PatternClassifier(max_conditions=5).fit(frame, outcome).training_.confusion.g_mean
+    found = PatternClassifier(objective="gmean", max_conditions=5).fit(frame, outcome).training_.confusion.g_mean
     assert -1e-9 <= best_by_enumeration(frame, outcome, 5) - found <= 0.01
 
 

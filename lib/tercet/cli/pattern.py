@@ -119,8 +119,10 @@ def change(
 
 
 @app.command()
-def ratio(target: Target, to: Annotated[str, typer.Argument(help="Such as 27% or '3 of 11'.")], who: Who = "") -> None:
-    """Set the matching ratio (post-mode)."""
+def ratio(
+    target: Target, to: Annotated[str, typer.Argument(help="Such as 27%, '3 of 11' or best.")], who: Who = ""
+) -> None:
+    """Set the matching ratio (post-mode). Later edits keep its count, until `best` has it fitted again."""
     with _editing(target, who) as editor:
         editor.set_ratio(to)
 

@@ -19,8 +19,8 @@ from tercet.study.patterns import Search
 class PatternClassifier(ClassifierMixin, BaseEstimator):
     """A checklist for a binary outcome, from numbers and categories with gaps.
 
-    The parameters are those of a study's `patterns.search`, except that the objective is by default the paper's,
-    the best training G-mean. With many variables, `objective="ranking"` does better on new rows.
+    The parameters are those of a study's `patterns.search`, with the same defaults: `max_conditions` is 10, or three
+    for each of `max_variables`. `as_published` gives the paper's search.
 
     A DataFrame's columns name the variables; an array's are `x0`, `x1` and so on. The positive class is the
     second of `classes_`. The search is deterministic.
@@ -34,10 +34,11 @@ class PatternClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         *,
-        objective: str = "gmean",
+        objective: str = "ranking",
         cuts: int = 16,
         significance: float | None = None,
-        max_conditions: int = 10,
+        max_conditions: int | None = None,
+        max_variables: int | None = None,
         per_variable: int | None = None,
         beam: int | None = None,
         pin: Sequence[str] = (),
@@ -47,6 +48,7 @@ class PatternClassifier(ClassifierMixin, BaseEstimator):
         self.cuts = cuts
         self.significance = significance
         self.max_conditions = max_conditions
+        self.max_variables = max_variables
         self.per_variable = per_variable
         self.beam = beam
         self.pin = pin
@@ -74,7 +76,7 @@ class PatternClassifier(ClassifierMixin, BaseEstimator):
         return as_variables(X.set_axis(names, axis="columns"))
 
     def fit(self, X: Any, y: Any) -> Self:
-        search = Search(**self.get_params())
+        search = Search(**{name: value for name, value in self.get_params().items() if value is not None})
         y = validate_data(self, y=y)
         variables = self._variables(X, reset=True)
         check_consistent_length(variables, y)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from tercet.patterns.bands import bands_of
 from tercet.patterns.fit import Assessment, Tally
 from tercet.patterns.history import History
 from tercet.patterns.pattern import Condition
@@ -37,6 +38,8 @@ class Checklist:
     """A variable in words, and its unit."""
     counted: str = "patients"
     """Or `rows`, where a patient may have several."""
+    banded: bool = False
+    """Whether it is shown as a table of points."""
 
     def name(self, variable: str) -> str:
         label = self.labels.get(variable, (variable,))[0]
@@ -51,6 +54,21 @@ class Checklist:
         if (condition.operator, condition.value) == ("=", YES):
             return name
         return f"{name}{condition.label.removeprefix(condition.variable)}{' ' * (unit not in ('', '%'))}{unit}"
+
+    def points_table(self) -> tuple[list[int], list[list[str]]]:
+        """The points above each column and a line for each variable. As in NEWS, low values lie left of 0 points."""
+        lines = {}
+        for variable, bands in bands_of(self.history.current.pattern).items():
+            fewest = min(range(len(bands)), key=lambda place: bands[place].points)
+            cells: dict[int, list[str]] = {}
+            for place, band in enumerate(bands):
+                is_low = band.is_range and place < fewest
+                cells.setdefault(-band.points if is_low else band.points, []).append(band.values)
+            unit = f" ({self.unit(variable)})" if self.unit(variable) else ""
+            lines[variable] = (_first_words(self.name(variable)) + unit, cells)
+        columns = sorted({0, *(column for _, cells in lines.values() for column in cells)})
+        rows = [[name, *(", or ".join(cells.get(column, ())) for column in columns)] for name, cells in lines.values()]
+        return [abs(column) for column in columns], rows
 
     def risk_rows(self) -> list[list[Value]]:
         """Each count with its smoothed risk, and the observed risk of the counts that it is pooled with."""
@@ -89,6 +107,9 @@ def pattern_section(page: Page, checklist: Checklist) -> None:
         f"A patient who meets {pattern.rule} conditions (a matching ratio of {pattern.ratio:.0%}) is flagged for "
         f"{target}. A missing value meets no condition. Everything in this section is from the training patients."
     )
+    if checklist.banded:
+        points, bands = checklist.points_table()
+        section.table(["Points", *map(str, points)], bands, "A patient's points add up to the conditions met below.")
     lines: list[list[Value]] = []
     for place, (condition, tally) in enumerate(zip(pattern.conditions, found.by_condition, strict=True)):
         risks = [share(tally.cases, tally.rows), share(cases - tally.cases, rows - tally.rows)]
@@ -234,6 +255,7 @@ def checklist_html(checklist: Checklist, title: str, synthetic: bool) -> str:
         synthetic=synthetic,
         target=checklist.history.target,
         conditions=[checklist.words(condition) for condition in current.pattern.conditions],
+        bands=checklist.points_table() if checklist.banded else None,
         needed=current.pattern.needed,
         risks=rows[: max(highest, _COUNTS_ALWAYS_LISTED) + 1],
         counted=checklist.counted,

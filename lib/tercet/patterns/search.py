@@ -32,6 +32,7 @@ class _Beam:
     candidates: Candidates
     width: int
     per_variable: int
+    variables: int
 
     def value(self, chosen: Chosen) -> float:
         return float(self.objective.with_each(chosen[1:])[chosen[0]]) if chosen else self.objective.of_pins()
@@ -41,6 +42,8 @@ class _Beam:
         values, variable = self.objective.with_each(chosen), self.candidates.variable
         uses = np.bincount(variable[list(chosen)], minlength=len(self.candidates.codes))
         values[list(chosen)] = values[uses[variable] >= self.per_variable] = -np.inf
+        if np.count_nonzero(uses) >= self.variables:
+            values[uses[variable] == 0] = -np.inf
         return values
 
     def _widened(self, beam: Iterable[Chosen]) -> list[tuple[Chosen, float]]:
@@ -90,10 +93,14 @@ def _shortest(best: dict[Chosen, float]) -> Chosen:
     return next(chosen for chosen, value in best.items() if value >= max(best.values()) - _TOLERANCE)
 
 
-def _choose(candidates: Candidates, outcome: np.ndarray, pinned: np.ndarray, most: int, search: Search) -> Chosen:
+def _choose(
+    candidates: Candidates, outcome: np.ndarray, pinned: np.ndarray, most: int, variables: int, search: Search
+) -> Chosen:
     cells = candidates.codes.size + 100 * len(candidates)
     width = search.beam or min(max(_CELLS_PER_STEP // cells, _NARROWEST), _WIDEST)
-    beam = _Beam(Ranking(candidates, outcome.astype(float), pinned), candidates, width, search.per_variable or most)
+    beam = _Beam(
+        Ranking(candidates, outcome.astype(float), pinned), candidates, width, search.per_variable or most, variables
+    )
     has_pins = bool(pinned.any())
     if search.objective == "ranking":
         guided = replace(beam, objective=Ranking(candidates, guide_log_odds(candidates, outcome), pinned))
@@ -125,16 +132,19 @@ def discover(variables: pd.DataFrame, outcome: np.ndarray, search: Search) -> Pa
     pins = list(dict.fromkeys(map(Condition.parse, search.pin)))
     if len(pins) > search.max_conditions:
         raise InputError(f"{len(pins)} conditions are pinned, but `max_conditions` is {search.max_conditions}.")
+    variables_left = (search.max_variables or search.max_conditions) - len({pin.variable for pin in pins})
+    if variables_left < 0:
+        raise InputError(f"More variables are pinned than `max_variables`, which is {search.max_variables}.")
     for pin in pins:
         pin.check(variables)
     pinned = sum((pin.met(variables) for pin in pins), np.zeros(len(outcome), np.intp))
     # A pin settles its variable: the search may not add a near copy of it, or its opposite.
     candidates = candidates_of(variables, outcome, search.cuts, [*search.forbid, *(pin.variable for pin in pins)])
-    if not len(candidates) or len(pins) == search.max_conditions:
+    if not len(candidates) or len(pins) == search.max_conditions or not variables_left:
         if not pins:
             raise InputError("No variable differs between training rows, apart from any that `forbid` names.")
         return fit_ratio(pins, variables, outcome)
     if search.significance is not None:
         candidates = candidates.only(_linked(candidates, outcome, search.significance))
-    chosen = _choose(candidates, outcome, pinned, search.max_conditions - len(pins), search)
+    chosen = _choose(candidates, outcome, pinned, search.max_conditions - len(pins), variables_left, search)
     return fit_ratio([*pins, *(candidates.conditions[place] for place in chosen)], variables, outcome)

@@ -1,7 +1,7 @@
 """The `patterns` section: where the rows come from, and how a checklist is searched for."""
 
 import re
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -10,6 +10,8 @@ from tercet.study.task import AtSettings
 
 MOST_CONDITIONS = 50
 """Up to here, a matching ratio in whole percent names one count of conditions."""
+_BANDS = 3
+"""The most points for one variable, as in NEWS."""
 
 
 class ReadyTable(Section):
@@ -98,6 +100,12 @@ class Search(Section):
         description="Use only conditions that a chi-square test links to the outcome at this level.",
     )
     max_conditions: int = Field(default=10, ge=1, le=MOST_CONDITIONS, description="The most conditions in the pattern.")
+    max_variables: int | None = Field(
+        default=None,
+        ge=1,
+        le=MOST_CONDITIONS,
+        description="The most variables. Each then has up to 3 conditions, and the checklist is a table of points.",
+    )
     per_variable: int | None = Field(
         default=None, ge=1, description="The most conditions on one variable. Several make it count by degrees."
     )
@@ -111,6 +119,16 @@ class Search(Section):
     forbid: tuple[str, ...] = Field(
         default=(), description="Variables ('race'), directions ('age <=') or conditions that it must not hold."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _room_for_bands(cls, given: Any) -> Any:
+        """With `max_variables`, the limits on conditions follow from it unless they are given."""
+        if not (isinstance(given, dict) and isinstance(variables := given.get("max_variables"), int)):
+            return given
+        bands = given.get("per_variable") or _BANDS
+        most = min(max(bands * variables, 1), MOST_CONDITIONS) if isinstance(bands, int) else MOST_CONDITIONS
+        return {"max_conditions": most, **given, "per_variable": bands}
 
 
 class PatternSettings(Section):

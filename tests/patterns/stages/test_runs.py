@@ -70,7 +70,11 @@ def demo(tmp_path_factory, no_jvm):
 def test_the_demo_reproduces_the_papers_table_1(demo):
     report = page(demo[1])
     assert report.row("Variable", "Training (N = 1,791)", "Test (N = 769)")
-    assert report.row("Acute kidney injury (the paper's rule, not KDIGO), n (%)")[1:4] == ["149 (8.3%)", "40 (5.2%)", "0.007"]
+    assert report.row("Acute kidney injury (the paper's rule, not KDIGO), n (%)")[1:4] == [
+        "149 (8.3%)",
+        "40 (5.2%)",
+        "0.007",
+    ]
     assert report.row("Anaemia, n (%)")[1:4] == ["33 (1.8%)", "27 (3.5%)", "0.016"]
     assert report.row("Urgent pci, n (%)")[1:4] == ["204 (11.4%)", "114 (14.8%)", "0.019"]
     assert report.row("Contrast volume, mean (SD)")[3] == "< 0.001"

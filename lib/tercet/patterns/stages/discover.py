@@ -37,7 +37,7 @@ def run(context: Context) -> None:
     training, search = training_of(context.run), context.study.patterns.search
     context.facts["giveaways"] = giveaways = giveaways_in(context.run, training)
     refuse_giveaways(giveaways, context.study.accept_inputs)
-    published = Search.model_validate({**PAPER, "max_conditions": search.max_conditions, "forbid": search.forbid})
+    published = Search.model_validate(PAPER | search.model_dump(include={"max_conditions", "max_variables", "forbid"}))
     for name, settings in ((DISCOVERED_FILE, search), (AS_PUBLISHED_FILE, published)):
         try:
             pattern = discover(training.variables, training.outcome, settings)

@@ -1,10 +1,13 @@
 """The stage `report`. It shows test figures only while an evaluation of this very pattern is up to date."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tercet.patterns import kidney
 from tercet.patterns import report as patterns
-from tercet.patterns.fit import assess
+from tercet.patterns.fit import Assessment, assess
+from tercet.patterns.history import History
 from tercet.patterns.stages.editing import training_of
 from tercet.patterns.stages.train import history_used
 from tercet.patterns.stages.variables import rows_of
@@ -12,6 +15,15 @@ from tercet.pipeline.context import Context
 from tercet.report import sections
 from tercet.report.masking import parts
 from tercet.report.page import Page, interval, plain
+from tercet.store.run import Run
+from tercet.study.study import Study
+
+
+def checklist_of(
+    study: Study, run: Run, history: History, found: Assessment, risk: Sequence[float]
+) -> patterns.Checklist:
+    facts, is_banded = run.facts("variables"), study.patterns.search.max_variables is not None
+    return patterns.Checklist(history, found, risk, facts["labels"], facts.get("unit", "patients"), is_banded)
 
 
 def _cohort(page: Page, context: Context, is_training: np.ndarray) -> None:
@@ -30,9 +42,7 @@ def run(context: Context) -> None:
     pattern, (rows, is_training) = history.current.pattern, rows_of(done)
     found = assess(pattern, training.variables, training.outcome)
     risk = context.read("checklist_risk")["risk"].to_pylist()
-    checklist = patterns.Checklist(
-        history, found, risk, done.facts("variables")["labels"], done.facts("variables")["unit"]
-    )
+    checklist = checklist_of(study, done, history, found, risk)
     sizes = [len(rows["patient_id"].filter(side).unique()) for side in (is_training, ~is_training)]
 
     subtitle = f"A checklist for {history.target}, {history.current.mode}-mode"

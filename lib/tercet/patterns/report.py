@@ -15,6 +15,7 @@ from tercet.patterns.variables import YES
 from tercet.report import charts
 from tercet.report.masking import SMALL, count_of, is_small, share
 from tercet.report.page import TEMPLATES, Number, Page, Value, interval, p_value, plain, show
+from tercet.report.results import rough
 
 _FIGURES = {
     "auc": "AUC",
@@ -196,37 +197,37 @@ def drift_section(page: Page, checklist: Checklist, drift: pa.Table, sizes: Sequ
     )
 
 
-def _result(row: Mapping[str, Any], patients: int, in_use: str) -> list[Value]:
+def _result(row: Mapping[str, Any], patients: int, in_use: str, *, is_shown: bool) -> list[Value]:
+    """On few cases, exact figures would give their number away."""
     notes = [row["note"]] if row["note"] else []
     notes += ["in use"] * (row["model"] == in_use)
     if row["rows"] < patients and not (row["note"] or "").startswith("needs"):
         notes.append(f"on the {count_of(row['rows'], patients)} with all its inputs")
     auc = Number(interval(row["auc"], row["auc_low"], row["auc_high"], ".2f").text, strong=row["model"] == in_use)
-    threshold = row["threshold"].replace(">=", "≥")
-    return [row["model"], threshold, auc, *(plain(row[name], ".2f") for name in list(_FIGURES)[1:]), "; ".join(notes)]
+    figures: list[Value] = [auc, *(plain(row[name], ".2f") for name in list(_FIGURES)[1:])]
+    if not is_shown:
+        figures = [rough(row["auc"]), *[None] * (len(_FIGURES) - 1)]
+    return [row["model"], row["threshold"].replace(">=", "≥"), *figures, "; ".join(notes)]
 
 
-def results_section(page: Page, metrics: pa.Table, roc: pa.Table, facts: Mapping[str, Any], patients: int) -> None:
+def results_section(page: Page, metrics: pa.Table, facts: Mapping[str, Any], patients: int) -> None:
     """The paper's Table 2."""
-    rows = metrics.to_pylist()
+    rows, curves = metrics.to_pylist(), facts["shown_curves"]
     section = page.section("Test results").note(
         "Keep this section from anyone who may still edit the pattern: an edit made after seeing it is fitted to "
         "the test patients."
     )
     section.table(
         ["Model", "Threshold", "AUC (95% interval)", *list(_FIGURES.values())[1:], "Note"],
-        [_result(row, patients, facts["in_use"]) for row in rows],
+        [_result(row, patients, facts["in_use"], is_shown=row["model"] in curves) for row in rows],
         "Every threshold, and each learner's way of sampling, was chosen without the test patients.",
     )
-    curves: dict[str, tuple[list[float], list[float]]] = {}
-    for point in roc.to_pylist():
-        false, true = curves.setdefault(point["model"], ([], []))
-        false.append(point["false_positive_rate"])
-        true.append(point["sensitivity"])
     drawn = []
     for family, title in (("pattern", "Patterns"), ("score", "Published scores"), ("learner", "Learners")):
-        if names := [row["model"] for row in rows if row["family"] == family and row["model"] in curves]:
-            drawn.append(charts.roc({name: curves[name] for name in (facts["in_use"], *names)}, title))
+        if names := [row["model"] for row in rows if row["family"] == family and any(curves.get(row["model"], ()))]:
+            drawn.append(
+                charts.roc({name: curves[name] for name in (facts["in_use"], *names) if any(curves[name])}, title)
+            )
     if drawn:
         section.charts(*drawn)
     if taken := [f"{name} from {origin}" for name, origin in facts.get("score_inputs", {}).items() if origin != name]:

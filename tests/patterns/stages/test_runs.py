@@ -212,6 +212,14 @@ def test_names_stay_text_and_no_person_reaches_a_page(patients, tmp_path):
         assert "script" not in shown.tags and f"{HOSTILE[1]} ≤ 50" in shown.text and "p00" not in shown.text.lower()
 
 
+def test_few_test_cases_get_no_curve_and_no_exact_figure(patients, tmp_path):
+    patients.iloc[:300].to_csv(tmp_path / "cohort.csv", index=False)
+    run = run_study(tmp_path, settings(evaluate=True))
+    assert 0 < run.read("evaluated")["cases"][0].as_py() <= 10
+    line = page(run).row("Pre-mode")
+    assert line[2].startswith("about") and line[3:7] == ["–"] * 4 and "Sensitivity" not in page(run).drawn
+
+
 def test_stays_are_summarised_up_to_the_cutoff_on_spark(tmp_path, spark_workers):
     random, start = np.random.default_rng(0), pd.Timestamp("2020-01-01")
     lactate = random.uniform(1, 6, 80).round(1)

@@ -82,7 +82,8 @@ def test_the_evaluation_has_the_main_jobs_tables_and_counts_patients_as_patients
     tested, figures = run.read("predictions").to_pandas(), run.read("model_metrics").to_pandas().set_index("metric")
     assert figures.value["brier"] == pytest.approx(((tested.probability - tested.outcome) ** 2).mean())
     assert all(len(run.read(name)) for name in ("calibration_curves", "decision_curves", "subgroup_metrics"))
-    assert "latest" in run.read("pattern_metrics")["model"].to_pylist()
+    assert run.read("comparisons")["comparator"].to_pylist() == ["latest"]
+    assert "Calibration slope" in Parsed(run.report.read_bytes().decode()).text
     assert max(run.read("drift")["test_known"].to_pylist()) == tested.patient_id.nunique() < len(tested)
     text = Parsed((run.output / "checklist.html").read_bytes().decode()).text
     assert "creatinine >= 2 within" in text and "rows that it was fitted on" in text

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.errors import InputError
+from tercet.evaluation.cuts import has_enough, shown_roc
 from tercet.evaluation.metrics import Confusion, auroc, estimate, roc_points
 from tercet.evaluation.tables import Evaluation
 from tercet.patterns.drift import drift_of
@@ -134,12 +135,20 @@ def _write(context: Context, table: str, rows: list[dict[str, Any]]) -> None:
     context.write(table, pa.Table.from_pylist(rows, contract(table).schema))
 
 
-def _roc_rows(entries: list[_Entry], outcome: np.ndarray) -> Iterator[dict[str, Any]]:
+def _curves(context: Context, entries: list[_Entry], test: pa.Table) -> pa.Table:
+    """Each entry's exact ROC curve. The coarser one that a report may draw goes into the facts."""
+    points, shown = [], {}
     for entry in {entry.model: entry for entry in entries}.values():
         known = ~np.isnan(entry.score)
-        false, true, _ = roc_points(outcome[known], entry.score[known])
-        for x, y in zip(false, true, strict=True):
-            yield {"model": entry.model, "false_positive_rate": x, "sensitivity": y}
+        outcome, patients = (test[name].to_numpy()[known] for name in ("outcome", "patient_id"))
+        false, true, _ = roc_points(outcome, entry.score[known])
+        points += [
+            {"model": entry.model, "false_positive_rate": x, "sensitivity": y} for x, y in zip(false, true, strict=True)
+        ]
+        if has_enough(outcome, patients):
+            shown[entry.model] = [side.tolist() for side in shown_roc(outcome, entry.score[known], patients)[:2]]
+    context.facts["shown_curves"] = shown
+    return pa.Table.from_pylist(points, contract("roc_curves").schema)
 
 
 def _drift_rows(rows: pa.Table, variables: pd.DataFrame, is_training: np.ndarray, seed: int) -> list[dict[str, Any]]:
@@ -171,12 +180,15 @@ def run(context: Context) -> None:
     context.facts["in_use"] = in_use
 
     risk = context.read("checklist_risk")["risk"].to_numpy()[history.current.pattern.counts(tested)]
-    shared = Evaluation(test, study.models.bootstrap, study.seed).rows(risk, None)
-    tables = {table: [{"model": DEFAULT_MODEL, **row} for row in own] for table, own in shared.items()}
-    tables["roc_curves"] += _roc_rows(entries, outcome[~is_training])
-    tables |= {"pattern_metrics": figures, "drift": _drift_rows(rows, variables, is_training, study.seed)}
-    for table, own in tables.items():
-        _write(context, table, own)
+    scores = {
+        entry.model: entry.score for entry in entries if entry.family == "score" and np.isfinite(entry.score).any()
+    }
+    tables = Evaluation(test, study.models.bootstrap, study.seed).tables({DEFAULT_MODEL: risk}, scores)
+    tables["roc_curves"] = pa.concat_tables([tables["roc_curves"], _curves(context, entries, test)])
+    for name, table in tables.items():
+        context.write(name, table)
+    _write(context, "pattern_metrics", figures)
+    _write(context, "drift", _drift_rows(rows, variables, is_training, study.seed))
     predictions = test.select([*ROW_KEYS, "outcome"]).append_column("probability", pa.array(risk))
     context.write("predictions", predictions.append_column("model", pa.repeat(DEFAULT_MODEL, len(test))))
 

@@ -9,12 +9,16 @@ from tercet.patterns import report as patterns
 from tercet.patterns.fit import Assessment, assess
 from tercet.patterns.history import History
 from tercet.patterns.stages.editing import training_of
+from tercet.patterns.stages.predict import DEFAULT_MODEL
 from tercet.patterns.stages.train import history_used
 from tercet.patterns.stages.variables import rows_of
 from tercet.pipeline.context import Context
 from tercet.report import sections
 from tercet.report.masking import parts
-from tercet.report.page import Page, interval, plain
+from tercet.report.page import Page, plain
+from tercet.report.performance import key_auroc, performance
+from tercet.report.results import Results
+from tercet.report.subgroups import subgroups
 from tercet.store.run import Run
 from tercet.study.study import Study
 
@@ -55,10 +59,11 @@ def run(context: Context) -> None:
     patterns.history_section(page, history)
     if done.has("pattern_metrics"):
         metrics, facts = context.read("pattern_metrics"), done.facts("evaluate")
-        own = next(row for row in metrics.to_pylist() if row["model"] == facts["in_use"])
-        spread = interval(own["auc"], own["auc_low"], own["auc_high"], ".2f").text.partition(" ")[2].strip("()")
-        page.figure("Test AUC", plain(own["auc"], ".2f"), spread)
-        patterns.results_section(page, metrics, context.read("roc_curves"), facts, int((~is_training).sum()))
+        results = Results.of(done, {DEFAULT_MODEL: "Checklist"}, checklist.counted)
+        key_auroc(page, results, DEFAULT_MODEL, "Test AUC")
+        patterns.results_section(page, metrics, facts, int((~is_training).sum()))
+        performance(page.section("The checklist’s risks on the test patients"), results)
+        subgroups(page, results)
         patterns.drift_section(page, checklist, context.read("drift"), sizes)
     elif sizes[1]:
         waiting = "Test figures are held back while the pattern may be edited. `tercet pattern evaluate` adds them."

@@ -1,6 +1,6 @@
 description: >-
-  One curve for each concept of the additive model, most important first: what all of the concept's inputs add
-  together, in up to ten groups of training stays by the value of its leading input. No group has fewer than 11 stays.
+  One curve for each concept of the additive model, most important first: what the concept's values add together, leaving out
+  how often it was measured, in up to ten groups of training stays by its leading level. No group has fewer than 11 stays.
 columns:
   concept: {type: string, required: true, comment: As in importance.}
   label: {type: string, required: true, comment: The concept in words.}

@@ -7,19 +7,23 @@ import typer
 import tercet
 from tercet.cli.console import StageLines, StudyArgument, say
 
+ModelOption = Annotated[str | None, typer.Option(help="A model of the last run by name, or a .tercet file.")]
+KindOption = Annotated[str | None, typer.Option(help="The data's kind of source, where it is not the study's.")]
+
 
 def predict(
     study: StudyArgument,
-    data: Annotated[str, typer.Argument(help="A folder of new data, of the same kind as the study's.")],
+    data: Annotated[str, typer.Argument(help="A folder of new data.")],
     to: Annotated[str, typer.Option(help="A .csv or .parquet file, or a Delta table's folder to merge into.")],
-    model: Annotated[str | None, typer.Option(help="A model of the last run by name, or a .tercet file.")] = None,
+    model: ModelOption = None,
+    kind: KindOption = None,
     as_of: Annotated[
         str | None, typer.Option(metavar="TIME", help="The time that the data has reached, such as '2024-05-31 06:00'.")
     ] = None,
 ) -> None:
     """Score new stays with a saved model."""
     with StageLines() as progress:
-        scored = tercet.predict(study, data, to, model=model, as_of=as_of, progress=progress)
+        scored = tercet.predict(study, data, to, model=model, as_of=as_of, kind=kind, progress=progress)
     for note in scored.notes:
         say(f"Note: {note}", style="yellow")
     say(f"Scored {scored.stays:,} stays with the model '{scored.model}': {to}")

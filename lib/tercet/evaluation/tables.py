@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.arrays import codes_among
+from tercet.arrays import codes_among, encode, to_seconds
 from tercet.evaluation import metrics
 from tercet.evaluation.cuts import LEAST_GROUP, positives, shown_cuts
+from tercet.evaluation.warning import Grid, warning_rows
 from tercet.features.subsets import AGE_EDGES, AGE_GROUPS, RACES, SEXES
 from tercet.store.contracts import contract
 
@@ -26,7 +27,7 @@ FIGURES: dict[str, metrics.Figure] = {
 }
 TABLES = (
     *("evaluated", "model_metrics", "roc_curves", "calibration_curves", "decision_curves", "operating_points"),
-    *("subgroup_metrics", "comparisons"),
+    *("subgroup_metrics", "comparisons", "early_warning"),
 )
 _CALIBRATION_GROUPS = 10
 _SMALLER_SITES = "smaller sites"
@@ -80,6 +81,8 @@ class Evaluation:
     """With `patient_id` and `outcome` (0 or 1). Any of `age`, `sex`, `race` and `site` give subgroups."""
     repeats: int
     seed: int
+    grid: Grid | None = None
+    """For rows on a grid of times, which then have `stay_id` and `time` too."""
 
     @cached_property
     def outcome(self) -> np.ndarray:
@@ -134,10 +137,16 @@ class Evaluation:
             "decision_curves": rows_of(
                 threshold=decision.threshold, net_benefit=decision.model, everyone=decision.everyone
             ),
+            "early_warning": self._warnings(risk, cuts),
             "operating_points": rows_of(
                 threshold=cuts, true_positives=positives(risk[case], cuts), false_positives=positives(risk[~case], cuts)
             ),
         }
+
+    def _warnings(self, risk: np.ndarray, cuts: np.ndarray) -> Iterator[Row]:
+        if self.grid and len(cuts):
+            stay, time = encode(self.rows["stay_id"])[0], to_seconds(self.rows["time"])
+            yield from warning_rows(stay, time, self.outcome, risk, cuts, self.grid)
 
     def _calibration(self, risk: np.ndarray, cuts: np.ndarray) -> Iterator[Row]:
         """In groups that part at the shown cuts nearest to the tenths of the rows."""

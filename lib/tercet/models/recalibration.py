@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tercet.evaluation.metrics import logit, sigmoid
+from tercet.errors import InputError
+from tercet.evaluation.metrics import fit_line, logit, sigmoid
 
 RECALIBRATION = "recalibration"
 """The key of the line in a model's state."""
@@ -26,3 +27,14 @@ def followed_by(state: Mapping[str, Any], line: Line) -> Line:
     """One line that does what the model's own does and then this one."""
     intercept, slope = state.get(RECALIBRATION, (0.0, 1.0))
     return line[0] + line[1] * intercept, line[1] * slope
+
+
+def fit_recalibration(outcome: np.ndarray, probability: np.ndarray) -> Line:
+    """A weak prior around no change keeps the line finite where the risks separate the outcomes."""
+    line = fit_line(outcome, logit(probability), prior=1.0)
+    if line is None or line[1] <= 0:
+        raise InputError(
+            "In this data, higher risks do not go with more outcomes, so no recalibration can mend the model. "
+            "Run without --recalibrate to see what differs, or train on this site's data."
+        )
+    return line

@@ -8,7 +8,7 @@ from tercet.evaluation.cuts import LEAST_GROUP
 from tercet.evaluation.tables import Row
 from tercet.features.inputs import Column
 from tercet.models.blend import Additive
-from tercet.models.reasons import sum_by
+from tercet.models.reasons import is_habit, is_level, sum_by
 
 _GROUPS = 10
 
@@ -39,6 +39,8 @@ def shape_rows(model: Additive, columns: Sequence[Column], x: np.ndarray) -> tup
     by_input, by_concept = [], []
     for concept in np.argsort(-np.abs(totals).mean(axis=0), kind="stable"):
         inputs = sorted(np.flatnonzero((group == concept) & used), key=lambda index: -importance[index])
+        axis = next((index for index in inputs if is_level(columns[int(index)])), None)
+        found = contributions[:, [index for index in inputs if not is_habit(columns[int(index)])]].sum(axis=1)
         for rank, index in enumerate(inputs, 1):
             column, knots = columns[int(index)], ~np.isnan(curves.knots[index])
             about = {"concept": column.concept, "label": column.label, "input": column.name, "unit": column.unit}
@@ -48,12 +50,12 @@ def shape_rows(model: Additive, columns: Sequence[Column], x: np.ndarray) -> tup
             ]
             ranked = {**about, "input_rank": rank, "importance": importance[index]}
             by_input += [{**ranked, "value": _known(value), "contribution": adds} for value, adds in points]
-            if rank == 1:
+            if index == axis:
                 by_concept += [
                     {
                         **about,
                         "value": _known(x[rows, index].mean()),
-                        "contribution": totals[rows, concept].mean(),
+                        "contribution": found[rows].mean(),
                         "stays": len(rows),
                     }
                     for rows in _like_groups(x[:, index])

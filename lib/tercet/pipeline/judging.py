@@ -7,13 +7,16 @@ import numpy as np
 import pyarrow as pa
 
 from tercet.evaluation.tables import Evaluation
+from tercet.evaluation.warning import Grid
 from tercet.expressions import tree
 from tercet.expressions.evaluate import Evaluator
 from tercet.expressions.stay_facts import people_at
+from tercet.expressions.vocabulary import Vocabulary
 from tercet.knowledge.events import EventNames
 from tercet.pipeline.rows.vocabulary import vocabulary_of
 from tercet.store.contracts import contract
 from tercet.store.run import Run
+from tercet.study.durations import seconds_of
 from tercet.study.study import Study
 from tercet.tasks.task import checked_comparators
 from tercet.timelines.rows import ROW_ORDER, TaskRows
@@ -25,6 +28,13 @@ def _comparator_column(name: str) -> str:
     return f"comparator {name}"
 
 
+def _grid(study: Study) -> Grid | None:
+    task = study.task
+    if not (task and task.at and task.at.every):
+        return None
+    return Grid(seconds_of(task.at.every), seconds_of(task.outcome.gap) if task.outcome else 0)
+
+
 @dataclass(frozen=True)
 class Judge:
     """Tasks call `rows` on each batch that they score. The driver then calls `gathered` and `tables`."""
@@ -33,12 +43,16 @@ class Judge:
     event_names: EventNames
     repeats: int
     seed: int
+    grid: Grid | None
 
     @classmethod
     def of(cls, study: Study, run: Run) -> "Judge":
-        vocabulary = vocabulary_of(study, run)
+        return cls.with_vocabulary(study, vocabulary_of(study, run))
+
+    @classmethod
+    def with_vocabulary(cls, study: Study, vocabulary: Vocabulary) -> "Judge":
         comparators = {name: checked.node for name, checked in checked_comparators(study, vocabulary).items()}
-        return cls(comparators, vocabulary.event_names, study.models.bootstrap, study.seed)
+        return cls(comparators, vocabulary.event_names, study.models.bootstrap, study.seed, _grid(study))
 
     def rows(self, rows: TaskRows, risks: Mapping[str, np.ndarray]) -> pa.Table:
         """The columns of `task_rows`, what subgroups go by, the comparators, and each model's risks under its name."""
@@ -57,4 +71,4 @@ class Judge:
     def tables(self, rows: pa.Table, models: Sequence[str]) -> dict[str, pa.Table]:
         comparators = {name: rows[_comparator_column(name)].to_numpy() for name in self.comparators}
         risks = {name: rows[name].to_numpy() for name in models}
-        return Evaluation(rows, self.repeats, self.seed).tables(risks, comparators)
+        return Evaluation(rows, self.repeats, self.seed, self.grid).tables(risks, comparators)

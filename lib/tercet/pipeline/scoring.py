@@ -7,16 +7,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 import pyarrow as pa
+import yaml
 
 from tercet.errors import InputError
+from tercet.evaluation.profile import PROFILE
 from tercet.location import Location
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.pipeline.methods import part_of
+from tercet.pipeline.monitoring import TABLE, add_to_history, check_history
 from tercet.pipeline.runner import Progress, run_stages
 from tercet.pipeline.stage import Stage, digest, file_digest
+from tercet.sources.proposal import propose_source
 from tercet.store.run import Run
 from tercet.store.scratch import scratch_folder
 from tercet.store.workers import Workers
+from tercet.study.load import parse_study
 from tercet.study.section import nearest
 from tercet.study.study import Study
 from tercet.tabular.times import parse_times
@@ -55,6 +60,21 @@ def _moment(as_of: str | datetime | None, study: Study) -> int | None:
     return int(parse_times(written, None, study.zone).seconds[0])
 
 
+def applied_to(study: Study, file: Location, data: Location, kind: str | None) -> tuple[Study, SavedModel]:
+    """The study with the model's task on new data, which is of the study's own kind of source unless `kind` says."""
+    model = SavedModel.load(file)
+    if model.method != study.method:
+        raise InputError(f"{file} is a model of the {model.method} method, and the study's method is {study.method}.")
+    pointed: Study = part_of(model.method, "predict").scoring_study(study, model, data)
+    if kind is None or kind == study.data.kind:
+        return pointed, model
+    source = parse_study(yaml.safe_load(propose_source(kind, data)), data, f"--kind {kind}").source
+    # How the training source wrote its numbers and dates says nothing of another source's files.
+    return pointed.model_copy(update={"source": source}), replace(
+        model, preparation=model.preparation | {"conventions": {}}
+    )
+
+
 @dataclass(frozen=True)
 class Scoring:
     """A saved model, and the stages that apply it to new data."""
@@ -67,15 +87,20 @@ class Scoring:
     keys: tuple[str, ...]
 
     @classmethod
-    def of(cls, study: Study, file: Location, data: Location, as_of: "str | datetime | None" = None) -> "Scoring":
-        model = SavedModel.load(file)
-        if model.method != study.method:
-            raise InputError(
-                f"{file} is a model of the {model.method} method, and the study's method is {study.method}."
-            )
+    def of(
+        cls,
+        study: Study,
+        file: Location,
+        data: Location,
+        as_of: "str | datetime | None" = None,
+        kind: str | None = None,
+    ) -> "Scoring":
+        study, model = applied_to(study, file, data, kind)
         method = part_of(model.method, "predict")
-        study = method.scoring_study(study, model, data)
         stages = method.scoring_stages(study, model, file, _moment(as_of, study))
+        if PROFILE in model.state:
+            given = {"profile": model.state[PROFILE], "model": model.name, "scores": method.SCORES}
+            stages.append(Stage("monitor", "tercet.pipeline.monitoring:run", (stages[-1].name,), given=given))
         return cls(model, file_digest(file) or "", study, stages, method.SCORES, tuple(method.KEYS))
 
     def only_changed(self, scored: list[str]) -> "Scoring":
@@ -92,10 +117,15 @@ class Scoring:
     @contextmanager
     def run(self, workers: Workers, progress: Progress | None = None) -> Iterator[Run]:
         """The tables last until the block ends. With no changed stay, there is no table of scores."""
+        output = Location.of(self.study.output)
+        check_history(output)
         with scratch(self.study) as study:
             if any(stage.name == "changes" for stage in self.stages):
                 run = run_stages(study, self.stages, workers, until="changes")
                 if not run.facts("changes")["changed"]:
                     yield run
                     return
-            yield run_stages(study, self.stages, workers, progress=progress)
+            run = run_stages(study, self.stages, workers, progress=progress)
+            yield run
+            if run.has(TABLE):
+                add_to_history(output, run.read(TABLE))

@@ -6,8 +6,9 @@ import numpy as np
 
 from tercet.evaluation.cuts import ROUND_RISKS
 from tercet.evaluation.tables import Row
+from tercet.evaluation.warning import QUIET_HOURS
 from tercet.report import charts, plots
-from tercet.report.masking import SMALL, count, parts
+from tercet.report.masking import SMALL, count, parts, share
 from tercet.report.page import Number, Page, Section, Value, plain
 from tercet.report.results import Results, curve, estimate, has_enough, rough
 
@@ -61,6 +62,7 @@ def performance(section: Section, results: Results) -> Section:
     section.table(["", *results.names.values()], rows, caption)
     _comparators(section, results)
     _thresholds(section, results)
+    _warnings(section, results)
     return section
 
 
@@ -155,7 +157,7 @@ def _thresholds(section: Section, results: Results) -> None:
         true, false = point["true_positives"], point["false_positives"]
         passed = counts["rows"] - true - false
         shares = ((true + false) / counts["rows"], true / cases, 1 - false / controls, true / (true + false))
-        figures = (plain(share, ".1%") for share in (*shares, (controls - false) / passed))
+        figures = (plain(figure, ".1%") for figure in (*shares, (controls - false) / passed))
         rows.append([risk_in_words(point["threshold"]), *figures])
     if rows:
         section.heading("By threshold").table(
@@ -163,4 +165,26 @@ def _thresholds(section: Section, results: Results) -> None:
             rows,
             f"For the model “{results.names[results.first]}”. A threshold picked from this table has been fitted to "
             f"the {results.who}, so expect a little less of it elsewhere.",
+        )
+
+
+def _warnings(section: Section, results: Results) -> None:
+    rows: list[list[Value]] = []
+    for point in listed_points(results.rows("early_warning", results.first)):
+        caught, false = share(point["caught"], point["events"], 0), point["false_alerts"]
+        rows.append(
+            [
+                risk_in_words(point["threshold"]),
+                Number(caught) if caught else None,
+                plain(point["warning_hours"] if point["caught"] > SMALL else None, ".3g"),
+                plain(None if 0 < false <= SMALL else false / point["patient_days"], ".2g"),
+            ]
+        )
+    if rows:
+        section.heading("As alerts on a ward").table(
+            ["Alert from a risk of", "Events caught", "Median warning, hours", "False alerts per patient-day"],
+            rows,
+            f"After an alert, a stay raises no other for {QUIET_HOURS} hours. An event is caught by an alert within "
+            "the task’s horizon before it. Warning time runs to the last prediction before the event, so the true "
+            "time is up to one step longer.",
         )

@@ -65,6 +65,7 @@ def data_quality(page: Page, run: Run) -> Section:
     section = page.section("Data quality")
     if run.has("row_counts"):
         _rows_by_reason(section, run)
+        _oddities(section, run)
         _unmapped(section, run)
         _rejected_concepts(section, run)
     return section
@@ -85,6 +86,16 @@ def _rows_by_reason(section: Section, run: Run) -> None:
     section.heading("Rows left out").table(["Source table", "Reason", "Rows"], reasons, first=15, empty="None.")
 
 
+def _oddities(section: Section, run: Run) -> None:
+    rows: list[list[Value]] = [
+        [row["source_table"] or row["concept"] or "stays", row["finding"], row["rows"], row["remedy"] or ""]
+        for row in run.read("data_quality").to_pylist()
+        if not row["left_out"] and (row["rows"] > SMALL or not row["concept"])
+    ]
+    if rows:
+        section.heading("Oddities in what was used").table(["Where", "What", "Count", "Remedy"], rows, first=10)
+
+
 def _share_used(used: Count, read: int) -> Value:
     """Worked out from the count as it is shown, so that it tells nothing more."""
     if read <= SMALL or used.high <= SMALL:
@@ -100,8 +111,11 @@ def _unmapped(section: Section, run: Run) -> None:
     # A name that few rows have may be free text about one patient.
     common = [row for row in rows.slice(0, 60).to_pylist() if row["rows"] > SMALL]
     section.heading("Items that the dictionary does not know").table(
-        ["Source table", "Item", "Name", "Kept as a concept", "Rows"],
-        [[row["source_table"], row["item"] or "", row["label"] or "", row["kept"], row["rows"]] for row in common],
+        ["Source table", "Item", "Name", "Kind", "Unit", "Kept", "Rows"],
+        [
+            [*(row[name] or "" for name in ("source_table", "item", "label", "kind", "unit")), row["kept"], row["rows"]]
+            for row in common
+        ],
         f"The most frequent of {rows.num_rows:,}; those with {SMALL} rows or fewer are not named. "
         "The command “tercet concepts” suggests a concept for each.",
         first=10,

@@ -56,7 +56,7 @@ def explanations(page: Page, run: Run) -> None:
         if (top := [row for row in rows[:_MOST_BARS] if row["importance"] > 0])
     ]
     if bars:
-        caption = "How far each concept moves a training stay’s risk, on average. Importance does not show cause."
+        caption = "How far each concept moves a training row’s risk, on average. Importance does not show cause."
         section.heading("By concept").charts(*bars, caption=caption)
     hourly = [chart for name, rows in _by_model(run, "importance_by_hour").items() if (chart := _hours(name, rows))]
     if hourly:
@@ -84,8 +84,8 @@ def _shapes(section: Section, run: Run) -> None:
             panels.append(Panel(label, axis, *curve(measured, "value", "contribution")))
     if panels:
         section.heading("The additive model, concept by concept").text(
-            "This model’s log odds are a sum over concepts. Each plot shows what one concept adds, against its leading "
-            "input, in groups of training stays. Above 0 it raises the risk. The most important come first."
+            "This model’s log odds are a sum over concepts. Each plot shows what a concept’s values add, against its "
+            "leading value, in groups of training rows. How often it was measured is left out. Above 0 it raises the risk. The most important come first."
         )
         section.panels(panels)
 

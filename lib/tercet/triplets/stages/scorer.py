@@ -1,7 +1,9 @@
 """A saved model of the main job at work: from task rows to inputs, risks and reasons."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +11,12 @@ from tercet.days import HOUR
 from tercet.errors import InputError
 from tercet.evaluation.metrics import sigmoid
 from tercet.expressions import tree
-from tercet.features.inputs import Column, InputPlan
+from tercet.features.inputs import Column, InputPlan, Inputs
 from tercet.features.subsets import AGE_GROUPS, RACES, SEXES, Layout
 from tercet.models.blend import Additive, Blend
 from tercet.models.estimators import Estimator, from_files
 from tercet.models.linear import Logistic
+from tercet.models.recalibration import RECALIBRATION, recalibrated
 from tercet.models.saved import SavedModel
 from tercet.models.trees import Trees
 from tercet.timelines.rows import TaskRows
@@ -41,6 +44,14 @@ def tensor_columns(layout: Layout, labels: Mapping[str, Sequence[str | None]]) -
     return columns
 
 
+def _made_of(inputs: Inputs) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for column, node in zip(inputs.columns, inputs.nodes, strict=False):
+        if column.kind != "score":  # A score reads many concepts, and rests on no single one.
+            found[column.concept] |= {part.name for part in tree.walk(node) if isinstance(part, tree.Concept)}
+    return dict(found)
+
+
 @dataclass(frozen=True)
 class Scorer:
     name: str
@@ -51,20 +62,27 @@ class Scorer:
     hours: float | None
     """How far back it looks for readings; None if it reads none."""
     concepts: Sequence[str]
+    made_of: Mapping[str, set[str]]
+    """The measured concepts behind each name that importance goes by."""
+    state: Mapping[str, Any]
+    """Of the model's state, only its recalibration."""
 
     @classmethod
     def of(cls, model: SavedModel) -> "Scorer":
         try:
             estimator = from_files(_ESTIMATORS[model.name], model.files)
+            state = {name: own for name, own in model.state.items() if name == RECALIBRATION}
             if "layout" in model.state:
                 layout = Layout(**model.state["layout"])
                 columns = tensor_columns(layout, model.state["labels"])
-                return cls(model.name, layout.matrix, columns, estimator, layout.hours, layout.concepts)
+                made_of = {concept: {concept} for concept in layout.concepts}
+                return cls(model.name, layout.matrix, columns, estimator, layout.hours, layout.concepts, made_of, state)
             plan = InputPlan(**model.state["inputs"])
             inputs = InputsWithChanges.of(plan, model.preparation)
             concepts = sorted(node.name for node in tree.walk(*inputs.shared.nodes) if isinstance(node, tree.Concept))
             hours = tree.ALL_HISTORY / HOUR if plan.features else plan.hours + plan.lookback_hours
-            return cls(model.name, inputs.matrix, inputs.columns, estimator, hours if concepts else None, concepts)
+            looks = (hours if concepts else None, concepts, _made_of(inputs.shared))
+            return cls(model.name, inputs.matrix, inputs.columns, estimator, *looks, state)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(
                 f"The model '{model.name}' lacks some of its parts. Train it anew with `tercet run`."
@@ -76,4 +94,4 @@ class Scorer:
             yield rows, self.inputs(rows)
 
     def probability(self, x: np.ndarray) -> np.ndarray:
-        return sigmoid(self.estimator.log_odds(x))
+        return recalibrated(self.state, sigmoid(self.estimator.log_odds(x)))

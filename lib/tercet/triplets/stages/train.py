@@ -1,4 +1,4 @@
-"""The stage `train`: fits and saves the models, then judges the saved models on the test patients."""
+"""The stage `train`: fits and saves the models, and judges them on the test patients."""
 
 import json
 from collections import defaultdict
@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tercet.evaluation.profile import PROFILE, Profile, Spread
 from tercet.evaluation.tables import Row
 from tercet.models.blend import Additive
 from tercet.models.estimators import to_files
@@ -19,6 +20,7 @@ from tercet.models.saved import SUFFIX, SavedModel
 from tercet.models.shapes import shape_rows
 from tercet.pipeline.context import Context
 from tercet.pipeline.judging import Judge
+from tercet.pipeline.profiling import write_profiles
 from tercet.report.results import Results
 from tercet.store.contracts import contract
 from tercet.store.workers import Outputs
@@ -33,6 +35,8 @@ _TABLES = ("trained_models", "model_selection", "importance", "importance_by_hou
 _ON_SUMMARIES = ("default", "additive")
 _EXPLAINED_STAYS = 1000
 _WHOLE_STAY = -1
+_RELIED_ON = 0.01
+"""The share of all importance from which a broken concept makes a risk unreliable."""
 
 
 def _fit(context: Context, prepared: dict[str, Any], stays: pa.Table) -> Iterator[trainers.Trained]:
@@ -60,11 +64,13 @@ def _sizes(scorer: Scorer, x: np.ndarray) -> Iterator[pa.Table]:
 
 
 def _apply(scorers: Sequence[Scorer], judge: Judge, explained: pa.Array, batch: TaskRows) -> Outputs:
-    """Risks for test rows, and contributions in a sample of training rows."""
+    """Risks for test rows, and risks and contributions in a sample of training rows."""
     rows = trainers.among(batch, explained if batch.is_training else None)
     if batch.is_training:
         for scorer in scorers:
-            yield from (("sizes", sizes) for _, x in scorer.batches(rows) for sizes in _sizes(scorer, x))
+            for _, x in scorer.batches(rows):
+                yield from (("sizes", sizes) for sizes in _sizes(scorer, x))
+                yield f"risks of {scorer.name}", pa.table({"risk": scorer.probability(x)})
     elif len(rows):
         risks = {one.name: np.concatenate([one.probability(x) for _, x in one.batches(rows)]) for one in scorers}
         yield "tested", judge.rows(rows, risks)
@@ -125,6 +131,20 @@ def _overview(trained: trainers.Trained, model: SavedModel, results: Results) ->
     }
 
 
+def _with_profile(
+    model: SavedModel, profile: Profile | None, scorer: Scorer, importance: Sequence[Row], risks: np.ndarray
+) -> SavedModel:
+    """With what `predict` sets new data beside."""
+    if profile is None:
+        return model
+    least = _RELIED_ON * sum(row["importance"] for row in importance)
+    relied_on = {
+        name for row in importance if row["importance"] > least for name in scorer.made_of.get(row["concept"], ())
+    }
+    own = profile.model_copy(update={"risk": Spread.of(risks), "relied_on": sorted(relied_on)})
+    return replace(model, state={**model.state, PROFILE: own.model_dump(mode="json")})
+
+
 def _write_predictions(context: Context, tested: pa.Table, names: Sequence[str]) -> None:
     stays = {column: tested[column] for column in (*ROW_KEYS, "outcome")}
     each = [pa.table({"model": pa.repeat(name, len(tested)), **stays, "probability": tested[name]}) for name in names]
@@ -137,10 +157,9 @@ def run(context: Context) -> None:
     for trained in _fit(context, prepared, stays):
         model = SavedModel("triplets", trained.name, prepared, trained.state, to_files(trained.estimator))
         model = replace(model, card=model_card(study, trained, Scorer.of(model).columns))
-        model.save(folder / f"{model.name}{SUFFIX}")
         fitted.append((trained, model))
         # Read back, so that the figures are those of the file that `predict` will use.
-        scorers.append(Scorer.of(SavedModel.load(folder / f"{model.name}{SUFFIX}")))
+        scorers.append(Scorer.of(SavedModel.from_bytes(model.to_bytes())))
 
     names = [scorer.name for scorer in scorers]
     explained = row_names(trainers.some_rows(stays, _EXPLAINED_STAYS, study.seed)).combine_chunks()
@@ -153,11 +172,14 @@ def run(context: Context) -> None:
     for table, own_rows in judged.items():
         context.write(table, own_rows)
 
+    profile = write_profiles(context)
     results, headline = Results(judged, {name: name for name in names}), []
     tables: dict[str, list[Row]] = defaultdict(list)
     for (trained, model), scorer in zip(fitted, scorers, strict=True):
         rows = {"model_selection": _selection(trained)}
         rows |= _importance(model.name, found["sizes"], len(explained))
+        risks = found[f"risks of {model.name}"]["risk"].to_numpy()
+        _with_profile(model, profile, scorer, rows["importance"], risks).save(folder / f"{model.name}{SUFFIX}")
         rows["trained_models"] = [_overview(trained, model, results)]
         if isinstance(trained.estimator, Additive):
             rows["additive_shapes"], rows["concept_shapes"] = shape_rows(

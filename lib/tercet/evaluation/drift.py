@@ -1,0 +1,103 @@
+"""What has moved between a model's training patients and a new batch. It needs no outcomes.
+
+A finding must be both large and beyond chance: a big batch makes any difference significant, and a small one makes
+large differences by chance.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.stats import hypergeom
+
+from tercet.evaluation.profile import Profile, Spread
+
+FEWEST_PATIENTS = 20
+_CHANCE = 1e-4
+"""For each of a batch's few hundred checks."""
+_COMMON = 0.1
+"""The share of patients with a concept from which its loss, or its arrival, is looked for."""
+_MOVED, _BROKEN = 0.3, 0.7
+"""Gaps between two distributions."""
+_FEWER, _LOST = 0.6, 0.1
+"""What is left of the share of patients who have a concept."""
+_TIMING = {"hours_since": "the hours since its last reading", "first_hour": "the hour of the stay of its first reading"}
+Status = Literal["usual", "moved", "broken"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """A row of `monitoring`."""
+
+    concept: str | None
+    measure: str
+    training: float
+    batch: float
+    status: Status
+    finding: str | None
+
+
+def _is_rarer(count: int, size: int, usual_count: int, usual_size: int) -> bool:
+    """By Fisher's exact test."""
+    return bool(hypergeom.cdf(count, size + usual_size, count + usual_count, size) < _CHANCE)
+
+
+def _presence(profile: Profile, concept: str, label: str, measured: int, patients: int) -> Check:
+    usual, share = profile.share_measured(concept), measured / patients
+    now, then = (measured, patients), (round(usual * profile.patients), profile.patients)
+    said = f"{label} was measured in {share:.0%} of the patients, against {usual:.0%} in training"
+    if usual >= _COMMON and share <= _FEWER * usual and _is_rarer(*now, *then):
+        status: Status = "broken" if share <= _LOST * usual else "moved"
+        return Check(concept, "measured", usual, share, status, f"{said}. Check its feed, its name and its unit.")
+    is_new = concept not in profile.concepts and share >= 2 * _COMMON
+    # A profile leaves out what ten patients or fewer had.
+    if is_new and _is_rarer(10, profile.patients, *now):
+        finding = f"{label} is new: {share:.0%} of the patients have it. Check whether it is an old name changed."
+        return Check(concept, "measured", usual, share, "moved", finding)
+    return Check(concept, "measured", usual, share, "usual", None)
+
+
+def _status(usual: Spread, values: np.ndarray) -> Status:
+    by_chance = math.sqrt(math.log(2 / _CHANCE) / 2 * (1 / len(values) + 1 / usual.size))
+    gap = usual.distance(values)
+    return "usual" if gap < max(by_chance, _MOVED) else "broken" if gap >= _BROKEN else "moved"
+
+
+def _spread(concept: str | None, measure: str, usual: Spread, values: np.ndarray, label: str, unit: str) -> Check:
+    status, median = _status(usual, values), float(np.median(values))
+    medians = f"a median of {median:.3g}{unit}, against {usual.median:.3g} in training"
+    if measure == "value":
+        finding = f"{label} has other values: {medians}. Check its unit."
+    elif measure == "risk":
+        finding = f"The risks have moved: {medians}."
+    else:
+        finding = f"{label} is timed differently: {_TIMING[measure]} have {medians}. Check its clock and time zone."
+    # Another routine moves times, and other patients move risks, without anything having broken.
+    status = "moved" if status == "broken" and measure != "value" else status
+    return Check(concept, measure, usual.median, median, status, None if status == "usual" else finding)
+
+
+def checks(
+    profile: Profile,
+    patients: int,
+    concepts: Mapping[str, Mapping[str, np.ndarray]],
+    labels: Mapping[str, str],
+    risks: np.ndarray,
+) -> Iterator[Check]:
+    """`concepts` and `risks` are those of one row of each of the batch's patients. A very small batch has no checks."""
+    if patients < FEWEST_PATIENTS:
+        return
+    for concept in sorted({*profile.concepts, *concepts}):
+        known, measures = profile.concepts.get(concept), concepts.get(concept, {})
+        label = known.label if known else labels[concept]
+        presence = _presence(profile, concept, label, len(measures.get("value", ())), patients)
+        if known or presence.finding:
+            yield presence
+        for measure, usual in known.spreads.items() if known and measures else ():
+            if len(values := measures[measure][np.isfinite(measures[measure])]):
+                unit = f" {known.unit}" if known and known.unit and measure == "value" else ""
+                yield _spread(concept, measure, usual, values, label, unit)
+    if profile.risk and len(risks):
+        yield _spread(None, "risk", profile.risk, risks, "", "")

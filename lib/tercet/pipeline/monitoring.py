@@ -1,0 +1,111 @@
+"""The stage `monitor`, which sets a scored batch beside the model's training patients, and the history of its checks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.days import HOUR
+from tercet.errors import InputError
+from tercet.evaluation.drift import Check, checks
+from tercet.evaluation.profile import Profile, by_concept
+from tercet.expressions import tree
+from tercet.expressions.evaluate import Evaluator
+from tercet.knowledge.events import EventNames
+from tercet.location import Location
+from tercet.pipeline.context import Context
+from tercet.pipeline.profiling import Sample
+from tercet.store.contracts import contract
+from tercet.store.delta import Table
+from tercet.store.lock import locked
+from tercet.store.parts import Part
+from tercet.store.workers import Outputs
+from tercet.timelines.rows import TaskRows, row_names
+
+TABLE = "monitoring"
+UNRELIABLE = "UNRELIABLE"
+"""How the reasons of a row begin whose risk rests on a broken input."""
+_MOST_NOTES = 8
+
+
+def compare(context: Context, profile: Profile, scores: str) -> tuple[Sample, list[Check]]:
+    """The run's rows, whose risks are in the table `scores`, against the profile."""
+    sample, scored = Sample.of(context, "test", profile.hours), context.read(scores)
+    risks = scored.filter(pc.is_in(row_names(scored), sample.names))["probability"].to_numpy()
+    labels = {concept: label for concept, (label, _) in sample.labels.items()}
+    return sample, list(checks(profile, len(sample.people), by_concept(sample.readings), labels, risks))
+
+
+def _affected(broken: Sequence[tuple[Check, str]], hours: int, event_names: EventNames, rows: TaskRows) -> Outputs:
+    """Lost readings harm the rows that lack them, and wrong values the rows that have them."""
+    values, names = Evaluator(rows.timelines, event_names).at(rows.at), row_names(rows.table())
+    for check, label in broken:
+        lacks = np.isnan(values.of(tree.Window("last", tree.Concept(str(check.concept)), hours * HOUR)))
+        own = names.filter(pa.array(lacks if check.measure == "measured" else ~lacks))
+        yield "affected", pa.table({"row": own, "label": pa.repeat(label, len(own))})
+
+
+def _marked(scores: pa.Table, labels: pa.Table) -> pa.Table:
+    own = labels["label_list"].take(pc.index_in(row_names(scores), labels["row"].combine_chunks()))
+    reasons = scores["reasons"].cast(pa.string())
+    marked = pc.binary_join_element_wise(f"{UNRELIABLE}, broken input: ", pc.binary_join(own, ", "), ". ", reasons, "")
+    return scores.set_column(scores.column_names.index("reasons"), "reasons", pc.coalesce(marked, reasons))
+
+
+def _mark_bucket(table: str, labels: pa.Table, parts: dict[str, Part]) -> Outputs:
+    yield from ((table, _marked(scores, labels)) for scores in parts[table].batches())
+
+
+def _mark(context: Context, table: str, profile: Profile, broken: Sequence[Check]) -> None:
+    named = [(check, profile.concepts[str(check.concept)].label) for check in broken]
+    affected = context.map_rows(partial(_affected, named, profile.hours, EventNames.load()))["affected"]
+    distinct = affected.group_by(["row", "label"]).aggregate([]).sort_by("label")
+    labels = distinct.group_by("row", use_threads=False).aggregate([("label", "list")])
+    if contract(table).partitioned:
+        context.map_buckets(partial(_mark_bucket, table, labels), [table], [table])
+    else:
+        context.write(table, _marked(context.read(table), labels))
+    context.note(
+        f"The risks of {len(labels):,} rows rest on a broken input, so their reasons begin with {UNRELIABLE}. "
+        "Mend the data and score again. At a new site, use `tercet validate --recalibrate` first."
+    )
+
+
+def run(context: Context, profile: Mapping[str, Any], model: str, scores: str) -> None:
+    usual = Profile.model_validate(profile)
+    sample, found = compare(context, usual, scores)
+    about = {"checked_at": datetime.now(UTC), "model": model, "patients": len(sample.people)}
+    context.write(TABLE, pa.Table.from_pylist([about | asdict(check) for check in found], contract(TABLE).schema))
+    moved = sorted((check for check in found if check.finding), key=lambda check: check.status != "broken")
+    for check in moved[:_MOST_NOTES]:
+        context.note(str(check.finding))
+    if more := moved[_MOST_NOTES:]:
+        concepts = ", ".join(dict.fromkeys(check.concept or "the risks" for check in more))
+        context.note(f"More has moved since training: {concepts}. See the table `{TABLE}` in the study's output.")
+    relied_on = usual.concepts if usual.relied_on is None else usual.relied_on
+    if broken := [check for check in found if check.status == "broken" and check.concept in relied_on]:
+        _mark(context, scores, usual, broken)
+
+
+def check_history(output: Location) -> None:
+    if (table := Table(output, TABLE)).is_foreign():
+        raise InputError(f"{table.folder} was not made by Tercet, and `predict` keeps a table there. Move it away.")
+
+
+def add_to_history(output: Location, rows: pa.Table) -> None:
+    """Append a batch's checks to the table in the study's output."""
+    if not len(rows):
+        return
+    table = Table(output, TABLE)
+    with locked(table.folder):
+        writer = table.writer()
+        for part in table.parts(table.open().version()).values() if table.has_version(0) else ():
+            writer.write(part.read())
+        writer.write(rows)
+        version = table.replace(writer.close())
+        table.keep_only([version - 1])  # Someone may be reading the one before.

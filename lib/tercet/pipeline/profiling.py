@@ -1,0 +1,82 @@
+"""Looking at one row of each patient, for Table 1, for a saved model's profile, and for monitoring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tercet.days import HOUR
+from tercet.evaluation.profile import MEASURES, Profile, profile_of
+from tercet.expressions import tree
+from tercet.expressions.evaluate import Evaluator
+from tercet.expressions.stay_facts import people_at
+from tercet.knowledge.events import EventNames
+from tercet.models.folds import patient_draws
+from tercet.pipeline.context import Context
+from tercet.store.workers import Outputs
+from tercet.timelines.rows import TaskRows, row_names
+
+MOST_PATIENTS = 10_000
+_NO_READINGS = pa.schema({"concept": pa.string(), **dict.fromkeys(MEASURES, pa.float64())}).empty_table()
+
+
+def row_of_each_patient(rows: pa.Table, seed: int) -> pa.Array:
+    """The names of one random row each of up to `MOST_PATIENTS` random patients."""
+    patients = pc.unique(rows["patient_id"].cast(pa.string())).to_numpy(zero_copy_only=False)
+    drawn = patients[np.argsort(patient_draws(patients, seed, "profile"))[:MOST_PATIENTS]]
+    rows = rows.filter(pc.is_in(rows["patient_id"].cast(pa.string()), pa.array(drawn, pa.string())))
+    names = row_names(rows).combine_chunks()
+    order = np.argsort(patient_draws(names.to_numpy(zero_copy_only=False), seed, "profile"))
+    first = np.unique(rows["patient_id"].cast(pa.string()).to_numpy()[order], return_index=True)[1]
+    return names.take(order[first])
+
+
+def _look(names: pa.Array, hours: int, event_names: EventNames, batch: TaskRows) -> Outputs:
+    named = np.flatnonzero(pc.is_in(row_names(batch.table()), names).to_numpy())
+    rows = batch.take(named[np.unique(batch.at.patient[named], return_index=True)[1]])  # A table may repeat a row.
+    if not len(rows):
+        return
+    yield "people", people_at(rows).append_column("outcome", rows.table()["outcome"])
+    values = Evaluator(rows.timelines, event_names).at(rows.at)
+    for name in rows.timelines.concepts:
+        concept = tree.Concept(name)
+        last = values.of(tree.Window("last", concept, hours * HOUR))
+        if (has := ~np.isnan(last)).any():
+            since = values.of(tree.Window("hours_since", concept, hours * HOUR))
+            first = values.of(tree.Fact("hours_in_stay")) - values.of(tree.Window("hours_since_first", concept))
+            columns = [pa.repeat(name, has.sum()), last[has], since[has], first[has]]
+            yield "readings", pa.table(columns, schema=_NO_READINGS.schema)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A few summaries of each sampled patient, with no ids."""
+
+    names: pa.Array
+    people: pa.Table
+    readings: pa.Table
+    hours: int
+    labels: dict[str, tuple[str, str | None]]
+
+    @classmethod
+    def of(cls, context: Context, split: str, hours: int) -> "Sample":
+        rows = context.read("task_rows")
+        names = row_of_each_patient(rows.filter(pc.equal(rows["split"], split)), context.study.seed)
+        work = partial(_look, names, hours, EventNames.load())
+        found = context.map_rows(work, training_only=split == "train") if len(names) else {}
+        labels = {row["concept"]: (row["label"], row["unit"]) for row in context.read("concepts").to_pylist()}
+        return cls(names, found.get("people", pa.table({})), found.get("readings", _NO_READINGS), hours, labels)
+
+    def profile(self) -> Profile | None:
+        return profile_of(self.people, self.readings, self.hours, self.labels)
+
+
+def write_profiles(context: Context, relied_on: Sequence[str] | None = None) -> Profile | None:
+    """Keep both sides' profiles for the report's Table 1, and return the training side's, for a model's state."""
+    profiles = {side: Sample.of(context, side, context.study.input_hours).profile() for side in ("train", "test")}
+    context.facts["profiles"] = {side: own.model_dump(mode="json") for side, own in profiles.items() if own}
+    training = profiles["train"]
+    return training and training.model_copy(update={"relied_on": None if relied_on is None else sorted(relied_on)})

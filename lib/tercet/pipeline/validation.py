@@ -1,0 +1,231 @@
+"""`validate`: a saved model of any method on labelled data that it has never seen, and its recalibration there."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from tercet.alerts.policy import Policy, matching_threshold, ranking
+from tercet.errors import InputError
+from tercet.evaluation.calls import against_rules
+from tercet.evaluation.cuts import LEAST_GROUP, has_enough
+from tercet.evaluation.profile import PROFILE, Profile, Spread
+from tercet.evaluation.tables import Evaluation
+from tercet.expressions.vocabulary import Vocabulary
+from tercet.location import Location
+from tercet.models.folds import assign_folds, splits
+from tercet.models.recalibration import RECALIBRATION, Line, fit_recalibration, followed_by, through
+from tercet.models.saved import SUFFIX, SavedModel
+from tercet.pipeline.context import Context
+from tercet.pipeline.judging import Judge
+from tercet.pipeline.methods import part_of
+from tercet.pipeline.monitoring import compare
+from tercet.pipeline.profiling import Sample
+from tercet.pipeline.rows import COHORT
+from tercet.pipeline.rows.cohort import run_for_scoring
+from tercet.pipeline.runner import Progress, run_stages
+from tercet.pipeline.scoring import applied_to, scratch
+from tercet.pipeline.stage import Stage, file_digest
+from tercet.report.results import Results
+from tercet.report.validation import FOLDS, RECALIBRATED, Findings, validation_report
+from tercet.store.contracts import contract
+from tercet.store.manifest import MANIFEST, StageRecord, read_manifest
+from tercet.store.ownership import check_page
+from tercet.store.run import Run
+from tercet.store.workers import Outputs, Workers
+from tercet.study.study import Study
+from tercet.timelines.rows import TaskRows, row_names
+from tercet.warehouse.export import protect_inputs
+from tercet.warehouse.targets import check_target
+
+_CALLS = ("alert", "rule_alert", "rule_level")
+"""The columns of the alerts method's scores that its policy is judged by."""
+
+
+@dataclass(frozen=True)
+class Validated:
+    """What `validate` found, and where it wrote."""
+
+    metrics: pa.Table
+    report: Location
+    recalibrated: Location | None
+    summary: list[str]
+    notes: list[str]
+
+
+def labelled_cohort(context: Context, **given: Any) -> None:
+    """The stage `cohort` for new data with outcomes: the rows that the model's own study would have had."""
+    run_for_scoring(context, **given, choose=lambda _, chooser, table_rows: chooser.for_study(table_rows))
+
+
+def _stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
+    """A method says how it labels rows where the shared stage `cohort` does not."""
+    method = part_of(model.method, "predict")
+    if hasattr(method, "validation_stages"):
+        return list(method.validation_stages(study, model, file))
+    return with_labelled_cohort(method.scoring_stages(study, model, file, None))
+
+
+def with_labelled_cohort(stages: list[Stage]) -> list[Stage]:
+    """Scoring stages that choose their rows by the study's own rules, and give them outcomes."""
+    shared = [stage for stage in stages if stage.run.startswith(COHORT.run.partition(":")[0])]
+    if not shared:
+        raise InputError("`validate` needs a model whose rows and outcomes come from a source, by a `task`.")
+    return [replace(stage, run=f"{__name__}:labelled_cohort") if stage in shared else stage for stage in stages]
+
+
+def _labelled(judge: Judge, batch: TaskRows) -> Outputs:
+    if len(rows := batch.labelled()):
+        yield "rows", judge.rows(rows, {})
+
+
+def _scored_rows(context: Context, judge: Judge, model: SavedModel, table: str) -> pa.Table:
+    """The labelled rows, with the model's risk under its name."""
+    rows = judge.gathered(context.map_rows(partial(_labelled, judge)).get("rows"), [])
+    if not len(rows):
+        emptied = next((step["rule"] for step in context.read("attrition").to_pylist() if not step["rows"]), None)
+        why = f'None is left after the rule "{emptied}".' if emptied else "No row has an outcome."
+        raise InputError(f"The data has no labelled row for the model's task. {why} To only score it, use `predict`.")
+    scores = context.read(table)
+    place = pc.index_in(row_names(rows), row_names(scores).combine_chunks())
+    rows, scores = rows.filter(place.is_valid()), scores.take(place.drop_null())
+    for name in filter(scores.column_names.__contains__, _CALLS):
+        rows = rows.append_column(name, scores[name])
+    return rows.append_column(model.name, scores["probability"])
+
+
+@dataclass(frozen=True)
+class _Refit:
+    """What is fitted at the new site: a line, and for alerts the threshold that finds as much as the rules do."""
+
+    line: Line
+    policy: Policy | None
+
+    @classmethod
+    def on(cls, rows: pa.Table, model: str, study: Study) -> "_Refit":
+        outcome, risk = rows["outcome"].to_numpy(), rows[model].to_numpy()
+        line, floor = fit_recalibration(outcome, risk), study.alerts.never_silence
+        if "alert" not in rows.column_names:
+            return cls(line, None)
+        rank = ranking(through(line, risk), rows["rule_level"].to_numpy(), floor)
+        return cls(line, Policy(matching_threshold(outcome, rank, rows["rule_alert"].to_numpy()), floor))
+
+
+def _out_of_fold(rows: pa.Table, model: str, study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's risk and alert, by a refit that did not see its patient."""
+    outcome, patients = rows["outcome"].to_numpy(), rows["patient_id"].cast(pa.string()).to_numpy()
+    if not has_enough(outcome, patients):
+        raise InputError(
+            f"--recalibrate needs {LEAST_GROUP} or more patients with each outcome, and 100 for a steady result. "
+            "Give more data, or leave it out."
+        )
+    risk, alert = np.empty(len(rows)), np.zeros(len(rows), bool)
+    for fitted, held in splits(assign_folds(patients, outcome, FOLDS, study.seed)):
+        refit = _Refit.on(rows.take(fitted), model, study)
+        risk[held] = through(refit.line, rows[model].to_numpy()[held])
+        if refit.policy:
+            alert[held] = refit.policy.alerts(risk[held], rows["rule_level"].to_numpy()[held])
+    return risk, alert
+
+
+def _recalibrated(model: SavedModel, rows: pa.Table, study: Study, here: Profile | None) -> SavedModel:
+    """Monitoring then sets batches beside this site's patients."""
+    refit = _Refit.on(rows, model.name, study)
+    state = {**model.state, RECALIBRATION: followed_by(model.state, refit.line)}
+    if refit.policy:
+        state["threshold"] = refit.policy.threshold
+    if here:
+        risks = Spread.of(through(refit.line, rows[model.name].to_numpy()))
+        own = {"risk": risks, "relied_on": model.state.get(PROFILE, {}).get("relied_on")}
+        state[PROFILE] = here.model_copy(update=own).model_dump(mode="json")
+    fitted = {"Source": study.data.kind, "Intercept": round(refit.line[0], 3), "Slope": round(refit.line[1], 3)}
+    return replace(model, state=state, card={**model.card, "Recalibration": fitted})
+
+
+def _with_calls(metrics: pa.Table, rows: pa.Table, alerts: Mapping[str, np.ndarray], judge: Judge) -> pa.Table:
+    on = Evaluation(rows, judge.repeats, judge.seed)
+    figures = [
+        {"model": model, **figure}
+        for model, alert in alerts.items()
+        for figure in against_rules(on.outcome, alert, rows["rule_alert"].to_numpy(), on.patients, on.repeats, on.seed)
+    ]
+    return pa.concat_tables([metrics, pa.Table.from_pylist(figures, contract("model_metrics").schema)])
+
+
+def _development(study: Study, file: Location, model: SavedModel) -> Results | None:
+    """The test figures of the study's last run, if it is the run that made this very model."""
+    run = Run(output := Location.of(study.output), read_manifest(output / MANIFEST))
+    if not run.has("evaluated") or file_digest(run.folder("models") / f"{model.name}{SUFFIX}") != file_digest(file):
+        return None
+    return Results.of(run, {model.name: model.name})
+
+
+def _find(context: Context, model: SavedModel, recalibrate: bool) -> Findings:
+    study, table = context.study, part_of(model.method, "predict").SCORES
+    judge = Judge.with_vocabulary(study, Vocabulary.saved_in(model.preparation))
+    rows, names = _scored_rows(context, judge, model, table), {model.name: "As trained"}
+    training = Profile.model_validate(model.state[PROFILE]) if PROFILE in model.state else None
+    sample, checks = (
+        compare(context, training, table) if training else (Sample.of(context, "test", study.input_hours), [])
+    )
+    here, refitted = sample.profile(), None
+    alerts = {model.name: rows["alert"].to_numpy()} if "alert" in rows.column_names else {}
+    if recalibrate:
+        risk, alert = _out_of_fold(rows, model.name, study)
+        rows, names[RECALIBRATED] = rows.append_column(RECALIBRATED, pa.array(risk)), "Recalibrated"
+        alerts |= {RECALIBRATED: alert} if alerts else {}
+        refitted = _recalibrated(model, rows, study, here)
+    tables = judge.tables(rows, list(names))
+    figures = tables["model_metrics"]
+    figures = figures.filter(pc.not_equal(figures["metric"], "auroc_minus_default"))  # A line keeps the order.
+    tables["model_metrics"] = _with_calls(figures, rows, alerts, judge) if alerts else figures
+    unit = "stays" if len(pc.unique(rows["stay_id"])) == len(rows) else "rows"
+    return Findings(model, Results(tables, names, unit, "new patients"), training, here, checks, refitted)
+
+
+def _check_targets(study: Study, folder: Location, metrics: Location, page: Location, saved: Location | None) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"--to: {folder} is a file. Give a folder.")
+    if (folder / MANIFEST).exists():
+        raise InputError(f"--to: {folder} is a study's output, whose report would be replaced. Give another folder.")
+    protect_inputs(study, metrics)
+    check_target(metrics, "model_metrics")
+    check_page(page)
+    if saved and saved.exists() and RECALIBRATION not in SavedModel.load(saved).state:
+        raise InputError(f"{saved} is a model that `validate` did not write. Move it, or give another folder.")
+
+
+def validate(
+    study: Study,
+    file: Location,
+    data: Location,
+    folder: Location,
+    workers_for: Callable[[Study], Workers],
+    *,
+    kind: str | None = None,
+    recalibrate: bool = False,
+    progress: Progress | None = None,
+) -> Validated:
+    """Write `metrics.csv`, `report.html` and, with `recalibrate`, a new model into the folder."""
+    there, model = applied_to(study, file, data, kind)
+    stages, metrics, page = _stages(there, model, file), folder / "metrics.csv", folder / "report.html"
+    saved = folder / f"{model.name}-{RECALIBRATED}{SUFFIX}" if recalibrate else None
+    for reading in (study, there):
+        _check_targets(reading, folder, metrics, page, saved)
+    workers = workers_for(there)
+    with scratch(there) as trial:
+        run = run_stages(trial, stages, workers, progress=progress)
+        found = _find(Context(trial, workers, run, StageRecord("", {})), model, recalibrate)
+        found = replace(found, development=_development(study, file, model), trained_on=study.data.kind)
+        validation_report(there, run, found).write(page)
+    figures, text = found.results.tables["model_metrics"], pa.BufferOutputStream()
+    csv.write_csv(figures, text)
+    metrics.write_bytes(text.getvalue().to_pybytes())
+    if saved and found.refitted:
+        found.refitted.save(saved)
+    return Validated(figures, page, saved, found.summary(), [*run.notes, *found.cautions(there)])

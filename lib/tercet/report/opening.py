@@ -1,0 +1,77 @@
+"""The opening of a report: the question and the answer, in words that a clinician can read."""
+
+from tercet.report.masking import count
+from tercet.report.page import Page, Section
+from tercet.report.performance import risk_in_words
+from tercet.report.results import Results, has_enough
+from tercet.study.study import Study
+from tercet.tasks.words import describe
+
+_SENSITIVITY_QUOTED = 0.7
+"""The paragraph quotes the threshold that comes nearest to this."""
+
+
+def _ranking(results: Results) -> str:
+    counts, auroc = results.counts, results.metric(results.first, "auroc")
+    tried = f"The model was tried on {count(counts['patients'])} {results.who}, from whom it had learned nothing"
+    if not counts["rows"]:
+        return f"There are no {results.who}, so nothing is known of how well the model does."
+    if not results.has_enough:
+        return f"{tried}. Too few of them have one of the outcomes to say how well it does."
+    return (
+        f"{tried}; {counts['case_patients']:,} of them had the outcome. Given one case and one non-case, it gave the "
+        f"case the higher risk {auroc['value']:.0%} of the time, where guessing would in 50% "
+        f"(AUROC {results.shown(results.first, 'auroc', '.2f').text})."
+    )
+
+
+def _calibration(results: Results) -> str:
+    ratio = results.metric(results.first, "observed_to_expected")
+    if ratio["low"] is None:
+        return ""
+    observed = results.counts["cases"] / results.counts["rows"]
+    verdict = "too low" if ratio["low"] > 1 else "too high" if ratio["high"] < 1 else "no different, within chance"
+    return (
+        f"It expected the outcome in {observed / ratio['value']:.1%} of the {results.unit}, and {observed:.1%} had it, "
+        f"so on average its risks were {verdict}."
+    )
+
+
+def _flags(results: Results) -> str:
+    counts, points = results.counts, results.rows("operating_points", results.first)
+    if not (points := [point for point in points if point["true_positives"]]):
+        return ""
+    point = min(points, key=lambda point: abs(point["true_positives"] / counts["cases"] - _SENSITIVITY_QUOTED))
+    true, flagged = point["true_positives"], point["true_positives"] + point["false_positives"]
+    return (
+        f"Acting from a risk of {risk_in_words(point['threshold']).text} would flag {flagged / counts['rows']:.0%} of "
+        f"the {results.unit} and find {true / counts['cases']:.0%} of those with the outcome; {true / flagged:.0%} of "
+        "the flags would be right."
+    )
+
+
+def _comparators(results: Results) -> str:
+    sentences = []
+    for row in results.rows("comparisons", results.first):
+        if has_enough(row) and row["difference_low"] is not None:
+            how = "better than" if row["difference_low"] > 0 else "worse than" if row["difference_high"] < 0 else None
+            sentences.append(
+                f"It ranked patients {how or 'neither clearly better nor worse than'} {row['comparator']}."
+            )
+    return " ".join(sentences)
+
+
+def in_brief(page: Page, study: Study, results: Results) -> Section:
+    """The first section of a report whose rows are those of the study's task."""
+    task, told = describe(study), [_ranking(results)]
+    if results.has_enough:
+        told += [_calibration(results), _flags(results), _comparators(results)]
+    question = {
+        "The question": task.description,
+        "What is predicted": task.outcome,
+        "When": task.when,
+        "For whom": "; ".join(task.cohort) or "Every stay",
+        "Chosen with hindsight": "; ".join(task.hindsight),
+    }
+    section = page.section("In brief").text(" ".join(filter(None, told)))
+    return section.facts({name: text for name, text in question.items() if text})

@@ -1,0 +1,200 @@
+"""The report of `validate`: a saved model on other data, beside what its development promised."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tercet.evaluation.drift import FEWEST_PATIENTS, Check
+from tercet.evaluation.profile import Profile
+from tercet.models.saved import SavedModel
+from tercet.report import sections
+from tercet.report.masking import SMALL
+from tercet.report.opening import in_brief
+from tercet.report.page import Number, Page, Section, Value, plain
+from tercet.report.people import enough_events, table_one
+from tercet.report.performance import METRICS, key_auroc, performance
+from tercet.report.results import Results
+from tercet.report.subgroups import subgroups
+from tercet.report.tripod import tripod_map
+from tercet.store.run import Run
+from tercet.study.study import Study
+
+RECALIBRATED = "recalibrated"
+FOLDS = 5
+_CALLS = {
+    "sensitivity": ("Sensitivity", ".3f"),
+    "rules_sensitivity": ("The rules’ sensitivity", ".3f"),
+    "sensitivity_minus_rules": ("Sensitivity less the rules’", "+.3f"),
+    "ppv": ("PPV", ".3f"),
+    "rules_ppv": ("The rules’ PPV", ".3f"),
+    "false_alerts_cut": ("Fewer false alerts than the rules", ".1%"),
+}
+_MEASURES = {
+    "measured": "Share of patients measured",
+    "value": "Median last value",
+    "hours_since": "Median hours since the last reading",
+    "first_hour": "Median hour of the first reading",
+    "risk": "Median risk",
+}
+_ONE_HOSPITAL = {"mimic3", "mimic4"}
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Findings:
+    model: SavedModel
+    results: Results
+    training: Profile | None
+    here: Profile | None
+    checks: Sequence[Check]
+    refitted: SavedModel | None
+    development: Results | None = None
+    trained_on: str = ""
+    """The kind of the study's own source."""
+
+    def label(self, check: Check) -> str:
+        known = (side.concepts.get(check.concept or "") for side in (self.training, self.here) if side)
+        return next((about.label for about in known if about), check.concept or "The model")
+
+    def summary(self) -> list[str]:
+        """Lines for the console, which shows exact figures."""
+        counts, lines = self.results.counts, []
+        for model, name in self.results.names.items():
+            figures = [
+                f"{label} {value:{spec}}"
+                for metric, (label, spec) in (METRICS | _CALLS).items()
+                if metric in ("auroc", "calibration_slope", "observed_to_expected", "sensitivity_minus_rules")
+                and (value := self.results.metric(model, metric)["value"]) is not None
+            ]
+            lines.append(f"{name}: {'; '.join(figures)}")
+        size = f"{counts['rows']:,} {self.results.unit} of {counts['patients']:,} patients"
+        return [f"Validated on {size}, {counts['cases']:,} with the outcome.", *lines]
+
+    def cautions(self, study: Study) -> list[str]:
+        """What a reader must not miss."""
+        results, said = self.results, []
+        if {self.trained_on, study.data.kind} == _ONE_HOSPITAL:
+            said.append(
+                "MIMIC-III and MIMIC-IV share patients from 2008 to 2012 under different ids. The model may have "
+                "been trained on some of these patients, so this is no external validation."
+            )
+        lost = results.metric(results.first, "sensitivity_minus_rules")
+        if results.has_enough and lost["high"] is not None and lost["high"] < 0:
+            ours, theirs = (
+                results.metric(results.first, name)["value"] for name in ("sensitivity", "rules_sensitivity")
+            )
+            said.append(
+                f"The model has lost sensitivity here: it finds {ours:.0%} of the true incidents, and the rules find "
+                f"{theirs:.0%}. Do not use its threshold at this site without recalibration."
+            )
+        ratio = results.metric(results.first, "observed_to_expected")
+        if results.has_enough and ratio["low"] is not None and not ratio["low"] <= 1 <= ratio["high"]:
+            said.append(
+                f"The model’s risks are too {'low' if ratio['value'] > 1 else 'high'} here: there were "
+                f"{ratio['value']:.2f} outcomes for each that it expected. Recalibrate it before use at this site."
+            )
+        if broken := list(dict.fromkeys(self.label(check) for check in self.checks if check.status == "broken")):
+            more = f" and {len(broken) - _MOST_NAMED} more" if len(broken) > _MOST_NAMED else ""
+            said.append(
+                f"Absent here, or with quite other values than in training: {', '.join(broken[:_MOST_NAMED])}{more}."
+            )
+        return said
+
+
+def _beside_development(section: Section, found: Findings) -> None:
+    results, before = found.results, found.development
+    columns = [(before, results.first)] if before else []
+    columns += [(results, model) for model in results.names]
+    given = set(results.tables["model_metrics"]["metric"].to_pylist()) if results.has_enough else {"auroc"}
+    rows: list[list[Value]] = [
+        [label, *(own.shown(model, metric, spec) for own, model in columns)]
+        for metric, (label, spec) in (METRICS | _CALLS).items()
+        if metric in given
+    ]
+    headers = ["", *["In development"] * bool(before), *(f"Here, {name.lower()}" for name in results.names.values())]
+    caption = "Development figures are those of the study’s test patients."
+    section.table(
+        headers,
+        rows,
+        caption
+        if before
+        else "The study’s last run did not make this model, so it has no figures to set beside these.",
+    )
+
+
+def _share(share: float, patients: int) -> Number:
+    """Shares near none or all would give a small count away."""
+    if min(share, 1 - share) * patients <= SMALL:
+        return Number("none or few" if share < 1 - share else "all or most")
+    return plain(share, ".0%")
+
+
+def _differences(section: Section, found: Findings) -> None:
+    if not found.training:
+        section.text("This model was saved without a profile of its training patients. Train it anew to get one.")
+        return
+    if not found.here or found.here.patients < FEWEST_PATIENTS:
+        section.text(f"With fewer than {FEWEST_PATIENTS} patients, nothing can be said.")
+        return
+    rows: list[list[Value]] = []
+    for check in sorted(found.checks, key=lambda check: check.status != "broken"):
+        figures: list[Value] = [plain(check.training, ".3g"), None]
+        if check.measure == "measured":
+            figures = [_share(check.training, found.training.patients), _share(check.batch, found.here.patients)]
+        elif check.concept is None or check.concept in found.here.concepts:
+            figures[1] = plain(check.batch, ".3g")
+        if check.finding and (check.concept is None or check.concept in found.training.concepts | found.here.concepts):
+            rows.append(
+                [found.label(check), _MEASURES[check.measure], *figures, "greatly" * (check.status == "broken")]
+            )
+    section.table(
+        ["Concept", "What", "In training", "Here", "Differs"],
+        rows,
+        "Only differences that are both large and beyond chance. Other values may mean other patients or another "
+        "unit; other times mean another routine or another clock.",
+        first=15,
+        empty="Nothing differs by much in what was measured, its values, its timing or the risks.",
+    )
+
+
+def _recalibration(section: Section, refitted: SavedModel) -> None:
+    fitted = refitted.card["Recalibration"]
+    threshold = " Its threshold finds as many true incidents here as the rules do." * (refitted.method == "alerts")
+    section.text(
+        f"The saved model passes the log odds through a line fitted on all of these patients, with intercept "
+        f"{fitted['Intercept']:.2f} and slope {fitted['Slope']:.2f}.{threshold} The figures marked “recalibrated” "
+        f"are from {FOLDS} folds of patients, each scored by a fit on the other folds. A line mends the level and "
+        "the spread of the risks, and cannot improve their order."
+    )
+
+
+def validation_report(study: Study, run: Run, found: Findings) -> Page:
+    results, model = found.results, found.model
+    subtitle = f"The model “{model.name}” on a source of kind {study.data.kind}"
+    page = Page(f"Validation: {study.title}" if study.title else "Validation", subtitle, study.synthetic)
+    page.figure("Patients", results.counts["patients"])
+    key_auroc(page, results, model.name, "AUROC here")
+    if found.development:
+        key_auroc(page, found.development, model.name, "AUROC in development")
+    if results.has_enough:
+        ratio = results.metric(model.name, "observed_to_expected")["value"]
+        page.figure("Observed / expected", plain(ratio, ".2f"), "1 where risks are right on average")
+    brief = in_brief(page, study, results)
+    for caution in found.cautions(study):
+        brief.note(caution)
+    _beside_development(page.section("Beside development"), found)
+    performance(page.section("Model performance"), results)
+    if found.refitted:
+        _recalibration(page.section("Recalibration"), found.refitted)
+    subgroups(page, results)
+    _differences(page.section("What differs from training"), found)
+    sides = {name: side for name, side in (("Training", found.training), ("Here", found.here)) if side}
+    enough_events(table_one(page, sides), results)
+    steps = run.read("attrition").sort_by("step").to_pylist()
+    sections.cohort_flow(page, [(step["rule"], step["stays"]) for step in steps])
+    sections.data_quality(page, run)
+    sections.notes(page, run)
+    page.section("Model card").facts(
+        {name: str(text) for name, text in model.card.get("Model", {"Model": model.name}).items()}
+    )
+    tripod_map(page)
+    return page

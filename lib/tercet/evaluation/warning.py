@@ -1,4 +1,4 @@
-"""Predictions on a grid of times, judged as a ward would meet them: as alerts, and as events that were caught or not."""
+"""Predictions on a grid of times, as a ward would meet them: as alerts, and as events caught or missed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

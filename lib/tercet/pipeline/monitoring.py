@@ -1,4 +1,4 @@
-"""The stage `monitor`, which sets a scored batch beside the model's training patients, and the history of its checks."""
+"""The stage `monitor`, which sets a batch beside the model's training patients, and the history of its checks."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict

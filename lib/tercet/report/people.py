@@ -106,7 +106,8 @@ def enough_events(section: Section, results: Results, training: tuple[int, int] 
             "fewer, but expect another sample of patients to change single risks and the order of importance."
         )
         section.text(
-            f"The model has {inputs:,} inputs, and {count(events)} training patients have the rarer outcome{ratio}. {verdict}"
+            f"The model has {inputs:,} inputs, and {count(events)} training patients have the rarer outcome{ratio}. "
+            + verdict
         )
     events = min(results.counts["case_patients"], results.counts["control_patients"])
     verdict = "That reaches" if events >= _EVENTS_TO_JUDGE else "Read the intervals with care, as that is under"

@@ -16,5 +16,5 @@ def tripod_map(page: Page) -> None:
     page.section("TRIPOD+AI checklist").table(
         ["Item", "Topic", "In this report", "Only the authors can add"],
         rows,
-        "The topics are named in Tercet’s words, and the map is model-compiled. Fill in the published checklist itself.",
+        "The topics are in Tercet’s words, and the map is model-compiled. Fill in the published checklist itself.",
     )

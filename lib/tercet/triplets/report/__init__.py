@@ -34,8 +34,12 @@ def main_report(study: Study, run: Run) -> Page:
     ranking.triplets(page, study, run)
     ranking.review(page, run)
     ranking.concepts(page, run)
-    if run.has("experiment_results"):
+    if run.has("experiment_results") and results.has_enough:
         experiments.experiments(page, run)
+    elif run.has("experiment_results"):
+        page.section("The paper’s experiments").note(
+            "With so few test cases, their figures would give the count away. They are in the table experiment_results."
+        )
     steps = [(row["rule"], row["stays"]) for row in attrition]
     cohort = sections.cohort_flow(page, steps).heading("Split")
     cohort.text("All of a patient’s stays are on one side. Whatever is fitted sees only the training patients.")

@@ -85,7 +85,8 @@ def _shapes(section: Section, run: Run) -> None:
     if panels:
         section.heading("The additive model, concept by concept").text(
             "This model’s log odds are a sum over concepts. Each plot shows what a concept’s values add, against its "
-            "leading value, in groups of training rows. How often it was measured is left out. Above 0 it raises the risk. The most important come first."
+            "leading value, in groups of training rows. How often it was measured is left out. Above 0 "
+            "it raises the risk. The most important come first."
         )
         section.panels(panels)
 

@@ -41,5 +41,8 @@ derived:
     unit: ""
     value: each(urea_nitrogen, urea_nitrogen / last(creatinine, 24h))
   pao2_to_fio2: {label: PaO2 / FiO2, unit: mmHg, value: "each(pao2, pao2 / last(fio2, 24h))"}
-  urine_per_kg: {label: Urine output by weight, unit: mL/kg, value: "each(urine_output, urine_output / last(weight, 7d))"}
+  urine_per_kg:
+    label: Urine output by weight
+    unit: mL/kg
+    value: each(urine_output, urine_output / last(weight, 7d))
   weight_to_height: {label: Weight / height, unit: kg/cm, value: "each(weight, weight / last(height, 7d))"}

@@ -92,7 +92,7 @@ def _window(call: _Call) -> Checked:
 
 def _given(call: _Call) -> Checked:
     call.takes(1, 2, "furosemide, 24h")
-    return Checked(tree.Treatment("given", call.event(), call.window), "condition")
+    return Checked(tree.Treatment(call.name, call.event(), call.window), "condition")
 
 
 def _dose_or_rate(call: _Call) -> Checked:
@@ -106,6 +106,15 @@ def _dose_or_rate(call: _Call) -> Checked:
             f"'{event.name}' has no one unit of {call.name}. Name a single drug, or ask given({event.name}, 1h).",
         )
     return Checked(tree.Treatment(call.name, event, call.window), unit=unit or "")
+
+
+def _covariate(call: _Call) -> Checked:
+    """Unlike the bare name, it is sound on a source that lacks it, and is missing there."""
+    call.takes(1, 1, "admission_type")
+    if (syntax := call.arguments[0]).data not in ("name", "text"):
+        raise call.checker.fault(syntax, "name a covariate of the stay here.")
+    written = str(syntax.children[0]).strip("\"'`")
+    return Checked(tree.Covariate(call.checker.vocabulary.covariates.get(spelled(written), written), text=False))
 
 
 def _diagnosed(call: _Call) -> Checked:
@@ -203,7 +212,8 @@ def _ago(call: _Call) -> Checked:
 
 CALLS: dict[str, Callable[[_Call], Checked]] = {
     **dict.fromkeys(FUNCTIONS, _window),
-    "given": _given,
+    **dict.fromkeys(("given", "administered", "ordered"), _given),
+    "covariate": _covariate,
     **dict.fromkeys(("dose", "rate"), _dose_or_rate),
     "diagnosed": _diagnosed,
     "cases": _cases,

@@ -11,11 +11,13 @@ from tercet.errors import InputError
 from tercet.expressions import tree
 from tercet.expressions.quantities import Checked, Kind, in_unit_of, quantity
 from tercet.expressions.stay_facts import FACTS, HAPPENINGS
+from tercet.expressions.support import Lack, Support
 from tercet.expressions.syntax import Source, Syntax
 from tercet.expressions.tree import Apply, Constant
 from tercet.expressions.vocabulary import Vocabulary, did_you_mean, spelled
 from tercet.study.task import Derived
 
+MEASURED = "_measured"
 _SIGNS = {"=": "==", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "**": "^"}
 _WORDS = {"number": "a number", "condition": "a condition", "text": "text"}
 
@@ -40,6 +42,7 @@ class Checker:
     done: dict[tuple[str, bool], Checked] = field(default_factory=dict)
     parts_done: dict[int, Checked] = field(default_factory=dict)
     """By the part's identity, as a comparison looks at its sides twice."""
+    support: Support | None = None
 
     def fault(self, at: Syntax, message: str) -> InputError:
         return self.source.fault(message, at.meta.start_pos, at.meta.end_pos)
@@ -125,13 +128,41 @@ class Checker:
             raise self.fault(at, f"derived values cannot be defined by one another in a circle: {circle}.")
         if key not in self.done:
             source = Source(definition.value, f"derived.{name}")
-            checked = replace(self, source=source, inside=(*self.inside, key), parts_done={}).expect(
-                source.parse(), None
-            )
+            within = replace(self, source=source, inside=(*self.inside, key), parts_done={})
+            checked = within.expect(source.parse(), None)
+            if lacking := within._lacking(definition, checked):
+                checked = replace(checked, node=tree.Unsupported(checked.node, tuple(sorted(lacking))))
             if definition.unit is not None and definition.unit != checked.unit:
                 checked = Checked(checked.node, checked.kind, definition.unit)
             self.done[key] = checked
         return self.done[key]
+
+    def _components(self, definition: Derived) -> list[Checked]:
+        sources = (Source(name, f"derived.{self.inside[-1][0]}.components") for name in definition.components)
+        return [replace(self, source=source, parts_done={}).expect(source.parse(), None) for source in sources]
+
+    def _lacking(self, definition: Derived, checked: Checked) -> Lack:
+        """Why the source cannot support the score, or the built-in condition, that is being written out."""
+        components, support = self._components(definition), self.support or Support(self.vocabulary)
+        if not self.vocabulary.data.is_whole:
+            return frozenset()
+        if checked.kind == "condition" and self.inside[-1][1]:
+            return support.for_truth(checked.node)
+        lacks = [
+            (support.for_truth if part.kind == "condition" else support.for_value)(part.node) for part in components
+        ]
+        is_enough = sum(not lack for lack in lacks) >= (definition.needs or len(components) / 2)
+        return frozenset() if is_enough else frozenset().union(*lacks)
+
+    def _measured(self, key: str, *, built_in_only: bool) -> Checked | None:
+        """For `sofa_measured`: how many of the score's components have a value."""
+        names, score = self.vocabulary, key.removesuffix(MEASURED)
+        own = {} if built_in_only else {spelled(name): name for name in names.derived}
+        definition = names.derived[own[score]] if score in own else names.built_in.get(score)
+        if score == key or not (definition and definition.components):
+            return None
+        within = replace(self, inside=(*self.inside, (own.get(score, score), score not in own)))
+        return Checked(Apply("measured", tuple(part.node for part in within._components(definition))))
 
     def _concept(self, name: str) -> Checked:
         entry = self.vocabulary.dictionary.concepts.get(name)
@@ -170,7 +201,9 @@ class Checker:
             return self.derived(at, key, names.built_in[key], built_in=True)
         if key in HAPPENINGS and key not in names.measured:
             return Checked(tree.Happening(key), "condition")
-        return self._concept(names.concepts[key]) if key in names.concepts else None
+        if key in names.concepts:
+            return self._concept(names.concepts[key])
+        return self._measured(key, built_in_only=is_built_in)
 
     def _name(self, at: Syntax, token: Token) -> Checked:
         names, written = self.vocabulary, token.strip("`")
@@ -270,4 +303,4 @@ def check(
 ) -> Checked:
     """The expression's tree. `setting` says where it was written, and `kind` what it must be."""
     source = Source(text, setting)
-    return Checker(vocabulary, source, hindsight).expect(source.parse(), kind)
+    return Checker(vocabulary, source, hindsight, support=Support(vocabulary)).expect(source.parse(), kind)

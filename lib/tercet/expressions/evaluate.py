@@ -202,4 +202,6 @@ class Values:
                 return stay_facts.covariate(timelines, at, name, text=text)
             case tree.Diagnosed():
                 return self._diagnosed(node)
+            case tree.Unsupported():
+                return np.full(len(at), np.nan)
         raise KeyError(f"nobody supplied {node}")

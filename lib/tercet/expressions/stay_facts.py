@@ -88,6 +88,8 @@ FACTS = {
     "hours_in_stay": StayFact(_hours_in_stay, "number", "h"),
     "length_of_stay": StayFact(_length_of_stay, "number", "h", hindsight=True),
     "stay_outcome": StayFact(_stay_outcome, "condition", hindsight=True),
+    # The same, but refused on a source whose own outcome is known to be something else.
+    "death_in_hospital": StayFact(_stay_outcome, "condition", hindsight=True),
 }
 
 

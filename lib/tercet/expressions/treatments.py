@@ -63,6 +63,14 @@ class Treatments:
         given[_running(self.events.take(self.events.end > self.events.time), at, begins)[0]] = True
         return given.astype(float)
 
+    def administered(self, at: Moments, begins: np.ndarray) -> np.ndarray:
+        """As `given`, without orders, which may stand for days and never be carried out."""
+        return Treatments(self.events.take(self.events.kind != _ORDER)).given(at, begins)
+
+    def ordered(self, at: Moments, begins: np.ndarray) -> np.ndarray:
+        """Whether a new order began. One that only still stands does not count."""
+        return (self._count(self.events.take(self.events.kind == _ORDER), at, begins) > 0).astype(float)
+
     def _amount(self, events: Events, at: Moments, begins: np.ndarray) -> np.ndarray:
         lasts = events.end > events.time
         single, lasting = events.take(~lasts), events.take(lasts)

@@ -105,7 +105,7 @@ class Window(Node):
 
 @dataclass(frozen=True, eq=False)
 class Treatment(Node):
-    """`given`, `dose` or `rate`."""
+    """`given`, `administered`, `ordered`, `dose` or `rate`."""
 
     function: str
     event: Event
@@ -125,6 +125,14 @@ class Ago(Node):
 
     of: Node
     seconds: int
+
+
+@dataclass(frozen=True, eq=False)
+class Unsupported(Node):
+    """A score that the source has too little for. It is always missing, so that no data is not read as health."""
+
+    of: Node
+    lacking: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)

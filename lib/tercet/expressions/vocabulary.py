@@ -54,6 +54,9 @@ class DataNames:
     events: Sequence[str] = ()
     covariates: Mapping[str, str] = field(default_factory=dict)
     """Whether each is a `number` or `text`."""
+    has_diagnoses: bool = False
+    is_whole: bool = False
+    """Whether all rows were looked at, so that a name which is not here is one that the source lacks."""
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,11 @@ class DiagnosisPreset(BaseModel):
             return any(re.search(rf"\b{re.escape(words)}\b", code, re.IGNORECASE) for words in self.text)
         if system == "snomed":
             return code.strip() in self.snomed
-        stems = {"icd9": self.icd9, "icd10": self.icd10}.get(system, [])
-        return _bare(code).startswith(tuple(map(_bare, stems)))
+        return _bare(code).startswith(self._stems.get(system, ()))
+
+    @cached_property
+    def _stems(self) -> dict[str, tuple[str, ...]]:
+        return {"icd9": tuple(map(_bare, self.icd9)), "icd10": tuple(map(_bare, self.icd10))}
 
     def matches_event(self, name: str) -> bool:
         """Whether an event, named as `EventNames` names it, is one of the drugs."""

@@ -89,6 +89,8 @@ class EicuReader(Reader):
         start = _starts(rows)
         end = after(start, rows["unitdischargeoffset"])
         deaths = _deaths(rows, start, end)
+        covariates = {name: rows[column] for name, column in _COVARIATES.items()}
+        covariates["hours_before_stay"] = pc.round(pc.divide(numbers(rows["hospitaladmitoffset"]), -60), 2)
         table = pa.table(
             {
                 "stay_id": rows["patientunitstayid"],
@@ -103,7 +105,7 @@ class EicuReader(Reader):
                 "race": race_of(rows["ethnicity"]),
                 "site": rows["hospitalid"],
                 "ward": rows["unittype"],
-                "covariates": covariate_map({name: rows[column] for name, column in _COVARIATES.items()}, len(rows)),
+                "covariates": covariate_map(covariates, len(rows)),
             }
         )
         stays = usable_stays(table, "patient")

@@ -13,9 +13,10 @@ from tercet.sources.deaths import NO_ADMISSION, Deaths, Span, as_times, destinat
 from tercet.sources.folder import Folder
 from tercet.sources.joined import joined_pieces
 from tercet.sources.mimic3_feeds import TABLES
+from tercet.sources.mimic_admissions import SERVICES, admission_covariates
 from tercet.sources.people import age_at, outcome_of, race_of, sex_of
 from tercet.sources.reader import Feed, Kind, Piece, Reader, Stays
-from tercet.sources.stay_rows import count_joined, covariate_map, usable_stays
+from tercet.sources.stay_rows import count_joined, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import Mimic3Source
 from tercet.tabular import TableFile
@@ -74,7 +75,7 @@ class Mimic3Reader(Reader):
         self._folder = Folder(settings.path, encoding=settings.encoding)
 
     def fingerprint(self) -> object:
-        return self._folder.fingerprint([*_STAY_TABLES, *_DICTIONARIES, *TABLES])
+        return self._folder.fingerprint([*_STAY_TABLES, SERVICES, *_DICTIONARIES, *TABLES])
 
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
         for name in _STAY_TABLES:
@@ -91,6 +92,7 @@ class Mimic3Reader(Reader):
         patient = look_up(icu["subject_id"], patients["subject_id"], patients)
         deaths = hospital_deaths("ICUSTAYS", icu, admissions, patient)
         first_unit, last_unit, first_ward, last_ward = (icu[name] for name in _UNITS)
+        covariates, services = admission_covariates(self._folder, icu, admission, SERVICES.upper())
         table = pa.table(
             {
                 "stay_id": icu["icustay_id"],
@@ -106,12 +108,13 @@ class Mimic3Reader(Reader):
                 "site": icu["dbsource"],
                 "ward": first_unit,
                 "moved": pc.or_kleene(pc.not_equal(first_unit, last_unit), pc.not_equal(first_ward, last_ward)),
-                "covariates": covariate_map({"admission_type": admission["admission_type"]}, len(icu)),
+                "covariates": covariates,
             }
         )
         stays = usable_stays(table, "ICUSTAYS")
         stays.rows.update(count_joined("ADMISSIONS", admissions["hadm_id"], stays.table["admission_id"]))
         stays.rows.update(count_joined("PATIENTS", patients["subject_id"], stays.table["patient_id"]))
+        stays.rows.update(services)
         stays.oddities.update(deaths.oddities)
         return stays
 

@@ -11,9 +11,10 @@ from tercet.sources.deaths import as_times
 from tercet.sources.folder import Folder
 from tercet.sources.mimic3 import feed_pieces, hospital_deaths
 from tercet.sources.mimic4_feeds import TABLES, convert
+from tercet.sources.mimic_admissions import SERVICES, admission_covariates
 from tercet.sources.people import HIDDEN_AGE, race_of, sex_of
 from tercet.sources.reader import Feed, Reader, Stays
-from tercet.sources.stay_rows import count_joined, covariate_map, usable_stays
+from tercet.sources.stay_rows import count_joined, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import Mimic4Source
 from tercet.tabular import TableFile
@@ -44,7 +45,7 @@ class Mimic4Reader(Reader):
         self._folder = Folder(settings.path, ("hosp", "icu"), encoding=settings.encoding)
 
     def fingerprint(self) -> object:
-        return self._folder.fingerprint([*_STAY_TABLES, *_DICTIONARIES, *TABLES])
+        return self._folder.fingerprint([*_STAY_TABLES, SERVICES, *_DICTIONARIES, *TABLES])
 
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
         for name in _STAY_TABLES:
@@ -60,6 +61,7 @@ class Mimic4Reader(Reader):
         patient = look_up(icu["subject_id"], patients["subject_id"], patients)
         deaths = hospital_deaths("icustays", icu, admissions, patient)
         start = timestamps(icu["intime"])
+        covariates, services = admission_covariates(self._folder, icu, admission, SERVICES)
         table = pa.table(
             {
                 "stay_id": icu["stay_id"],
@@ -74,12 +76,13 @@ class Mimic4Reader(Reader):
                 "race": race_of(admission["race"]),
                 "ward": icu["first_careunit"],
                 "moved": pc.not_equal(icu["first_careunit"], icu["last_careunit"]),
-                "covariates": covariate_map({"admission_type": admission["admission_type"]}, len(icu)),
+                "covariates": covariates,
             }
         )
         stays = usable_stays(table, "icustays")
         stays.rows.update(count_joined("admissions", admissions["hadm_id"], stays.table["admission_id"]))
         stays.rows.update(count_joined("patients", patients["subject_id"], stays.table["patient_id"]))
+        stays.rows.update(services)
         stays.oddities.update(deaths.oddities)
         return stays
 

@@ -33,6 +33,7 @@ _LOOSE = ""
 class Physionet2012Reader(Reader):
     real_dates = False
     fixed_window = True
+    only_items_of = "physionet2012"
 
     def __init__(self, settings: Physionet2012Source) -> None:
         self._settings, self._folder = settings, Location.of(settings.path)

@@ -117,6 +117,8 @@ class Physionet2019Reader(Reader):
     """The files give only hours, so every stay is made to start on 2000-01-01. Its outcome is sepsis at any time."""
 
     real_dates = False
+    only_items_of = "physionet2019"
+    outcome_is_death = False
 
     def __init__(self, settings: Physionet2019Source) -> None:
         self._folder = Location.of(settings.path)

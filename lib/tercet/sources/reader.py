@@ -111,6 +111,10 @@ class Reader(ABC):
     """False where years are shifted or invented, so that dates do not compare across patients."""
     fixed_window: bool = False
     """True where the source gives the first hours of each stay and no end: every stay is in the cohort."""
+    only_items_of: str | None = None
+    """For a format that holds only the dictionary's items of this system: no events, later stays or times of death."""
+    outcome_is_death: bool = True
+    """False where a stay's outcome is known to be something else."""
     whole_hospital: bool = True
     """False for an extract made for the study, where rows of other patients, times or items suggest a fault."""
     remedies: Mapping[str, str | None] = {}

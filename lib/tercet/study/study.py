@@ -13,7 +13,7 @@ from tercet.study.patterns import PatternSettings
 from tercet.study.section import Section, StudyOutput, StudyPath
 from tercet.study.source import SourceSettings
 from tercet.study.spark import SparkSettings
-from tercet.study.task import STAY_OUTCOME, Derived, Expression, Name, TaskSettings
+from tercet.study.task import DEATH_IN_HOSPITAL, STAY_OUTCOME, Derived, Expression, Name, TaskSettings
 from tercet.study.triplets import BinSettings, TensorSettings, TripletSettings
 
 FORMAT_VERSION = 1
@@ -96,7 +96,9 @@ class Study(Section):
             return self.method == "triplets"
         if self.method == "alerts" and not (self.task.at or self.task.outcome):
             return False
-        return STAY_OUTCOME in self.task.outcome.when if self.task.outcome else not self.task.table
+        if self.task.outcome:
+            return any(name in self.task.outcome.when for name in (STAY_OUTCOME, DEATH_IN_HOSPITAL))
+        return not self.task.table
 
     @property
     def input_hours(self) -> int:

@@ -11,7 +11,7 @@ from tercet.location import Location
 from tercet.study.durations import Duration, seconds_of
 from tercet.study.section import Section, StudyPath, nearest
 
-STAY_OUTCOME = "stay_outcome"
+STAY_OUTCOME, DEATH_IN_HOSPITAL = "stay_outcome", "death_in_hospital"
 
 
 def _as_list(given: Any) -> Any:
@@ -48,6 +48,9 @@ class Derived(Section):
     )
     citation: str | None = Field(None, description="Where it was published.")
     components: tuple[Name, ...] = Field((), description="For a score, the derived values that it is made of.")
+    needs: int | None = Field(
+        None, ge=1, description="How many components a source must have for there to be a score; by default half."
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from tercet.location import Location
 from tercet.study.durations import in_words, seconds_of
 from tercet.study.study import Study
-from tercet.study.task import STAY_OUTCOME, AtSettings, OutcomeSettings
+from tercet.study.task import DEATH_IN_HOSPITAL, STAY_OUTCOME, AtSettings, OutcomeSettings
 
 _OUTCOMES = {
+    DEATH_IN_HOSPITAL: "Death in hospital",
     "death": "Death",
     "readmission": "A new stay",
     "discharge": "The end of the stay",

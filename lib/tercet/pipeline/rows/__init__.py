@@ -23,8 +23,14 @@ def _check(study: Study) -> list[str]:
     return check_early(study)
 
 
+def _check_task(study: Study) -> list[str]:
+    from tercet.pipeline.rows.lacking import check_outcome_early
+
+    return [*_check(study), *check_outcome_early(study)]
+
+
 TIMELINES = Stage("timelines", f"{_HERE}.timelines:run", ("load",))
-COHORT = Stage("cohort", f"{_HERE}.cohort:run", ("timelines",), _task_settings, _check)
+COHORT = Stage("cohort", f"{_HERE}.cohort:run", ("timelines",), _task_settings, _check_task)
 FEATURES = Stage("features", f"{_HERE}.features:run", ("cohort",), lambda study: {"features": study.features}, _check)
 
 

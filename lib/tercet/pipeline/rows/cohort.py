@@ -16,6 +16,7 @@ from tercet.expressions import tree
 from tercet.expressions.vocabulary import Vocabulary
 from tercet.location import Location
 from tercet.pipeline.context import Context
+from tercet.pipeline.rows.lacking import refuse_lacking_names, refuse_lacking_times, score_notes
 from tercet.pipeline.rows.vocabulary import vocabulary_of
 from tercet.sources import open_reader
 from tercet.store.contracts import contract
@@ -90,23 +91,16 @@ def _select(context: Context, task: Task, choose: Choose, table: Location | None
 
 
 def check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
-    """An outcome that the data cannot show would be 0 for everyone."""
+    """Stop where the data cannot show the outcome, and note what it lacks for the study's other expressions."""
     if task.outcome:
-        inputs, nodes = vocabulary.inputs_of(task.outcome.when), tree.walk(task.outcome.when)
-        if inputs and not any(inputs.values()) and not any(isinstance(node, tree.Happening) for node in nodes):
-            raise InputError(
-                f"`task.outcome` needs {', '.join(inputs)}, and no training patient has any. "
-                "See what the source's names became with `tercet concepts`."
-            )
-        if task.outcome.when == tree.Happening("death") and not context.run.facts("timelines")["has_deaths"]:
-            raise InputError(
-                "`task.outcome` asks when patients died, and the source gives no time of death. "
-                "Add one, or use `when: stay_outcome`, which places the source's own outcome at the stay's end."
-            )
-        if tree.Fact("length_of_stay") in nodes and context.run.facts("load")["fixed_window"]:
-            raise InputError("`task.outcome` asks how long stays lasted, and this source gives only their first hours.")
+        refuse_lacking_names(task.outcome.when, vocabulary, "no training patient has")
+        extent, loaded = context.run.facts("timelines"), context.run.facts("load")
+        refuse_lacking_times(task.outcome.when, has_deaths=extent["has_deaths"], fixed_window=loaded["fixed_window"])
+    for note in score_notes(context.study, vocabulary):
+        context.note(note)
     expressions = study_expressions(context.study, vocabulary)
-    written = [node for node in expressions if not any(vocabulary.inputs_of(node).values())]
+    unexplained = [node for node in expressions if tree.Unsupported not in map(type, tree.walk(node))]
+    written = [node for node in unexplained if not any(vocabulary.inputs_of(node).values())]
     if absent := list(vocabulary.inputs_of(*written)):
         context.note(f"The study's expressions read {', '.join(absent)}, which no training patient has.")
 

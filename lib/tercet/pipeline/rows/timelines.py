@@ -29,6 +29,7 @@ def _names(timelines: Timelines) -> Iterator[tuple[str, str, int]]:
     ):
         counts = np.bincount(codes, minlength=len(names))
         yield from ((kind, names[code], counts[code]) for code in np.flatnonzero(counts))
+    yield "diagnosis", "any", len(timelines.diagnoses)
     for name in timelines.stays["covariates"].combine_chunks().keys.unique().to_pylist():
         texts = covariate_texts(timelines.stays, name).drop_null()
         numbers = int(np.isfinite(parse(texts, ".").value).sum())

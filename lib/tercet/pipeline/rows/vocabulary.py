@@ -13,7 +13,7 @@ from tercet.expressions.vocabulary import DataNames, Vocabulary, is_event
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
 from tercet.location import Location
-from tercet.pipeline.load.preview import first_rows_cleaned
+from tercet.pipeline.load.preview import Cleaned, first_rows_cleaned
 from tercet.pipeline.rows.timelines import names_in
 from tercet.store.contracts import contract
 from tercet.store.run import Run
@@ -26,17 +26,25 @@ from tercet.tasks.task import study_expressions
 from tercet.timelines.gather import gather_timelines
 
 
-def _data_names(names: pa.Table) -> DataNames:
+def _data_names(names: pa.Table, *, is_whole: bool) -> DataNames:
     """A covariate is what most of its values are."""
     rows = names.sort_by([("rows", "ascending"), ("kind", "ascending")]).to_pylist()
     concepts, events = (sorted(row["name"] for row in rows if row["kind"] == kind) for kind in ("concept", "event"))
-    return DataNames(concepts, events, {row["name"]: row["kind"] for row in rows if row["kind"] in ("number", "text")})
+    covariates = {row["name"]: row["kind"] for row in rows if row["kind"] in ("number", "text")}
+    return DataNames(concepts, events, covariates, any(row["kind"] == "diagnosis" for row in rows), is_whole)
 
 
 def vocabulary_of(study: Study, run: Run | None = None) -> Vocabulary:
     """With a run, it has the names of its training patients' rows too."""
-    data = _data_names(run.read("names")) if run else DataNames()
+    data = _data_names(run.read("names"), is_whole=True) if run else DataNames()
     return Vocabulary(Dictionary.load(study.concepts), EventNames.load(study.events), study.derived, data=data)
+
+
+def names_seen(seen: Cleaned) -> DataNames:
+    tables, wanted = seen.tables, ("measurements", "events", "diagnoses")
+    recorded = (contract(name).conform(tables.get(name, contract(name).schema.empty_table())) for name in wanted)
+    names = pa.concat_tables(map(names_in, gather_timelines(tables["stays"], *recorded)))
+    return _data_names(add_up(names, ("kind", "name")), is_whole=seen.is_whole)
 
 
 def check_early(study: Study, check: Callable[[Study, Vocabulary], object] = study_expressions) -> list[str]:
@@ -53,10 +61,7 @@ def check_early(study: Study, check: Callable[[Study, Vocabulary], object] = stu
         if not (seen := first_rows_cleaned(study)):
             check(study, replace(vocabulary, lenient=True))
             return []
-        tables, wanted = seen.tables, ("measurements", "events", "diagnoses")
-        recorded = (contract(name).conform(tables.get(name, contract(name).schema.empty_table())) for name in wanted)
-        names = pa.concat_tables(map(names_in, gather_timelines(tables["stays"], *recorded)))
-        vocabulary = replace(vocabulary, data=_data_names(add_up(names, ("kind", "name"))))
+        vocabulary = replace(vocabulary, data=names_seen(seen))
         try:
             check(study, vocabulary)
         except UnknownName as error:
@@ -76,6 +81,8 @@ def task_preparation(study: Study, run: Run, also: Iterable[tree.Node] = ()) -> 
         [name for name in data.concepts if tree.Concept(name) in used],
         [name for name in data.events if any(is_event(wanted, name, vocabulary.event_names) for wanted in events)],
         {name: kind for name, kind in sorted(data.covariates.items()) if name in covariates},
+        data.has_diagnoses,
+        data.is_whole,
     )
     task = study.task.model_dump(mode="json", by_alias=True, exclude_defaults=True) if study.task else None
     if task and "table" in task:

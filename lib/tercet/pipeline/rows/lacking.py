@@ -1,0 +1,111 @@
+"""What a source lacks for a study's outcome and scores: said before any work where that can be, and else once read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pyarrow.compute as pc
+
+from tercet.errors import InputError
+from tercet.expressions import tree
+from tercet.expressions.check import check
+from tercet.expressions.support import Support, in_words
+from tercet.expressions.vocabulary import DataNames, Vocabulary
+from tercet.pipeline.load.preview import FIRST_ROWS, first_rows_cleaned
+from tercet.pipeline.rows.vocabulary import names_seen, vocabulary_of
+from tercet.sources import open_reader
+from tercet.study.study import Study
+from tercet.study.task import DEATH_IN_HOSPITAL
+from tercet.tasks.task import Task
+
+_SEE_NAMES = "See what the source's names became with `tercet concepts`, or choose another task from `tercet tasks`."
+
+
+def refuse_lacking_names(when: tree.Node, vocabulary: Vocabulary, whose: str) -> None:
+    """An outcome that the data cannot show would be 0 for everyone."""
+    if lacking := Support(vocabulary).for_truth(when):
+        raise InputError(f"`task.outcome` cannot be told without {in_words(lacking)}, which {whose}. {_SEE_NAMES}")
+
+
+def refuse_lacking_times(when: tree.Node, *, has_deaths: bool, fixed_window: bool) -> None:
+    if when == tree.Happening("death") and not has_deaths:
+        raise InputError(
+            "`task.outcome` asks when patients died, and the source gives no time of death. "
+            "Add one, or use `when: stay_outcome`, which places the source's own outcome at the stay's end."
+        )
+    if tree.Fact("length_of_stay") in tree.walk(when) and fixed_window:
+        raise InputError("`task.outcome` asks how long stays lasted, and this source gives only their first hours.")
+
+
+def _refuse_single_stays(when: tree.Node) -> None:
+    if when == tree.Happening("readmission"):
+        raise InputError("`task.outcome` asks for a later stay, and no patient in this source has more than one.")
+
+
+def _names_of_system(vocabulary: Vocabulary, system: str) -> Vocabulary:
+    concepts = [name for name, concept in vocabulary.dictionary.concepts.items() if system in concept.items]
+    return replace(vocabulary, data=DataNames(concepts, is_whole=True))
+
+
+def _outcome_of(study: Study, vocabulary: Vocabulary) -> tree.Node:
+    outcome = Task.of(study, replace(vocabulary, lenient=True)).outcome
+    assert outcome
+    return outcome.when
+
+
+def check_outcome_early(study: Study) -> list[str]:
+    """From what the format can hold, or else from the stays and the first rows of each table."""
+    if not (study.source and study.task and study.task.outcome):
+        return []
+    reader, vocabulary = open_reader(study.data), vocabulary_of(study)
+    when = _outcome_of(study, vocabulary)
+    nodes = tree.walk(when)
+    refuse_lacking_times(when, has_deaths=not reader.only_items_of, fixed_window=reader.fixed_window)
+    if tree.Fact(DEATH_IN_HOSPITAL) in nodes and not reader.outcome_is_death:
+        raise InputError(
+            "`task.outcome` asks who died in hospital, and this source does not say. "
+            "For the source's own outcome, use `when: stay_outcome`."
+        )
+    if reader.only_items_of:
+        _refuse_single_stays(when)
+        if not any(isinstance(node, tree.Concept) and node.name not in vocabulary.concepts for node in nodes):
+            refuse_lacking_names(when, _names_of_system(vocabulary, reader.only_items_of), "this source lacks")
+        return []
+    if not (tree.parts_of(when) and (seen := first_rows_cleaned(study))):
+        return []
+
+    stays, vocabulary = seen.tables["stays"], replace(vocabulary, data=names_seen(seen))
+    refuse_lacking_times(when, has_deaths=pc.count(stays["death_time"]).as_py() > 0, fixed_window=False)
+    if pc.count_distinct(stays["patient_id"]).as_py() == len(stays):
+        _refuse_single_stays(when)
+    when = _outcome_of(study, vocabulary)
+    if seen.is_whole:
+        refuse_lacking_names(when, vocabulary, "this source lacks")
+    elif lacking := Support(vocabulary).for_truth(when):
+        return [f"The first {FIRST_ROWS:,} rows of each table have no {in_words(lacking)}, which `task.outcome` needs."]
+    return []
+
+
+def _names_written(study: Study) -> set[str]:
+    task = study.task
+    texts = [*study.features.values(), *(derived.value for derived in study.derived.values())]
+    if task:
+        texts += [*task.where, *task.hindsight, *task.comparators.values(), task.outcome.when if task.outcome else ""]
+    return {word for text in texts for word in re.findall(r"\w+", text)}
+
+
+def score_notes(study: Study, vocabulary: Vocabulary) -> Iterator[str]:
+    """For each score that the study names, the components that its training patients have nothing for."""
+    support, definitions = Support(vocabulary), {**vocabulary.built_in, **study.derived}
+    own_names = vocabulary.measured.keys() | vocabulary.covariates.keys()
+    for name in sorted(_names_written(study) & definitions.keys() - own_names):
+        node = check(name, vocabulary, hindsight=True).node
+        if isinstance(node, tree.Unsupported):
+            yield f"`{name}` is missing in every row, as no training patient has {in_words(node.lacking)}."
+            continue
+        parts = {part: check(part, vocabulary, hindsight=True).node for part in definitions[name].components}
+        if lacks := {part: lack for part, node in parts.items() if (lack := support.for_value(node))}:
+            yield (
+                f"`{name}` is worked out without {', '.join(lacks)}, "
+                f"as no training patient has {in_words(frozenset().union(*lacks.values()))}."
+            )

@@ -14,9 +14,11 @@ from tercet.alerts.policy import Policy, matching_threshold, ranking
 from tercet.errors import InputError
 from tercet.evaluation.calls import against_rules
 from tercet.evaluation.cuts import LEAST_GROUP, has_enough
+from tercet.evaluation.drift import Check
 from tercet.evaluation.profile import PROFILE, Profile, Spread
 from tercet.evaluation.tables import Evaluation
 from tercet.expressions.vocabulary import Vocabulary
+from tercet.knowledge.events import EventNames
 from tercet.location import Location
 from tercet.models.folds import assign_folds, splits
 from tercet.models.recalibration import RECALIBRATION, Line, fit_recalibration, followed_by, through
@@ -26,13 +28,12 @@ from tercet.pipeline.judging import Judge
 from tercet.pipeline.methods import part_of
 from tercet.pipeline.monitoring import compare
 from tercet.pipeline.profiling import Sample
-from tercet.pipeline.rows import COHORT
 from tercet.pipeline.rows.cohort import run_for_scoring
 from tercet.pipeline.runner import Progress, run_stages
 from tercet.pipeline.scoring import applied_to, scratch
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.report.results import Results
-from tercet.report.validation import FOLDS, RECALIBRATED, Findings, validation_report
+from tercet.report.validation import FOLDS, RECALIBRATED, Findings, kind_of, validation_report
 from tercet.store.contracts import contract
 from tercet.store.manifest import MANIFEST, StageRecord, read_manifest
 from tercet.store.ownership import check_page
@@ -43,6 +44,8 @@ from tercet.timelines.rows import TaskRows, row_names
 from tercet.warehouse.export import protect_inputs
 from tercet.warehouse.targets import check_target
 
+_SCORING_COHORT = f"{run_for_scoring.__module__}:{run_for_scoring.__name__}"
+_LABELLED_COHORT = f"{__name__}:labelled_cohort"
 _CALLS = ("alert", "rule_alert", "rule_level")
 """The columns of the alerts method's scores that its policy is judged by."""
 
@@ -64,19 +67,13 @@ def labelled_cohort(context: Context, **given: Any) -> None:
 
 
 def _stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
-    """A method says how it labels rows where the shared stage `cohort` does not."""
+    """The model's scoring stages, with outcomes. A method says itself how it labels rows that are not a task's."""
     method = part_of(model.method, "predict")
-    if hasattr(method, "validation_stages"):
-        return list(method.validation_stages(study, model, file))
-    return with_labelled_cohort(method.scoring_stages(study, model, file, None))
-
-
-def with_labelled_cohort(stages: list[Stage]) -> list[Stage]:
-    """Scoring stages that choose their rows by the study's own rules, and give them outcomes."""
-    shared = [stage for stage in stages if stage.run.startswith(COHORT.run.partition(":")[0])]
-    if not shared:
+    is_own = hasattr(method, "validation_stages")
+    stages = method.validation_stages(study, model, file) if is_own else method.scoring_stages(study, model, file, None)
+    if not is_own and not any(stage.run == _SCORING_COHORT for stage in stages):
         raise InputError("`validate` needs a model whose rows and outcomes come from a source, by a `task`.")
-    return [replace(stage, run=f"{__name__}:labelled_cohort") if stage in shared else stage for stage in stages]
+    return [replace(stage, run=_LABELLED_COHORT) if stage.run == _SCORING_COHORT else stage for stage in stages]
 
 
 def _labelled(judge: Judge, batch: TaskRows) -> Outputs:
@@ -143,7 +140,7 @@ def _recalibrated(model: SavedModel, rows: pa.Table, study: Study, here: Profile
         risks = Spread.of(through(refit.line, rows[model.name].to_numpy()))
         own = {"risk": risks, "relied_on": model.state.get(PROFILE, {}).get("relied_on")}
         state[PROFILE] = here.model_copy(update=own).model_dump(mode="json")
-    fitted = {"Source": study.data.kind, "Intercept": round(refit.line[0], 3), "Slope": round(refit.line[1], 3)}
+    fitted = {"Source": kind_of(study), "Intercept": round(refit.line[0], 3), "Slope": round(refit.line[1], 3)}
     return replace(model, state=state, card={**model.card, "Recalibration": fitted})
 
 
@@ -162,18 +159,28 @@ def _development(study: Study, file: Location, model: SavedModel) -> Results | N
     run = Run(output := Location.of(study.output), read_manifest(output / MANIFEST))
     if not run.has("evaluated") or file_digest(run.folder("models") / f"{model.name}{SUFFIX}") != file_digest(file):
         return None
-    return Results.of(run, {model.name: model.name})
+    results = Results.of(run, {model.name: model.name})
+    return results if results.rows("model_metrics", model.name) else None
+
+
+def _drift(context: Context, training: Profile | None, table: str) -> tuple[Profile | None, list[Check]]:
+    if training is None:
+        return Sample.of(context, "test", context.study.input_hours).profile(), []
+    sample, checks = compare(context, training, table)
+    return sample.profile(), checks
 
 
 def _find(context: Context, model: SavedModel, recalibrate: bool) -> Findings:
     study, table = context.study, part_of(model.method, "predict").SCORES
-    judge = Judge.with_vocabulary(study, Vocabulary.saved_in(model.preparation))
-    rows, names = _scored_rows(context, judge, model, table), {model.name: "As trained"}
     training = Profile.model_validate(model.state[PROFILE]) if PROFILE in model.state else None
-    sample, checks = (
-        compare(context, training, table) if training else (Sample.of(context, "test", study.input_hours), [])
-    )
-    here, refitted = sample.profile(), None
+    if context.run.has("timelines"):
+        judge = Judge.with_vocabulary(study, Vocabulary.saved_in(model.preparation))
+        rows = _scored_rows(context, judge, model, table)
+        here, checks = _drift(context, training, table)
+    else:  # A ready table has no timelines, and its stage gives the labelled risks.
+        judge = Judge({}, EventNames.load(), study.models.bootstrap, study.seed, None)
+        rows, here, checks = context.read("predictions").rename_columns({"probability": model.name}), None, []
+    names, refitted = {model.name: "As trained"}, None
     alerts = {model.name: rows["alert"].to_numpy()} if "alert" in rows.column_names else {}
     if recalibrate:
         risk, alert = _out_of_fold(rows, model.name, study)
@@ -221,8 +228,8 @@ def validate(
     with scratch(there) as trial:
         run = run_stages(trial, stages, workers, progress=progress)
         found = _find(Context(trial, workers, run, StageRecord("", {})), model, recalibrate)
-        found = replace(found, development=_development(study, file, model), trained_on=study.data.kind)
-        validation_report(there, run, found).write(page)
+        found = replace(found, development=_development(study, file, model), trained_on=kind_of(study))
+        validation_report(there, run, found, by_task=any(stage.run == _LABELLED_COHORT for stage in stages)).write(page)
     figures, text = found.results.tables["model_metrics"], pa.BufferOutputStream()
     csv.write_csv(figures, text)
     metrics.write_bytes(text.getvalue().to_pybytes())

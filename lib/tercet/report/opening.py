@@ -1,5 +1,7 @@
 """The opening of a report: the question and the answer, in words that a clinician can read."""
 
+from collections.abc import Mapping
+
 from tercet.report.masking import count
 from tercet.report.page import Page, Section
 from tercet.report.performance import risk_in_words
@@ -61,11 +63,8 @@ def _comparators(results: Results) -> str:
     return " ".join(sentences)
 
 
-def in_brief(page: Page, study: Study, results: Results) -> Section:
-    """The first section of a report whose rows are those of the study's task."""
-    task, told = describe(study), [_ranking(results)]
-    if results.has_enough:
-        told += [_calibration(results), _flags(results), _comparators(results)]
+def task_question(study: Study) -> dict[str, str]:
+    task = describe(study)
     question = {
         "The question": task.description,
         "What is predicted": task.outcome,
@@ -73,5 +72,13 @@ def in_brief(page: Page, study: Study, results: Results) -> Section:
         "For whom": "; ".join(task.cohort) or "Every stay",
         "Chosen with hindsight": "; ".join(task.hindsight),
     }
+    return {name: text for name, text in question.items() if text}
+
+
+def in_brief(page: Page, study: Study, results: Results, question: Mapping[str, str] | None = None) -> Section:
+    """The first section of a report. `question` says what is predicted, where the study's task does not."""
+    told = [_ranking(results)]
+    if results.has_enough:
+        told += [_calibration(results), _flags(results), _comparators(results)]
     section = page.section("In brief").text(" ".join(filter(None, told)))
-    return section.facts({name: text for name, text in question.items() if text})
+    return section.facts(task_question(study) if question is None else question)

@@ -39,6 +39,10 @@ _ONE_HOSPITAL = {"mimic3", "mimic4"}
 _MOST_NAMED = 6
 
 
+def kind_of(study: Study) -> str:
+    return study.source.kind if study.source else "a ready table"
+
+
 @dataclass(frozen=True)
 class Findings:
     model: SavedModel
@@ -72,7 +76,7 @@ class Findings:
     def cautions(self, study: Study) -> list[str]:
         """What a reader must not miss."""
         results, said = self.results, []
-        if {self.trained_on, study.data.kind} == _ONE_HOSPITAL:
+        if {self.trained_on, kind_of(study)} == _ONE_HOSPITAL:
             said.append(
                 "MIMIC-III and MIMIC-IV share patients from 2008 to 2012 under different ids. The model may have "
                 "been trained on some of these patients, so this is no external validation."
@@ -167,9 +171,10 @@ def _recalibration(section: Section, refitted: SavedModel) -> None:
     )
 
 
-def validation_report(study: Study, run: Run, found: Findings) -> Page:
+def validation_report(study: Study, run: Run, found: Findings, *, by_task: bool) -> Page:
+    """`by_task` says that the rows are those that the study's task describes."""
     results, model = found.results, found.model
-    subtitle = f"The model “{model.name}” on a source of kind {study.data.kind}"
+    subtitle = f"The model “{model.name}” on other data ({kind_of(study)})"
     page = Page(f"Validation: {study.title}" if study.title else "Validation", subtitle, study.synthetic)
     page.figure("Patients", results.counts["patients"])
     key_auroc(page, results, model.name, "AUROC here")
@@ -178,7 +183,7 @@ def validation_report(study: Study, run: Run, found: Findings) -> Page:
     if results.has_enough:
         ratio = results.metric(model.name, "observed_to_expected")["value"]
         page.figure("Observed / expected", plain(ratio, ".2f"), "1 where risks are right on average")
-    brief = in_brief(page, study, results)
+    brief = in_brief(page, study, results, None if by_task else {})
     for caution in found.cautions(study):
         brief.note(caution)
     _beside_development(page.section("Beside development"), found)
@@ -186,11 +191,13 @@ def validation_report(study: Study, run: Run, found: Findings) -> Page:
     if found.refitted:
         _recalibration(page.section("Recalibration"), found.refitted)
     subgroups(page, results)
-    _differences(page.section("What differs from training"), found)
+    if run.has("timelines"):
+        _differences(page.section("What differs from training"), found)
     sides = {name: side for name, side in (("Training", found.training), ("Here", found.here)) if side}
     enough_events(table_one(page, sides), results)
-    steps = run.read("attrition").sort_by("step").to_pylist()
-    sections.cohort_flow(page, [(step["rule"], step["stays"]) for step in steps])
+    if run.has("attrition"):
+        steps = run.read("attrition").sort_by("step").to_pylist()
+        sections.cohort_flow(page, [(step["rule"], step["stays"]) for step in steps])
     sections.data_quality(page, run)
     sections.notes(page, run)
     page.section("Model card").facts(

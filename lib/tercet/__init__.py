@@ -4,7 +4,19 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "audit", "check", "demo", "export", "init", "load_study", "open_run", "predict", "run"]
+__all__ = [
+    "InputError",
+    "audit",
+    "check",
+    "demo",
+    "export",
+    "init",
+    "load_study",
+    "open_run",
+    "predict",
+    "run",
+    "validate",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -23,9 +23,22 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
     from tercet.pipeline.audit import Finding
+    from tercet.pipeline.validation import Validated
     from tercet.warehouse.scores import Scored
 
-__all__ = ["InputError", "audit", "check", "demo", "export", "init", "load_study", "open_run", "predict", "run"]
+__all__ = [
+    "InputError",
+    "audit",
+    "check",
+    "demo",
+    "export",
+    "init",
+    "load_study",
+    "open_run",
+    "predict",
+    "run",
+    "validate",
+]
 
 PathLike = str | os.PathLike[str]
 StudyLike = Study | Mapping[str, Any] | PathLike
@@ -111,6 +124,7 @@ def predict(
     *,
     model: PathLike | None = None,
     as_of: str | datetime | None = None,
+    kind: str | None = None,
     progress: Progress | None = None,
 ) -> "Scored":
     """Score the stays in `data` into a .csv or .parquet file, or merge their scores into a Delta table.
@@ -121,9 +135,31 @@ def predict(
     from tercet.warehouse.scores import deliver_scores
 
     study = load_study(study)
-    scoring = Scoring.of(study, model_file(study, model), Location.of(data), as_of)
+    scoring = Scoring.of(study, model_file(study, model), Location.of(data), as_of, kind)
     protect_inputs(study, str(to))
     return deliver_scores(scoring, Location.of(to), workers_for(scoring.study, spark), progress)
+
+
+def validate(
+    study: StudyLike,
+    data: PathLike,
+    to: PathLike,
+    spark: "SparkSession | None" = None,
+    *,
+    model: PathLike | None = None,
+    kind: str | None = None,
+    recalibrate: bool = False,
+    progress: Progress | None = None,
+) -> "Validated":
+    """Judge a saved model on labelled `data` of the source `kind`, and write metrics and a report into a folder."""
+    from tercet.pipeline import validation
+    from tercet.pipeline.scoring import model_file
+
+    study = load_study(study)
+    places = model_file(study, model), Location.of(data), Location.of(to)
+    return validation.validate(
+        study, *places, lambda there: workers_for(there, spark), kind=kind, recalibrate=recalibrate, progress=progress
+    )
 
 
 def audit(

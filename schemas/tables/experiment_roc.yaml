@@ -1,4 +1,4 @@
-description: Up to 100 points of each cell's ROC curve on the test patients, in order.
+description: The points of each cell's ROC curve on the test patients that give no small count away, in order.
 columns:
   family: {type: string, required: true, comment: "logistic, boosting, network, knn or knn_weighted."}
   concept_set: {type: string, required: true, comment: "baseline, filtered, or top k such as: top 8."}

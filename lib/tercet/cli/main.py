@@ -19,6 +19,7 @@ from tercet.cli import (
     status,
     study,
     submit,
+    validate,
 )
 from tercet.cli.console import say
 from tercet.errors import InputError
@@ -35,6 +36,7 @@ COMMANDS = (
     review.review,
     experiments.experiments,
     predict.predict,
+    validate.validate,
     study.audit,
     export.export,
     status.status,

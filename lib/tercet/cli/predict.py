@@ -16,13 +16,14 @@ def predict(
     data: Annotated[str, typer.Argument(help="A folder of new data.")],
     to: Annotated[str, typer.Option(help="A .csv or .parquet file, or a Delta table's folder to merge into.")],
     model: ModelOption = None,
+    kind: KindOption = None,
     as_of: Annotated[
         str | None, typer.Option(metavar="TIME", help="The time that the data has reached, such as '2024-05-31 06:00'.")
     ] = None,
 ) -> None:
     """Score new stays with a saved model."""
     with StageLines() as progress:
-        scored = tercet.predict(study, data, to, model=model, as_of=as_of, progress=progress)
+        scored = tercet.predict(study, data, to, model=model, as_of=as_of, kind=kind, progress=progress)
     for note in scored.notes:
         say(f"Note: {note}", style="yellow")
     say(f"Scored {scored.stays:,} stays with the model '{scored.model}': {to}")

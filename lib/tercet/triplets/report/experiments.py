@@ -105,6 +105,8 @@ def _rocs(section: Section, run: Run, families: Mapping[str, Sequence[Row]]) -> 
     points = defaultdict(list)
     for point in run.read("experiment_roc").to_pylist():
         points[point["family"], point["concept_set"], point["subset"]].append(point)
+    if not points:
+        return
 
     def chart(family: str, rows: Sequence[Row], name: Callable[[Row], str]) -> charts.Chart:
         curves = {

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from tercet.errors import InputError
 from tercet.evaluation import metrics
+from tercet.evaluation.cuts import shown_roc
 from tercet.evaluation.tables import Row, rows_of
 from tercet.features.subsets import Layout
 from tercet.models.folds import assign_folds
@@ -20,7 +21,7 @@ from tercet.triplets.stages.grid import BYTES_PER_CELL, WEIGHTED_FAMILIES, Cell,
 from tercet.triplets.stages.tensors import layout_of, ranked_concepts
 from tercet.triplets.stages.trainers import labelled_rows, training_rows
 
-_RESAMPLES, _ROC_POINTS = 500, 100
+_RESAMPLES = 500
 
 
 def _check_memory(study: Study, stays: int, width: int) -> None:
@@ -65,7 +66,7 @@ def _result(grid: Grid, cell: Cell, tested: pa.Table) -> Row:
 
 def _write(context: Context, grid: Grid, cells: Sequence[Cell], tested: pa.Table) -> None:
     results = [_result(grid, cell, tested) for cell in cells]
-    curves = [metrics.roc_points(tested["outcome"].to_numpy(), row["test"], _ROC_POINTS) for row in results]
+    curves = [shown_roc(tested["outcome"].to_numpy(), row["test"], tested["patient_id"].to_numpy()) for row in results]
     tables = {
         "experiment_results": results,
         "experiment_search": [{**result, **tried} for result in results for tried in result["search"]],

@@ -91,6 +91,13 @@ def test_rows_outside_every_stay_are_told_apart_by_patient(tmp_path):
     }
 
 
+@pytest.mark.parametrize("days", [(MONDAY, TUESDAY), (TUESDAY, MONDAY)])
+def test_only_a_stays_last_row_is_marked_latest_in_whatever_order_it_is_scored(tmp_path, days):
+    for day in days:
+        merge_scores(rows_of("time", [("a", day, 0.1, "d")]).append_column("latest", [[True]]), tmp_path, ["time"])
+    assert held(tmp_path, "time", "latest") == {(MONDAY, False), (TUESDAY, True)}
+
+
 def test_nothing_new_makes_no_commit(tmp_path):
     score(tmp_path, "time", ("a", MONDAY, 0.1, "d"))
     before = DeltaTable(tmp_path).version()

@@ -125,6 +125,16 @@ def _repeated(table: "DeltaTable", scores: pa.Table, keys: list[str], model: str
     return repeated.select(keys).group_by(keys).aggregate([])
 
 
+def _with_one_latest(table: "DeltaTable", scores: pa.Table, keys: list[str], study: str, model: str) -> pa.Table:
+    """The scores and their stays' rows that were marked `latest`, with the mark left only on each stay's last."""
+    earlier = _held(table, scores.schema, study, model).filter(pc.field("latest"))
+    earlier = earlier.join(scores.select(["stay_id"]), "stay_id", join_type="left semi")
+    rows = pa.concat_tables([scores, earlier.join(scores.select(keys), keys, join_type="left anti")])
+    last = rows.filter(pc.field("latest")).group_by("stay_id").aggregate([("time", "max")])
+    is_last = pc.equal(rows["time"], last["time_max"].take(pc.index_in(rows["stay_id"], last["stay_id"])))
+    return rows.set_column(rows.column_names.index("latest"), "latest", pc.and_kleene(rows["latest"], is_last))
+
+
 def _once_each(scores: pa.Table, keys: list[str]) -> pa.Table:
     """A task's table may ask for the same prediction twice, and a merge takes one row for each key."""
     numbered = scores.select(list(dict.fromkeys(keys))).append_column("row", pa.array(np.arange(len(scores))))
@@ -151,7 +161,9 @@ def merge_scores(scores: pa.Table, target: str | Location, keys: Sequence[str]) 
         gone = [_repeated(table, scores, keys, model)]
         if "time" not in keys:
             gone.append(_withdrawn(table, scores, keys, study, model))
-        marked = [rows.append_column(_GONE, pa.repeat(rows is not scores, len(rows))) for rows in (scores, *gone)]
+        has_latest = "time" in keys and "latest" in scores.column_names
+        kept = _with_one_latest(table, scores, keys, study, model) if has_latest else scores
+        marked = [rows.append_column(_GONE, pa.repeat(rows is not kept, len(rows))) for rows in (kept, *gone)]
         same = " AND ".join([_SAME_OWNER, *(f'(old."{key}" IS NOT DISTINCT FROM new."{key}")' for key in keys)])
         values = {f'"{name}"': f'new."{name}"' for name in scores.column_names}
         merge = table.merge(pa.concat_tables(marked, promote_options="default"), same, "new", "old")

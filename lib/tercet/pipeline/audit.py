@@ -26,7 +26,7 @@ from tercet.store.run import Run
 from tercet.store.workers import Outputs, Workers
 from tercet.study.study import Study
 from tercet.tasks.task import Task, checked_comparators, checked_features
-from tercet.timelines.rows import TaskRows
+from tercet.timelines.rows import ByPatient, TaskRows
 from tercet.timelines.timelines import Timelines
 
 Maker = Callable[[TaskRows], np.ndarray]
@@ -51,9 +51,9 @@ def _numbers(nodes: Sequence[tree.Node], event_names: EventNames, rows: TaskRows
     return np.column_stack([np.zeros(len(rows)), *(values for values in columns if values.dtype != object)])
 
 
-def _fingerprints(makers: Sequence[Maker], audited: pa.Table, timelines: Timelines) -> Outputs:
+def _fingerprints(makers: Sequence[Maker], audited: ByPatient, timelines: Timelines) -> Outputs:
     """One number for all of a row's inputs, which any change to one of them moves, and rounding does not."""
-    for rows in TaskRows.of(timelines, audited).slices(_ROWS_AT_ONCE):
+    for rows in TaskRows.of(timelines, audited.of(timelines)).slices(_ROWS_AT_ONCE):
         x = np.nan_to_num(np.arcsinh(np.column_stack([make(rows) for make in makers]).astype(float)), nan=_MISSING)
         weights = np.random.default_rng(0).uniform(1, 2, x.shape[1])
         yield "prints", pa.table({"patient_id": rows.table()["patient_id"], "print": x @ weights})
@@ -73,7 +73,7 @@ def _future(study: Study, workers: Workers, run: Run, progress: Progress | None)
         *part_of(study.method, "audit").input_makers(run, models),
         partial(_numbers, written, vocabulary.event_names),
     ]
-    audited = audited_rows(run)
+    audited = ByPatient(audited_rows(run))
     task = partial(_fingerprints, makers, audited)
 
     reading, loading = load_stages_with(models[0].preparation)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.arrays import ALWAYS, codes_among, timed_key, to_seconds, to_timestamps
+from tercet.arrays import ALWAYS, codes_among, encode, ranges, timed_key, to_seconds, to_timestamps
 from tercet.store.parts import Part
 from tercet.timelines.stored import read_timelines
 from tercet.timelines.timelines import NO_STAY, Arrays, Recorded, Timelines
@@ -55,6 +55,23 @@ def stay_at(timelines: Timelines, patient: np.ndarray, time: np.ndarray) -> np.n
         stay[passed] -= 1
         passed = passed[(timelines.end[stay[passed]] < time[passed]) & (stay[passed] > first[passed])]
     return np.where((timelines.start[stay] <= time) & (time <= timelines.end[stay]), stay, NO_STAY)
+
+
+class ByPatient:
+    """A bucket's rows of some table, from which each batch takes its own patients' with no search of them all."""
+
+    def __init__(self, rows: pa.Table) -> None:
+        patient, patients = encode(rows["patient_id"])
+        self._rows, counts = (
+            rows.take(np.argsort(patient, kind="stable")),
+            np.bincount(patient, minlength=len(patients)),
+        )
+        self._first, self._count = np.cumsum(counts) - counts, counts
+        self.patients = {name: position for position, name in enumerate(patients)}
+
+    def of(self, timelines: Timelines) -> pa.Table:
+        own = [self.patients[name] for name in timelines.patients["patient_id"].to_pylist() if name in self.patients]
+        return self._rows.take(ranges(self._first[own], self._count[own]))
 
 
 @dataclass(frozen=True)
@@ -119,10 +136,9 @@ class TaskRows:
 
 def read_rows(timelines: Part, rows: Part, zone: str | None, *, training_only: bool = False) -> Iterator[TaskRows]:
     """One bucket's task rows in batches of whole patients."""
-    table = rows.read()
-    patients = pc.unique(table["patient_id"])
-    for batch in read_timelines(timelines, zone, training_only=training_only, patients=patients):
-        yield TaskRows.of(batch, table)
+    table = ByPatient(rows.read())
+    for batch in read_timelines(timelines, zone, training_only=training_only, patients=table.patients):
+        yield TaskRows.of(batch, table.of(batch))
 
 
 def first_to_see(at: Moments, recorded: Recorded, seconds: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Timelines as the rows of their Delta table: one row a patient, in any order and any files."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -120,7 +120,7 @@ def batch_bounds(split: pa.ChunkedArray, rows: np.ndarray) -> Iterator[tuple[int
 
 
 def read_timelines(
-    part: Part, zone: str | None, *, training_only: bool = False, patients: pa.Array | None = None
+    part: Part, zone: str | None, *, training_only: bool = False, patients: Container[str] | None = None
 ) -> Iterator[Timelines]:
     """One bucket in batches, each from one side of the split; all its patients, or only these."""
     for table in part.batches():
@@ -128,7 +128,7 @@ def read_timelines(
         if training_only:
             wanted &= pc.equal(table["split"], "train").to_numpy()
         if patients is not None:
-            wanted &= pc.is_in(table["patient_id"], patients).to_numpy()
+            wanted &= np.array([name in patients for name in table["patient_id"].to_pylist()], bool)
         if not wanted.any():
             continue
         table = table if wanted.all() else table.filter(wanted)

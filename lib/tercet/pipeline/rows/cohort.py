@@ -27,7 +27,7 @@ from tercet.tasks.rules import Chooser, Needs
 from tercet.tasks.selection import COUNT_KEYS, Selection, attrition_steps, attrition_table
 from tercet.tasks.table import TaskTable, placed
 from tercet.tasks.task import Task, study_expressions
-from tercet.timelines.rows import TaskRows
+from tercet.timelines.rows import ByPatient, TaskRows
 from tercet.timelines.stored import read_timelines
 from tercet.timelines.timelines import NO_STAY
 
@@ -43,9 +43,9 @@ def _cohort_rows(rows: TaskRows) -> pa.Table:
 
 
 def _choose(chooser: Callable[..., Chooser], choose: Choose, zone: str | None, parts: dict[str, Part]) -> Outputs:
-    given = parts["given_rows"].read() if "given_rows" in parts else None
+    given = ByPatient(parts["given_rows"].read()) if "given_rows" in parts else None
     for timelines in read_timelines(parts["timelines"], zone):
-        selection = choose(chooser(timelines), None if given is None else placed(timelines, given))
+        selection = choose(chooser(timelines), None if given is None else placed(timelines, given.of(timelines)))
         rows = selection.rows.table()
         yield "task_rows", rows
         yield "outcomes", rows.select(["split", "outcome"]).append_column("rows", pa.repeat(1, len(rows)))

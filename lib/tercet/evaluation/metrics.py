@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tercet.evaluation import drawn
+
 Figure = Callable[[np.ndarray, np.ndarray], float | None]
 """A number from outcomes (0 or 1) and scores."""
 _NEAREST_TO_CERTAIN = 1e-9
 _CELLS_AT_ONCE = 500_000
 _Z_95 = 1.959964
+_ROWS_FOR_ONE_STEP = 2000
+"""With this many rows of each outcome, one Newton step from the whole fit is as good as a sample's own fit."""
 
 
 def logit(probability: ArrayLike) -> np.ndarray:
@@ -217,19 +221,20 @@ class Estimate(NamedTuple):
     high: float | None = None
 
 
-def _draws(patients: ArrayLike, repeats: int, seed: int) -> Iterator[np.ndarray]:
-    """Blocks of sample by row: how often the row's patient was drawn. The order of rows makes no difference."""
-    distinct, patient = np.unique(np.asarray(patients), return_inverse=True)
-    random, size, block = np.random.default_rng(seed), len(distinct), max(1, _CELLS_AT_ONCE // max(len(patient), 1))
+def _draws(size: int, repeats: int, seed: int) -> Iterator[np.ndarray]:
+    """Blocks of sample by patient: how often each of so many patients was drawn."""
+    random, block = np.random.default_rng(seed), max(1, _CELLS_AT_ONCE // max(size, 1))
     for first in range(0, repeats if size > 1 else 0, block):
         samples = min(block, repeats - first)
-        drawn = random.integers(size, size=(samples, size)) + size * np.arange(samples)[:, None]
-        yield np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)[:, patient]
+        picks = random.integers(size, size=(samples, size)) + size * np.arange(samples)[:, None]
+        yield np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
 
 
 def resamples(patients: ArrayLike, repeats: int, seed: int) -> Iterator[np.ndarray]:
-    """Row numbers, rising, of samples that draw whole patients."""
-    return (np.repeat(np.arange(len(row)), row) for counts in _draws(patients, repeats, seed) for row in counts)
+    """Row numbers, rising, of samples that draw whole patients. The order of rows makes no difference."""
+    distinct, patient = np.unique(np.asarray(patients), return_inverse=True)
+    rows = np.arange(len(patient))
+    return (np.repeat(rows, times[patient]) for block in _draws(len(distinct), repeats, seed) for times in block)
 
 
 def _with_interval(value: float | None, samples: Iterable[float | None], repeats: int) -> Estimate:
@@ -250,21 +255,32 @@ def bootstrap(
     return _with_interval(whole, map(statistic, resamples(patients, repeats, seed)), repeats)
 
 
+_BY_PATIENT: dict[Figure, Callable[[np.ndarray, np.ndarray, np.ndarray], drawn.OfDraws]] = {
+    auroc: drawn.auroc,
+    average_precision: drawn.average_precision,
+    brier: lambda y, risk, patient: drawn.ratio((y - risk) ** 2, np.ones(len(y)), patient),
+    observed_to_expected: drawn.ratio,
+}
+
+
 def _sampled(
     figure: Figure, outcome: ArrayLike, score: ArrayLike, patients: ArrayLike, repeats: int, seed: int
 ) -> Iterator[float | None]:
-    # Samples keep this order, so ranking each one takes a single pass.
-    order = np.argsort(-np.asarray(score, np.float64), kind="stable")
-    y, falling, patients = np.asarray(outcome)[order], np.asarray(score)[order], np.asarray(patients)[order]
-    if figure is not auroc:
-        yield from (figure(y[rows], falling[rows]) for rows in resamples(patients, repeats, seed))
+    y, score = np.asarray(outcome), np.asarray(score, np.float64)
+    distinct, patient = np.unique(np.asarray(patients), return_inverse=True)
+    of_draws = None
+    if figure in _BY_PATIENT:
+        of_draws = _BY_PATIENT[figure](y, score, patient)
+    elif figure is calibration_slope and min(y.sum(), len(y) - y.sum()) >= _ROWS_FOR_ONE_STEP:
+        line = fit_line(y, logit(score))
+        of_draws = line and drawn.slope(y, logit(score), patient, sigmoid(line[0] + line[1] * logit(score)), line[1])
+    if not of_draws:
+        yield from (figure(y[rows], score[rows]) for rows in resamples(patient, repeats, seed))
         return
-    # AUROC is wanted for every subgroup and every cell of a grid, so a block of samples is worked out at once.
-    ties = np.flatnonzero(np.append(True, falling[1:] != falling[:-1]))
-    for counts in _draws(patients, repeats, seed):
-        cases, controls = (np.add.reduceat(counts * (y == kind), ties, axis=1) for kind in (1, 0))
-        won = np.sum(controls * (np.cumsum(cases, axis=1) - cases / 2), axis=1)
-        yield from map(_share, won.tolist(), (cases.sum(axis=1) * controls.sum(axis=1)).tolist())
+    for block in _draws(len(distinct), repeats, seed):
+        with np.errstate(invalid="ignore", divide="ignore"):
+            figures = of_draws(block)
+        yield from (value if np.isfinite(value) else None for value in figures.tolist())
 
 
 def estimate(

@@ -16,6 +16,7 @@ from tercet.expressions.stay_facts import people_at
 from tercet.knowledge.events import EventNames
 from tercet.models.folds import patient_draws
 from tercet.pipeline.context import Context
+from tercet.report.masking import is_small
 from tercet.store.workers import Outputs
 from tercet.timelines.rows import TaskRows, row_names
 
@@ -76,7 +77,10 @@ class Sample:
 
 def write_profiles(context: Context, relied_on: Sequence[str] | None = None) -> Profile | None:
     """Keep both sides' profiles for the report's Table 1, and return the training side's, for a model's state."""
-    profiles = {side: Sample.of(context, side, context.study.input_hours).profile() for side in ("train", "test")}
-    context.facts["profiles"] = {side: own.model_dump(mode="json") for side, own in profiles.items() if own}
+    samples = {side: Sample.of(context, side, context.study.input_hours) for side in ("train", "test")}
+    profiles = {side: sample.profile() for side, sample in samples.items()}
+    # One side's exact size would give away that of a very small other side.
+    if not any(is_small(len(sample.people)) for sample in samples.values()):
+        context.facts["profiles"] = {side: own.model_dump(mode="json") for side, own in profiles.items() if own}
     training = profiles["train"]
     return training and training.model_copy(update={"relied_on": None if relied_on is None else sorted(relied_on)})

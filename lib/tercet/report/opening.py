@@ -15,15 +15,15 @@ _SENSITIVITY_QUOTED = 0.7
 
 def _ranking(results: Results) -> str:
     counts, auroc = results.counts, results.metric(results.first, "auroc")
-    tried = f"The model was tried on {count(counts['patients'])} {results.who}, from whom it had learned nothing"
+    tried = f"The model was tried on {count(counts['patients'])} {results.who}"
     if not counts["rows"]:
         return f"There are no {results.who}, so nothing is known of how well the model does."
     if not results.has_enough:
         return f"{tried}. Too few of them have one of the outcomes to say how well it does."
     return (
         f"{tried}; {counts['case_patients']:,} of them had the outcome. Given one case and one non-case, it gave the "
-        f"case the higher risk {auroc['value']:.0%} of the time, where guessing would in 50% "
-        f"(AUROC {results.shown(results.first, 'auroc', '.2f').text})."
+        f"case the higher risk {auroc['value']:.0%} of the time, where guessing would in 50%: "
+        f"an AUROC of {results.shown(results.first, 'auroc', '.2f').text}."
     )
 
 
@@ -32,7 +32,13 @@ def _calibration(results: Results) -> str:
     if ratio["low"] is None:
         return ""
     observed = results.counts["cases"] / results.counts["rows"]
-    verdict = "too low" if ratio["low"] > 1 else "too high" if ratio["high"] < 1 else "no different, within chance"
+    verdict = (
+        "too low"
+        if ratio["low"] > 1
+        else "too high"
+        if ratio["high"] < 1
+        else "right, as far as this many patients can show"
+    )
     return (
         f"It expected the outcome in {observed / ratio['value']:.1%} of the {results.unit}, and {observed:.1%} had it, "
         f"so on average its risks were {verdict}."

@@ -45,6 +45,9 @@ def _facts(profiles: Mapping[str, Profile]) -> Iterator[list[Value]]:
     if any(side.age for side in sides):
         yield ["Age, years", *(_middle(side.age) for side in sides)]
     for name, label in _LEVELS.items():
+        # The report gives the outcome's total, so one side's exact count would give the other's away.
+        if name == "outcome" and not all(own.exact for side in sides for own in side.levels.get(name, {}).values()):
+            continue
         for level in dict.fromkeys(level for side in sides for level in side.levels.get(name, ())):
             counts = (
                 _of(s.levels[name].get(level, Count(0, 0)), s.patients) if name in s.levels else None for s in sides
@@ -96,7 +99,7 @@ def table_one(page: Page, profiles: Mapping[str, Profile]) -> Section:
 def enough_events(section: Section, results: Results, training: tuple[int, int] | None = None) -> Section:
     """`training` is the number of training patients with the rarer outcome, and the model's number of inputs."""
     section.heading("Are there enough events?")
-    if training:
+    if training and results.has_enough:  # Otherwise this count would give away that of the test patients.
         events, inputs = training
         ratio = "" if is_small(events) or not inputs else f", or {events / inputs:.2g} for each"
         verdict = (

@@ -8,7 +8,7 @@ from tercet.evaluation.cuts import ROUND_RISKS
 from tercet.evaluation.tables import Row
 from tercet.evaluation.warning import QUIET_HOURS
 from tercet.report import charts, plots
-from tercet.report.masking import SMALL, count, parts, share
+from tercet.report.masking import SMALL, count, is_small, parts, share
 from tercet.report.page import Number, Page, Section, Value, plain
 from tercet.report.results import Results, curve, estimate, has_enough, rough
 
@@ -72,28 +72,18 @@ def _roc(points: Sequence[Row], counts: Row) -> tuple[list[float], list[float]]:
     return [0, *(own / controls for own in false), 1], [0, *(own / counts["cases"] for own in true), 1]
 
 
-def _net_benefit(threshold: np.ndarray, true: Sequence[float], false: Sequence[float], rows: int) -> np.ndarray:
-    return (np.array(true) - np.array(false) * threshold / (1 - threshold)) / rows
+def _net_benefit(at: np.ndarray, points: Sequence[Row], rows: int) -> np.ndarray:
+    """At each risk, of acting from the nearest of these points. A line between two points would promise too much."""
+    nearest = np.abs(np.array([point["threshold"] for point in points]) - at[:, None]).argmin(axis=1)
+    true, false = (np.array(calls)[nearest] for calls in curve(points, "true_positives", "false_positives"))
+    return (true - false * at / (1 - at)) / rows
 
 
-def _decisions(points: dict[str, list[Row]], counts: Row) -> charts.Chart | None:
-    """At threshold 0 every model flags everyone, so each curve begins there."""
-    everyone = {
-        "threshold": 0.0,
-        "true_positives": counts["cases"],
-        "false_positives": counts["rows"] - counts["cases"],
-    }
-    benefits = {}
-    for name, own in points.items():
-        if own := [row for row in own if 0 < row["threshold"] <= _HIGHEST_DECISION]:
-            at = np.array([0, *(row["threshold"] for row in own)])
-            calls = curve([everyone, *own], "true_positives", "false_positives")
-            benefits[name] = at, _net_benefit(at, *calls, counts["rows"])
-    if not benefits:
-        return None
-    at = np.linspace(0, max(at[-1] for at, _ in benefits.values()), 50)
-    calls = [everyone["true_positives"]], [everyone["false_positives"]]
-    benefits["Act on everyone"] = at, _net_benefit(at, *calls, counts["rows"])
+def _decisions(points: dict[str, list[Row]], counts: Row) -> charts.Chart:
+    everyone = {"threshold": 0, "true_positives": counts["cases"], "false_positives": counts["rows"] - counts["cases"]}
+    at = np.linspace(0, min(_HIGHEST_DECISION, max(own[-1]["threshold"] for own in points.values())), 61)
+    policies = {**points, "Act on everyone": []}
+    benefits = {name: (at, _net_benefit(at, [everyone, *own], counts["rows"])) for name, own in policies.items()}
     top = counts["cases"] / counts["rows"]
     span = (-0.1 * top, 1.1 * top)
     return charts.lines(benefits, "Risk from which to act", "Net benefit", "Decision curve", y_domain=span)
@@ -110,17 +100,18 @@ def _curves(section: Section, results: Results) -> None:
         f"Between two points of a curve, each outcome has no patient or more than {SMALL}, so on small data the "
         "curves are coarse. The figures below use every row. Bars are 95% intervals."
     )
-    section.charts(*drawn, *filter(None, [_decisions(points, counts)]), caption=caption)
+    section.charts(*drawn, _decisions(points, counts), caption=caption)
 
 
 def _rows_with(comparison: Row, counts: Row) -> Value:
-    """Rows without it may all be one patient's, so a range stands in wherever few patients may lack it."""
     have, lack = comparison["rows"], counts["rows"] - comparison["rows"]
     if not lack:
         return Number("all")
-    if counts["rows"] == counts["patients"]:
-        return parts([have, lack])[0]
-    return Number(f"about {round(have / counts['rows'] * 20) / 20:.0%}") if not has_enough(comparison) else have
+    return (
+        Number(f"of {count(comparison['patients'])} patients")
+        if is_small(comparison["patients"])
+        else parts([have, lack])[0]
+    )
 
 
 def _comparators(section: Section, results: Results) -> None:

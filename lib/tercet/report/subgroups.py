@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from tercet.evaluation.tables import Row
 from tercet.report import plots
 from tercet.report.masking import SMALL, groups
-from tercet.report.page import Page, Section, Value, plain
-from tercet.report.results import Results, estimate, grouped, has_enough
+from tercet.report.page import Number, Page, Section, Value, plain
+from tercet.report.results import Results, estimate, grouped, has_enough, rough
 
 _MOST_MODELS = 2
 _MOST_SITES = 30
+_PAIRS_THAT_HIDE = 10_000
+"""An AUROC is a fraction of cases times controls. From this many, its three digits say nothing of either."""
 
 
 def subgroups(page: Page, results: Results) -> None:
@@ -27,6 +29,23 @@ def subgroups(page: Page, results: Results) -> None:
         _table(section, results, [sites])
 
 
+def _observed(group: Row, *, is_open: bool) -> Value:
+    """An exact share would undo the range that stands for a count. Rounded to as much as the range, it does not."""
+    if not has_enough(group):
+        return None
+    share = group["cases"] / group["stays"]
+    if is_open:
+        return plain(share, ".1%")
+    return Number(f"about {share:.0%}") if group["patients"] >= 100 * SMALL else None
+
+
+def _auroc(group: Row, *, is_open: bool) -> Value:
+    if not has_enough(group):
+        return None
+    is_large = group["case_patients"] * group["control_patients"] >= _PAIRS_THAT_HIDE
+    return estimate(group, "auroc") if is_open or is_large else rough(group["auroc"])
+
+
 def _table(section: Section, results: Results, attributes: Sequence[Sequence[Row]]) -> None:
     if not any(has_enough(row) for rows in attributes for row in rows):
         section.text(f"No group has more than {SMALL} {results.who} with each outcome, so none is shown.")
@@ -38,17 +57,16 @@ def _table(section: Section, results: Results, attributes: Sequence[Sequence[Row
         counts = groups([row["patients"] for row in rows], [row["case_patients"] for row in rows])
         for row, (patients, cases) in zip(rows, counts, strict=True):
             own = [model[row["attribute"], row["subgroup"]] for model in by_group]
-            # A share would undo the range that stands for a count.
-            is_open = has_enough(row) and patients.exact and cases.exact
+            is_open = patients.exact and cases.exact
             lines.append(
                 [
                     row["attribute"].capitalize() if row is rows[0] else "",
                     row["subgroup"],
                     patients,
                     cases,
-                    plain(row["cases"] / row["stays"] if is_open else None, ".1%"),
+                    _observed(row, is_open=is_open),
                     plain(row["predicted"] if row["patients"] > SMALL else None, ".1%"),
-                    *(estimate(model, "auroc") if has_enough(row) else None for model in own),
+                    *(_auroc(model, is_open=is_open) for model in own),
                 ]
             )
     section.table(

@@ -1,0 +1,67 @@
+"""Monitoring, on made-up summaries of patients."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from tercet.evaluation.drift import checks
+from tercet.evaluation.profile import Profile, by_concept, profile_of
+from tercet.features.inputs import Column
+from tercet.models.reasons import reasons
+
+NAMES = [f"lab{number}" for number in range(20)]
+LABELS = {name: (name, "mg/L") for name in (*NAMES, "other")}
+
+
+def readings(patients, seed):
+    random, tables = np.random.default_rng(seed), []
+    for name, share in zip(NAMES, np.linspace(1, 0.05, len(NAMES)), strict=True):
+        size = random.binomial(patients, share)
+        measures = random.lognormal(1, 0.4, size).round(1), random.exponential(5, size), random.exponential(2, size)
+        tables.append(pa.table([[name] * size, *measures], ["concept", "value", "hours_since", "first_hour"]))
+    return pa.concat_tables(tables)
+
+
+def profile(patients):
+    people = pa.table({"age": np.full(patients, 60.0), **dict.fromkeys(("outcome", "sex", "race"), pa.nulls(patients))})
+    return profile_of(people, readings(patients, 99), 24, LABELS)
+
+
+TRAINING = Profile.model_validate_json(profile(2000).model_dump_json())
+
+
+def found(concepts, patients=200):
+    own = checks(TRAINING, patients, concepts, {name: name for name in LABELS}, np.empty(0))
+    return {(check.concept, check.measure, check.status) for check in own if check.finding}
+
+
+def test_clean_batches_raise_no_alarm():
+    assert not any(found(by_concept(readings(200, seed))) for seed in range(20))
+
+
+@pytest.mark.parametrize("name", ["lab0", "lab9"])
+def test_each_kind_of_fault_names_its_concept(name):
+    batch = by_concept(readings(200, 0))
+    own, others = batch[name], {concept: measures for concept, measures in batch.items() if concept != name}
+    assert found(others) == {(name, "measured", "broken")}
+    assert found(others | {"other": own}) == {(name, "measured", "broken"), ("other", "measured", "moved")}
+    assert found(others | {name: own | {"value": own["value"] * 10}}) == {(name, "value", "broken")}
+    assert found(others | {name: own | {"first_hour": own["first_hour"] + 4}}) == {(name, "first_hour", "moved")}
+
+
+def test_a_profile_of_few_patients_holds_no_small_count_and_no_quantile():
+    few = profile(20)
+    assert few.age is None and not any(own.spreads for own in few.concepts.values())
+    assert all(not own.measured.exact or own.measured.low == 20 for own in few.concepts.values())
+    assert profile(10) is None
+
+
+def test_reasons_tell_values_first_and_habits_apart():
+    details = ("number of readings", "standard deviation", "last value")
+    columns = [Column("gcs", "GCS", detail) for detail in details] + [Column("k", "Potassium", details[1])]
+    told = reasons(columns, np.array([[30, 2, 5, 1.78e-15]]), np.array([[2, 0.5, 0.3, 0.1]]))
+    assert told[0].split("; ") == [
+        "GCS, last value: 5 (raises risk)",
+        "Potassium, standard deviation: 0 (raises risk)",
+        "GCS, number of readings: 30 (raises risk)",
+    ]

@@ -1,0 +1,100 @@
+"""The evaluation and its report sections, on made-up predictions."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from support.pages import Parsed
+from tercet.evaluation import metrics
+from tercet.evaluation.cuts import shown_cuts, shown_roc
+from tercet.evaluation.tables import FIGURES, Evaluation
+from tercet.evaluation.warning import Grid, warning_rows
+from tercet.report.opening import _ranking
+from tercet.report.page import Page
+from tercet.report.performance import key_auroc, performance
+from tercet.report.results import Results
+from tercet.report.subgroups import subgroups
+
+HOUR = 3600
+
+
+def predictions(patients, rows_each, seed=0, log_odds=-1.5):
+    random = np.random.default_rng(seed)
+    patient = np.repeat(np.arange(patients), rows_each)
+    x = log_odds + random.normal(size=patients)[patient] + 0.5 * random.normal(size=len(patient))
+    return (random.logistic(size=patients)[patient] < x).astype(int), metrics.sigmoid(x), patient
+
+
+def report(outcome, risk, patient):
+    rows = pa.table({"patient_id": patient.astype(str), "outcome": outcome, "sex": np.repeat("male", len(risk))})
+    results = Results(Evaluation(rows, 30, 0).tables({"m": risk}, {"score": risk.round(1)}), {"m": "Model"})
+    page = Page("Title")
+    key_auroc(page, results, "m")
+    performance(page.section("Performance").text(_ranking(results)), results)
+    subgroups(page, results)
+    return Parsed(page.html())
+
+
+@pytest.mark.parametrize("rows_each", [1, 20])
+def test_the_page_is_the_same_for_any_small_number_of_cases(rows_each):
+    """Many rows of few patients are as few."""
+    patient = np.repeat(np.arange(60), rows_each)
+    risk = (patient + 1) / 62
+    pages = [report(np.isin(patient, cases).astype(int), risk, patient) for cases in ([46, 47, 49], range(42, 49))]
+    assert pages[0].rows == pages[1].rows and pages[0].row("AUROC") == ["AUROC", "about 0.8"]
+    assert not pages[0].drawn
+    assert not len(shown_roc(patient > 52, risk, patient).threshold)
+
+
+@pytest.mark.parametrize(("patients", "rows_each"), [(150, 1), (150, 8), (3000, 1)])
+def test_no_two_points_of_any_curve_have_a_small_count_between_them(patients, rows_each):
+    outcome, risk, patient = predictions(patients, rows_each)
+    cuts = shown_cuts(outcome, risk, patient)
+    group = np.searchsorted(cuts, risk, "right")
+    cells = [len(set(patient[(group == g) & (outcome == y)])) for g in range(len(cuts) + 1) for y in (0, 1)]
+    assert len(cuts) >= patients // 150 and not any(1 <= cell <= 10 for cell in cells)
+    tables = Evaluation(pa.table({"patient_id": patient, "outcome": outcome}), 2, 0).tables({"m": risk})
+    ends = np.cumsum(tables["calibration_curves"]["stays"].to_numpy())
+    assert set(ends) <= set(np.cumsum(np.bincount(group)))
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_intervals_from_patients_sums_are_those_of_resampled_rows(name):
+    outcome, risk, patient = predictions(2500, 4, log_odds=-0.5)
+    risk = risk.round(2).clip(0.01, 0.99)
+    slow = metrics.bootstrap(lambda rows: FIGURES[name](outcome[rows], risk[rows]), patient, 25)
+    fast = metrics.estimate(FIGURES[name], outcome, risk, patient, 25)
+    assert fast == pytest.approx(slow, abs=0.01 if name == "calibration_slope" else 1e-12)
+
+
+def test_copies_of_a_row_do_not_narrow_a_shares_interval():
+    outcome = np.arange(100) < 20
+    once = metrics.share_by_patient(outcome, np.arange(100))
+    assert once == pytest.approx((0.2, 0.1334, 0.2888), abs=1e-4)
+    assert metrics.share_by_patient(np.repeat(outcome, 9), np.repeat(np.arange(100), 9)) == pytest.approx(once)
+
+
+def test_a_comparator_is_judged_with_the_model_on_the_rows_that_have_it():
+    outcome, risk, patient = predictions(300, 2)
+    score = np.where(patient % 3, risk, np.nan)
+    tables = Evaluation(pa.table({"patient_id": patient, "outcome": outcome}), 30, 0).tables({"m": risk}, {"s": score})
+    (row,) = tables["comparisons"].to_pylist()
+    assert (row["rows"], row["patients"]) == (400, 200)
+    assert row["difference_low"] == row["difference_high"] == 0 < row["auroc_high"] - row["auroc_low"]
+
+
+def test_alerts_keep_a_quiet_period_and_catch_each_event_once():
+    stay, time = np.repeat([0, 1, 2], 4), np.tile(np.arange(4) * 6 * HOUR, 3)
+    outcome = np.array([0, 0, 1, 1, 0, 1, 1, 1, 0, 0, 0, 0])
+    flagged = np.array([0, 1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 1])
+    (row,) = warning_rows(stay, time, outcome, flagged, np.array([0.5]), Grid(6 * HOUR, gap=HOUR))
+    # The first stay's early alert silences the one that would have caught its event.
+    assert row == {
+        "threshold": 0.5,
+        "events": 2,
+        "caught": 1,
+        "warning_hours": 13,
+        "alerts": 5,
+        "false_alerts": 3,
+        "patient_days": 3,
+    }

@@ -13,14 +13,10 @@ from tercet.arrays import ALWAYS, NEVER, run_heads, timed_key
 from tercet.days import DAY, HOUR
 from tercet.expressions.series import Series
 from tercet.knowledge.values import parse
-from tercet.timelines.rows import Moments, TaskRows, latest_begun, stay_at
+from tercet.timelines.rows import Moments, TaskRows, nearest_stay, stay_at
 from tercet.timelines.timelines import NO_STAY, Recorded, Timelines
 
 YEAR = 365.25 * DAY
-
-
-def _nearest_stay(timelines: Timelines, at: Moments) -> np.ndarray:
-    return np.where(at.stay == NO_STAY, latest_begun(timelines, at.patient, at.time), at.stay)
 
 
 def _of_stay(timelines: Timelines, at: Moments, values: np.ndarray) -> np.ndarray:
@@ -34,7 +30,7 @@ def _texts(column: pa.ChunkedArray) -> np.ndarray:
 
 
 def _of_person(column: str, timelines: Timelines, at: Moments) -> np.ndarray:
-    return _texts(timelines.stays[column])[_nearest_stay(timelines, at)]
+    return _texts(timelines.stays[column])[nearest_stay(timelines, at)]
 
 
 def _of_place(column: str, timelines: Timelines, at: Moments) -> np.ndarray:
@@ -42,7 +38,7 @@ def _of_place(column: str, timelines: Timelines, at: Moments) -> np.ndarray:
 
 
 def _age(timelines: Timelines, at: Moments) -> np.ndarray:
-    stay = _nearest_stay(timelines, at)
+    stay = nearest_stay(timelines, at)
     return timelines.stays["age"].to_numpy()[stay] + np.trunc((at.time - timelines.start[stay]) / YEAR)
 
 

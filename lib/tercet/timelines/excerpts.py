@@ -13,7 +13,7 @@ from tercet import limits
 from tercet.arrays import NEVER, ranges, recode, run_bounds, timed_key
 from tercet.days import DAY, day_end, day_start
 from tercet.errors import InputError
-from tercet.timelines.rows import UNKNOWN, TaskRows, latest_begun
+from tercet.timelines.rows import UNKNOWN, TaskRows, nearest_stay
 from tercet.timelines.timelines import DATE_ONLY, NO_STAY, Arrays, Recorded, Timelines
 
 Places = tuple[np.ndarray, np.ndarray]
@@ -116,8 +116,11 @@ def _excerpts(
 
 
 def courses_of(rows: TaskRows) -> Excerpts:
-    """The whole of each stay that has a task row, with each result as last revised. Only for fitting."""
-    timelines, rows = rows.timelines, rows.take(rows.at.stay != NO_STAY)
+    """The whole of each stay that has a task row, with each result as last revised. Only for fitting.
+
+    A row outside all stays goes with the last one that began before it.
+    """
+    timelines, rows = rows.timelines, replace(rows, at=replace(rows.at, stay=nearest_stay(rows.timelines, rows.at)))
     stays = np.unique(rows.at.stay)
     excerpt_of = np.full(len(timelines.stays) + 1, NO_STAY, np.int32)
     excerpt_of[stays] = np.arange(len(stays))
@@ -160,6 +163,6 @@ def hours_before(
     drawn = places(timelines.readings, timelines.readings.concept, recode(timelines.concepts, concepts) >= 0)
     wanted = recode(timelines.event_names, timelines.event_names if events is None else events) >= 0
     done = places(timelines.events, timelines.events.event, wanted)
-    stay = np.where(at.stay == NO_STAY, latest_begun(timelines, at.patient, at.time), at.stay)
+    stay = nearest_stay(timelines, at)
     labels = Labels(np.arange(len(at)), np.full(len(at), seconds), rows.outcome).take(rows.outcome != UNKNOWN)
     return _excerpts(timelines, stay, at.time - seconds, drawn, done, labels)

@@ -47,6 +47,11 @@ def latest_begun(timelines: Timelines, patient: np.ndarray, time: np.ndarray) ->
     return np.maximum(stay, timelines.first_stay[patient])
 
 
+def nearest_stay(timelines: Timelines, at: Moments) -> np.ndarray:
+    """Each moment's own stay, or for one outside all stays the latest begun."""
+    return np.where(at.stay == NO_STAY, latest_begun(timelines, at.patient, at.time), at.stay)
+
+
 def stay_at(timelines: Timelines, patient: np.ndarray, time: np.ndarray) -> np.ndarray:
     """The stay that each time is in, or `NO_STAY`. Where stays overlap, the later one."""
     stay, first = latest_begun(timelines, patient, time), timelines.first_stay[patient]

@@ -164,7 +164,8 @@ def rows_that_see(at: Moments, recorded: Recorded, seconds: int) -> np.ndarray:
 
 def row_names(rows: pa.Table) -> pa.ChunkedArray:
     """A text for each row that says which prediction it is. Rows with the same one have the same inputs."""
-    time = pa.chunked_array([pa.array(to_seconds(rows["time"])).cast(pa.string())])
+    column = "row_time" if "row_time" in rows.column_names else "time"  # An alert's own time is its last reading's.
+    time = pa.chunked_array([pa.array(to_seconds(rows[column])).cast(pa.string())])
     ids = (rows[name].cast(pa.string()).fill_null("") for name in ("patient_id", "stay_id"))
     return pc.binary_join_element_wise(*ids, time, "\0")
 

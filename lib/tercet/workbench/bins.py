@@ -80,11 +80,12 @@ def _errors(edges: list[float]) -> dict[int, str]:
     }
 
 
-def _doubts(edges: list[float], shares: list[float]) -> dict[int, str]:
-    """By the place of the edge that is in doubt."""
-    doubts = {}
-    for place, share in enumerate(shares):
-        if 0 < share < _ALL_BUT_A_FEW:
+def _doubts(row: dict[str, Any], file: EdgesFile, edges: list[float]) -> dict[int, str]:
+    """By the place of the edge that is in doubt. Bins that stay as they are raise none."""
+    standing = set(pairwise([None, *file.edges.get(row["concept"], row["default_edges"]), None]))
+    bins, doubts = list(pairwise([None, *edges, None])), {}
+    for place, share in enumerate(row["distribution"].shares(edges)):
+        if 0 < share < _ALL_BUT_A_FEW or bins[place] in standing:
             continue
         lower = f"at or above {edges[place - 1]:g}" if place else ""
         upper = f"below {edges[place]:g}" if place < len(edges) else ""
@@ -110,8 +111,9 @@ def concepts(workspace: TheWorkspace) -> dict[str, Any]:
 def try_edges(workspace: TheWorkspace, trial: Trial) -> dict[str, Any]:
     if errors := _errors(trial.edges):
         return {"errors": errors, "doubts": {}}
-    shares = _concept(workspace, trial.concept)["distribution"].shares(trial.edges)
-    return {"errors": {}, "doubts": _doubts(trial.edges, shares), "shares": shares}
+    row = _concept(workspace, trial.concept)
+    doubts = _doubts(row, _file(workspace), trial.edges)
+    return {"errors": {}, "doubts": doubts, "shares": row["distribution"].shares(trial.edges)}
 
 
 @router.post("")
@@ -123,7 +125,7 @@ def set_edges(workspace: TheWorkspace, edit: NewEdges) -> dict[str, Any]:
         if edit.edges:
             if errors := _errors(edit.edges):
                 raise InputError(" ".join(errors.values()))
-            edit.question(list(_doubts(edit.edges, row["distribution"].shares(edit.edges)).values()))
+            edit.question(list(_doubts(row, file, edit.edges).values()))
         file.set(edit.concept, edit.edges, edit.who)
         file.save(Location.of(workspace.study.bins.file))
         return _shown(row, file)

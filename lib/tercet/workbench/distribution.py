@@ -10,7 +10,7 @@ from tercet.report.masking import SMALL
 
 _MOST_BARS = 50
 _TAIL = 0.005
-"""The share at either end that may be left off the chart, so that a few outliers do not squeeze the rest."""
+"""The share at either end that is left off the chart if it lies far out, where it would squeeze the rest."""
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,20 @@ class Distribution:
         return list((np.diff([0, *below[cuts], below[-1]]) / below[-1]).tolist())
 
     def histogram(self) -> dict[str, Any]:
-        """Bars as (from, to, readings), and how many readings lie beyond them. No bar is one extreme reading."""
+        """Bars as (from, to, readings), and how many outliers lie beyond them."""
         running = self.counts.cumsum()
-        left_off = min(max(_TAIL * running[-1], SMALL), running[-1] // 4)
-        first, last = np.searchsorted(running, left_off, "right"), np.searchsorted(running, running[-1] - left_off)
-        values, counts = self.values[first : last + 1], self.counts[first : last + 1]
-        width = _bar_width(values)
-        places = np.floor(np.round(values / width, 6))
+        tail = min(max(_TAIL * running[-1], SMALL), running[-1] // 4)
+        low, high = self.values[[np.searchsorted(running, tail, "right"), np.searchsorted(running, running[-1] - tail)]]
+        reach = (high - low) / 2 or np.inf
+        near = self.values[(self.values >= low - reach) & (self.values <= high + reach)]
+        width = _bar_width(near)
+        places, drawn = (np.floor(np.round(values / width, 6)) for values in (self.values, near))
         bars = [
-            (round(place * width, 10), round((place + 1) * width, 10), int(counts[places == place].sum()))
-            for place in np.unique(places).tolist()
+            (round(place * width, 10), round((place + 1) * width, 10), int(self.counts[places == place].sum()))
+            for place in np.unique(drawn).tolist()
         ]
-        return {"bars": bars, "below": int(self.counts[:first].sum()), "above": int(self.counts[last + 1 :].sum())}
+        below, above = self.counts[places < drawn[0]].sum(), self.counts[places > drawn[-1]].sum()
+        return {"bars": bars, "below": int(below), "above": int(above)}
 
 
 def _bar_width(values: np.ndarray) -> float:

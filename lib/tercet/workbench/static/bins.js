@@ -69,7 +69,7 @@ function assess(concept, field) {
 }
 
 function beyond({ below, above, bars }) {
-  const sides = [below && `${whole(below)} lower than ${bars[0][0]}`, above && `${whole(above)} higher than those drawn`].filter(Boolean);
+  const sides = [below && `${whole(below)} below ${bars[0][0]}`, above && `${whole(above)} at or above ${bars.at(-1)[1]}`].filter(Boolean);
   return sides.length > 0 && ` Not drawn, but counted: ${sides.join(" and ")}.`;
 }
 

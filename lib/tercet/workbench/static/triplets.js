@@ -3,7 +3,7 @@
 import { button, select, side } from "./controls.js";
 import { miniature } from "./curve.js";
 import { h, redraw } from "./dom.js";
-import { fixed, signed, whole } from "./format.js";
+import { capitalised, fixed, signed, whole } from "./format.js";
 import { Pause } from "./pauses.js";
 import { answer, answerEvents, resumeNotes, review, takeReview, undo, verdictText } from "./review.js";
 import { complain, get, inTurn, status } from "./server.js";
@@ -167,7 +167,7 @@ function item(row, at) {
   return h("div", { key: row.id, class: "triplet", role: "option", id: `row-${at}`, "aria-selected": row === chosen, onclick: () => choose(row) },
     h("span", { class: "soft" }, whole(row.rank)),
     h("span", { title: row.events }, row.events),
-    h("span", { title: row.concepts }, row.concepts),
+    h("span", { title: row.concepts }, capitalised(row.concepts)),
     miniature(first.curve),
     h("span", {}, score(first)),
     h("span", { class: verdict.startsWith("✓") ? "verdict accepted" : "verdict" }, verdict));

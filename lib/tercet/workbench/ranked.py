@@ -34,6 +34,11 @@ def pair_of(triplet: str) -> Pair:
         raise InputError("That names no triplet. Load the page again.") from None
 
 
+def _in_group(kinds: pa.ChunkedArray, group: str) -> np.ndarray:
+    own = [kind for kind, its_group in EVENT_GROUPS.items() if its_group == group]
+    return np.asarray(pc.is_in(kinds, pa.array(own)).to_numpy())
+
+
 class _Names:
     """A column of names, searched once for each distinct name."""
 
@@ -57,8 +62,8 @@ class Ranked:
         self.row_of = {pair: row for row, pair in enumerate(self.pairs)}
         self.ranks = {by: table[f"{by}_rank"].fill_null(_UNRANKED).to_numpy() for by in ("question", "effect", "mi")}
         self._order = {by: np.argsort(ranks, kind="stable") for by, ranks in self.ranks.items()}
-        self._group = np.array([EVENT_GROUPS[kind] for kind in table["kind"].to_pylist()], str)
-        self.groups = [group for group in dict.fromkeys(EVENT_GROUPS.values()) if group in self._group]
+        self._in_group = {group: _in_group(table["kind"], group) for group in dict.fromkeys(EVENT_GROUPS.values())}
+        self.groups = [group for group, among in self._in_group.items() if among.any()]
         self._events = _Names(table["event"], lambda event: " ".join([event, *brands(event)]))
         self._concepts = _Names(table["concept"], lambda concept: f"{concept} {self.label(concept)}")
         self.mi_is_clear = bool(pc.any(pc.less_equal(table["fdr"], CLEAR_FDR)).as_py())
@@ -67,7 +72,7 @@ class Ranked:
         """Among the triplets of these concepts, the only ones that precision at k depends on."""
         among = pc.is_in(self.table["concept"], concepts.unique()).to_numpy()
         tops = [
-            order[(among & (self._group == group))[order]][: max(TOP_KS)]
+            order[(among & self._in_group[group])[order]][: max(TOP_KS)]
             for order in self._order.values()
             for group in self.groups
         ]
@@ -79,11 +84,11 @@ class Ranked:
     def matching(self, group: str, event: str, concept: str) -> np.ndarray:
         """Whether each triplet is of this group of events, and its names hold every word searched for."""
         wanted = self._events.holding(event) & self._concepts.holding(concept)
-        return np.asarray(wanted & (self._group == group) if group else wanted)
+        return np.asarray(wanted & self._in_group.get(group, False) if group else wanted)
 
     def listed(self, by: Ranking, wanted: np.ndarray) -> np.ndarray:
         """Rising, the ranks that at least one wanted triplet has."""
-        return np.unique(self.ranks[by][wanted & (self.ranks[by] != _UNRANKED)])
+        return np.flatnonzero(np.bincount(self.ranks[by][wanted & (self.ranks[by] != _UNRANKED)]))
 
     def rows_at(self, by: Ranking, ranks: np.ndarray) -> np.ndarray:
         """In order, all the triplets that have these ranks."""

@@ -12,9 +12,9 @@ from pydantic import Field
 from tercet.errors import InputError
 from tercet.knowledge.review import QUESTIONS, Decision, Pair, Review, joined, now
 from tercet.location import Location
-from tercet.triplets.ranking import precision_at_k
 from tercet.workbench.edits import Conflict, Edit, Strict
 from tercet.workbench.ranked import Ranked, Ranking, curves_of, id_of, leaders_in, pair_of, ranked_in
+from tercet.workbench.reviewed import ACCEPTED, OPEN, REJECTED, Reviewed
 from tercet.workbench.undo import NOTE, Step, UndoStack, part_of
 from tercet.workbench.workspace import TheWorkspace, Workspace
 
@@ -81,17 +81,16 @@ def _review_files(workspace: Workspace) -> list[Location]:
     return [*workspace.run_files, Location.of(workspace.study.review)]
 
 
-def _review(workspace: Workspace) -> Review:
-    file, pairs = workspace.study.review, ranked_in(workspace).pairs
-    return workspace.kept("review", _review_files(workspace), lambda: Review.load(file).spelled_as(pairs, file))
+def _reviewed(workspace: Workspace) -> Reviewed:
+    def read() -> Reviewed:
+        file, ranked = workspace.study.review, ranked_in(workspace)
+        return Reviewed.of(ranked, Review.load(file).spelled_as(ranked.pairs, file))
+
+    return workspace.kept("review", _review_files(workspace), read)
 
 
 def _undo_stack(workspace: Workspace, tab: str) -> UndoStack:
     return workspace.kept("undo", [], lambda: defaultdict[str, UndoStack](UndoStack))[tab]
-
-
-def _decision(review: Review, pair: Pair) -> Decision:
-    return review.decisions.get(pair) or Decision(*pair)
 
 
 def _shown(decision: Decision) -> dict[str, Any]:
@@ -99,40 +98,26 @@ def _shown(decision: Decision) -> dict[str, Any]:
 
 
 def _summary(workspace: Workspace) -> dict[str, Any]:
-    ranked, review = ranked_in(workspace), _review(workspace)
-    verdicts = {pair: verdict for pair, found in review.decisions.items() if (verdict := found.verdict) is not None}
-    decided = [pair for pair in verdicts if pair in ranked.row_of]
-    accepted = [pair for pair in decided if verdicts[pair]]
-    return {
-        "triplets": len(ranked.pairs),
-        "decided": len(decided),
-        "accepted": len(accepted),
-        "unranked": len(verdicts) - len(decided),
-        "concepts": sorted(map(ranked.label, {concept for _, concept in accepted}), key=str.casefold),
-        "precision": precision_at_k(leaders_in(workspace), verdicts),
-    }
+    return _reviewed(workspace).summary(leaders_in(workspace))
 
 
 def _state(workspace: Workspace, tab: str, pairs: list[Pair]) -> dict[str, Any]:
     """What every answer to the page carries."""
-    review = _review(workspace)
+    reviewed = _reviewed(workspace)
     return {
-        "decisions": {id_of(pair): _shown(_decision(review, pair)) for pair in pairs},
+        "decisions": {id_of(pair): _shown(reviewed.decision(pair)) for pair in pairs},
         "summary": _summary(workspace),
         "can_undo": bool(_undo_stack(workspace, tab).steps),
     }
 
 
-def _wanted(ranked: Ranked, review: Review, view: View) -> np.ndarray:
+def _wanted(reviewed: Reviewed, view: View) -> np.ndarray:
     """Whether each triplet passes the page's filters."""
+    ranked = reviewed.ranked
     matching = ranked.matching(view.group, view.event, view.concept)
     if not view.show:
         return matching
-    verdict = {"open": None, "accepted": True, "rejected": False}[view.show]
-    shown = np.full(len(matching), verdict is None)
-    for pair, decision in review.decisions.items():
-        if pair in ranked.row_of:
-            shown[ranked.row_of[pair]] = decision.verdict is verdict
+    shown = reviewed.verdicts == {"open": OPEN, "accepted": ACCEPTED, "rejected": REJECTED}[view.show]
     shown[[ranked.row_of[pair] for pair in map(pair_of, view.keep) if pair in ranked.row_of]] = True
     return matching & shown
 
@@ -176,8 +161,9 @@ def _row(triplets: list[dict[str, Any]], rank: int) -> dict[str, Any]:
 
 @router.get("")
 def page(workspace: TheWorkspace, view: Annotated[View, Query()]) -> dict[str, Any]:
-    ranked = ranked_in(workspace)
-    listed = ranked.listed(view.by, _wanted(ranked, _review(workspace), view))
+    reviewed = _reviewed(workspace)
+    ranked = reviewed.ranked
+    listed = ranked.listed(view.by, _wanted(reviewed, view))
     span = _span(ranked, listed, view)
     rows = ranked.rows_at(view.by, listed[span.start : span.stop])
     pairs = [ranked.pairs[row] for row in rows]
@@ -192,20 +178,18 @@ def page(workspace: TheWorkspace, view: Annotated[View, Query()]) -> dict[str, A
 
 
 def _write(workspace: Workspace, decisions: list[Decision]) -> None:
-    review = Review(dict(_review(workspace).decisions))
-    for new in decisions:
-        review.decide(*new.pair, new.could_affect, new.matters, new.who, new.note, new.when)
-    review.save(workspace.study.review)
-    workspace.keep("review", _review_files(workspace), review)
+    reviewed = _reviewed(workspace).with_decisions(decisions)
+    reviewed.review.save(workspace.study.review)
+    workspace.keep("review", _review_files(workspace), reviewed)
 
 
 def _save(workspace: Workspace, tab: str, fields: tuple[str, ...], decisions: list[Decision]) -> None:
     """Write those that change anything, as one step that the tab can undo."""
-    before = _review(workspace)
-    changed = [new for new in decisions if part_of(new, fields) != part_of(_decision(before, new.pair), fields)]
+    before = _reviewed(workspace)
+    changed = [new for new in decisions if part_of(new, fields) != part_of(before.decision(new.pair), fields)]
     if changed:
         _write(workspace, changed)
-        old, new = ([_decision(review, one.pair) for one in changed] for review in (before, _review(workspace)))
+        old, new = ([reviewed.decision(one.pair) for one in changed] for reviewed in (before, _reviewed(workspace)))
         _undo_stack(workspace, tab).add(Step(fields, old, new))
 
 
@@ -223,9 +207,9 @@ def _changed_elsewhere(workspace: Workspace, current: Decision) -> Conflict:
 @router.post("/answer")
 def answer(workspace: TheWorkspace, edit: NewAnswers) -> dict[str, Any]:
     with workspace.editing():
-        review, answered = _review(workspace), []
+        reviewed, answered = _reviewed(workspace), []
         for change in edit.changes:
-            current = _decision(review, pair_of(change.triplet))
+            current = reviewed.decision(pair_of(change.triplet))
             if Answers(**part_of(current, QUESTIONS)) not in (change.seen, change.answers):
                 raise _changed_elsewhere(workspace, current)
             answered.append(_answered(current, change.answers, edit.who))
@@ -236,7 +220,7 @@ def answer(workspace: TheWorkspace, edit: NewAnswers) -> dict[str, Any]:
 @router.post("/note")
 def write_note(workspace: TheWorkspace, edit: NewNote) -> dict[str, Any]:
     with workspace.editing():
-        current, note = _decision(_review(workspace), pair_of(edit.triplet)), edit.note.strip()
+        current, note = _reviewed(workspace).decision(pair_of(edit.triplet)), edit.note.strip()
         if current.note not in (note, *map(str.strip, edit.seen)):
             raise _changed_elsewhere(workspace, current)
         _save(workspace, edit.tab, NOTE, [current._replace(note=note, who=joined(current.who, edit.who), when=now())])
@@ -247,8 +231,8 @@ def write_note(workspace: TheWorkspace, edit: NewNote) -> dict[str, Any]:
 def answer_events(workspace: TheWorkspace, edit: EventAnswers) -> dict[str, Any]:
     """Answer for all of the events' ranked triplets that have no answer yet, so that it overwrites nobody's work."""
     with workspace.editing():
-        review = _review(workspace)
-        own = [_decision(review, pair) for pair in ranked_in(workspace).pairs if pair[0] in edit.events]
+        reviewed = _reviewed(workspace)
+        own = [reviewed.decision(pair) for pair in ranked_in(workspace).pairs if pair[0] in edit.events]
         unanswered = [decision for decision in own if decision.could_affect is None and decision.matters is None]
         _save(workspace, edit.tab, QUESTIONS, [_answered(decision, edit.answers, edit.who) for decision in unanswered])
         return _state(workspace, edit.tab, [decision.pair for decision in own]) | {"answered": len(unanswered)}
@@ -260,11 +244,11 @@ def undo(workspace: TheWorkspace, edit: ReviewEdit) -> dict[str, Any]:
     with workspace.editing():
         if not (steps := _undo_stack(workspace, edit.tab).steps):
             raise InputError("There is nothing to undo.")
-        step, review = steps[-1], _review(workspace)
-        if reverted := step.reverted(review):
+        step, reviewed = steps[-1], _reviewed(workspace)
+        if reverted := step.reverted(reviewed.review):
             _write(workspace, reverted)
         else:
-            edit.question([str(_changed_elsewhere(workspace, _decision(review, step.after[0].pair)))])
+            edit.question([str(_changed_elsewhere(workspace, reviewed.decision(step.after[0].pair)))])
         steps.pop()
         undone = {
             "triplet": id_of(step.after[0].pair),

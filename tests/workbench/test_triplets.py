@@ -198,7 +198,7 @@ def test_search_knows_brands_and_tells_the_measurement_from_the_drug(visit, rank
     expect(rows).to_have_text([re.compile("potassium chloride")])
     retype(page.get_by_label("Search by drug"), "insulin")
     retype(page.get_by_label("Search by measurement"), "POT")
-    expect(rows).to_have_text([re.compile("insulinpotassium")])
+    expect(rows).to_have_text([re.compile("insulinPotassium")])
 
 
 def test_a_file_edited_outside_is_neither_overwritten_nor_ignored(visit, ranked_study):

@@ -13,6 +13,7 @@ from tercet.patterns.fit import fitted_risk
 from tercet.patterns.pattern import Condition, Pattern
 from tercet.patterns.report import Checklist, checklist_html
 from tercet.patterns.stages.editing import discovered_in, training_of
+from tercet.patterns.stages.report import checklist_of
 from tercet.patterns.training import Training
 from tercet.report.masking import SMALL
 from tercet.report.page import show
@@ -85,7 +86,7 @@ def _checklist(workspace: Workspace, editor: Editor) -> Checklist:
     """The screen and the printed sheet both take their words and risks from this."""
     training, pattern = _training(workspace), editor.pattern
     risk = fitted_risk(pattern.counts(training.variables), training.outcome, len(pattern.conditions))
-    return Checklist(editor.history, editor.assess(), risk.tolist(), workspace.run.facts("variables")["labels"])
+    return checklist_of(workspace.study, workspace.run, editor.history, editor.assess(), risk.tolist())
 
 
 def _variables(training: Training, checklist: Checklist) -> list[dict[str, Any]]:
@@ -122,6 +123,7 @@ def _view(workspace: Workspace, editor: Editor) -> dict[str, Any]:
         "seen": _seen(workspace, editor),
         "target": editor.history.target,
         "rows": len(training.outcome),
+        "counted": checklist.counted,
         "cases": int(training.outcome.sum()),
         "variables": _variables(training, checklist),
         "conditions": [
@@ -145,7 +147,8 @@ def _overlap(first: Condition, second: Condition) -> bool:
 
 
 def _change(workspace: Workspace, editor: Editor, edit: Step, number: int, change: Change) -> None:
-    old, words = editor.pattern.conditions[number - 1], _checklist(workspace, editor).words
+    checklist = _checklist(workspace, editor)
+    old, words = editor.pattern.conditions[number - 1], checklist.words
     new = replace(old, **change.model_dump(include={"operator", "value"}, exclude_none=True))
     others = [condition for condition in editor.pattern.conditions if condition != old]
     if new == old:
@@ -155,7 +158,9 @@ def _change(workspace: Workspace, editor: Editor, edit: Step, number: int, chang
     editor.change(new, number)
     variables = _training(workspace).variables
     known = int(variables[new.variable].notna().sum())
-    doubts = share_doubts(words(new), new.met(variables).sum() / known if known else None, "training patients")
+    doubts = share_doubts(
+        words(new), new.met(variables).sum() / known if known else None, f"training {checklist.counted}"
+    )
     crossed = [other for other in others if _overlap(new, other) and not _overlap(old, other)]
     edit.question(doubts + [f"“{words(new)}” crosses “{words(other)}”: every value meets one." for other in crossed])
 

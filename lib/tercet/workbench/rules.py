@@ -102,7 +102,7 @@ def _worded(condition: Condition, file: RuleFile, names: Mapping[str, str]) -> d
         count = {1: "Any", len(condition.of): "All"}.get(condition.count, f"At least {condition.count}")
         return {"text": f"{count} of", "parts": [_worded(part, file, names) for part in condition.of]}
     if not condition.key:
-        return {"text": file.dictionary.concepts[condition.measure.variable].label}
+        return {"text": condition.words}
     return {
         "text": f"{condition.words} {condition.comparison.replace('_', ' ')}",
         "name": names[condition.key],

@@ -33,6 +33,8 @@ def _checklist_task(study: Study) -> TaskInWords:
 
 
 def _alerts_task(study: Study) -> TaskInWords:
+    if study.task:
+        return describe(study)
     labels, outcome = study.alerts.labels, "Whether an alert was needed"
     if labels.events:
         outcome += f": {' or '.join(labels.events)} followed within {labels.horizon}"

@@ -11,7 +11,7 @@ const FIGURES = [
   ["f1", "F-score", three], ["g_mean", "G-mean", three],
 ];
 
-export function figures({ history, risks, needed }) {
+export function figures({ history, risks, needed, counted }) {
   const [now, before] = [history.at(-1).figures, history.at(-2)?.figures ?? {}];
   const tile = ([name, label, format]) =>
     h("div", {},
@@ -19,7 +19,7 @@ export function figures({ history, risks, needed }) {
       h("dd", { id: name }, format(now[name])),
       h("dd", { class: "soft small" }, moved(now[name], before[name], format)));
   return h("section", { class: "panel" },
-    h("h2", {}, "On the ", term("training", "training patients")),
+    h("h2", {}, "On the ", term("training", `training ${counted}`)),
     h("dl", { class: "tiles" }, FIGURES.map(tile)),
     table(
       ["Ticks", term("estimated risk", "Estimated risk"), "Observed risk", "Observed among"],

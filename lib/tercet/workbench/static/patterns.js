@@ -144,7 +144,7 @@ function board() {
       arcs(page, "left", lit),
       h("ol", {},
         h("li", { class: "target", style: { height: `${ROW_HEIGHT}px` } }, h("h2", {}, page.target),
-          h("span", {}, `${whole(page.cases)} of ${whole(page.rows)} training patients`)),
+          h("span", {}, `${whole(page.cases)} of ${whole(page.rows)} training ${page.counted}`)),
         page.conditions.map(conditionRow)),
       arcs(page, "right", lit)),
     actions(),

@@ -214,10 +214,8 @@ def test_long_visits_that_are_passed_over_earn_a_note(tmp_path):
 
 @pytest.mark.parametrize(("stays", "count", "deaths"), [("hospital", 270, 15), ("icu", 140, 20)])
 def test_the_demo_of_ohdsis_converter(shared, tmp_path, stays, count, deaths):
-    for name in ("person", "death", "visit_occurrence", "visit_detail"):
-        (tmp_path / f"{name}.csv.gz").symlink_to(shared / f"data/mimic-iv-demo-omop/{name}.csv.gz")
-    write_csv(tmp_path / "measurement.csv", [result(2, 4, person_id=-775517641933593374)])
-    outcomes = study(tmp_path, {"kind": "omop", "path": ".", "stays": stays}).read("stays")["outcome"].to_pylist()
+    source = {"kind": "omop", "path": str(shared / "data/mimic-iv-demo-omop"), "stays": stays}
+    outcomes = study(tmp_path, source, "cohort").read("stays")["outcome"].to_pylist()
     assert (len(outcomes), sum(outcomes)) == (count, deaths)
 
 

@@ -39,7 +39,7 @@ _COLUMNS = {  # Required and optional.
     "concept": (list(VOCABULARY_COLUMNS), []),
     **{name: (layout.required, layout.optional) for name, layout in LAYOUTS.items()},
 }
-_REQUIRED = ("person", "visit_occurrence", "measurement")
+_REQUIRED = ("person", "visit_occurrence")
 _OPTIONAL = [name for name in _COLUMNS if name not in (*_REQUIRED, "visit_detail")]
 
 
@@ -59,6 +59,7 @@ class OmopReader(Reader):
     @cached_property
     def _tables(self) -> dict[str, TableFile]:
         names = [*_REQUIRED, *filter(self._folder.find, _OPTIONAL)]
+        names += [] if LAYOUTS.keys() & names else ["measurement"]  # With no clinical table, this one is asked for.
         names += ["visit_detail"] if self._settings.stays == "icu" else []
         return {name: self._folder.open(name, *_COLUMNS[name]) for name in names}
 
@@ -68,8 +69,8 @@ class OmopReader(Reader):
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
         for table in self._tables.values():
             table.head()
-        visits, measurements = self._tables["visit_occurrence"], self._tables["measurement"]
-        if not (measurements.has("value_as_number") or measurements.has("value_source_value")):
+        visits, measurements = self._tables["visit_occurrence"], self._tables.get("measurement")
+        if measurements and not (measurements.has("value_as_number") or measurements.has("value_source_value")):
             raise InputError(f"{measurements.location} has no column 'value_as_number'. Export it with the table.")
         if outcomes and "death" not in self._tables and not any(map(visits.has, DISCHARGE_COLUMNS)):
             raise InputError(

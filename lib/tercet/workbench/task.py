@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow.compute as pc
 from fastapi import APIRouter
 
+from tercet.alerts.choosing import in_periods
 from tercet.location import Location
 from tercet.store.run import Run
 from tercet.study.study import Study
@@ -33,8 +34,6 @@ def _checklist_task(study: Study) -> TaskInWords:
 
 
 def _alerts_task(study: Study) -> TaskInWords:
-    if study.task:
-        return describe(study)
     labels, outcome = study.alerts.labels, "Whether an alert was needed"
     if labels.events:
         outcome += f": {' or '.join(labels.events)} followed within {labels.horizon}"
@@ -42,7 +41,13 @@ def _alerts_task(study: Study) -> TaskInWords:
         outcome += f", as judged in {Location.of(labels.file).name}"
     elif labels.column:
         outcome += f", as recorded in “{labels.column}”"
-    return TaskInWords(outcome, f"Every {study.alerts.period} that has a reading", ["Every monitored patient"], [])
+    when = f"Every {study.alerts.period} that has a reading"
+    if not study.task:
+        return TaskInWords(outcome, when, ["Every monitored patient"], [])
+    words, has_outcome = describe(study), bool(study.task.outcome or study.task.table)
+    return replace(
+        words, outcome=words.outcome if has_outcome else outcome, when=when if in_periods(study) else words.when
+    )
 
 
 def in_words(study: Study) -> dict[str, Any]:

@@ -9,4 +9,4 @@ only_with: {gcs_ventilated: ventilation_sign, gcs_unventilated: ventilation_sign
 # Concepts whose readings are amounts since the reading before, so that their total matters.
 amounts: [urine_output]
 # Read at the row's time and a day earlier, where the data has half of their components.
-scores: [oasis_points, saps_points, sofa_points]
+scores: [oasis, sapsii, sofa]

@@ -33,8 +33,9 @@ derived:
     unit: mmHg
     # Both pressures are from one device, as a cuff's diastolic can lie above a line's systolic.
     value: >-
-      pool(each(systolic_bp, systolic_bp - last(diastolic_bp, 1h)),
-           each(invasive_systolic_bp, invasive_systolic_bp - last(invasive_diastolic_bp, 1h)))
+      pool(each(systolic_bp, cases(systolic_bp > last(diastolic_bp, 1h): systolic_bp - last(diastolic_bp, 1h))),
+           each(invasive_systolic_bp, cases(invasive_systolic_bp > last(invasive_diastolic_bp, 1h):
+             invasive_systolic_bp - last(invasive_diastolic_bp, 1h))))
   shock_index: {label: Shock index, unit: "", value: "each(heart_rate, heart_rate / last(any_systolic_bp, 4h))"}
   urea_to_creatinine:
     label: Urea nitrogen / creatinine

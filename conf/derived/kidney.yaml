@@ -64,6 +64,9 @@ derived:
     unit: mL/min/1.73m2
     citation: Inker et al., N Engl J Med 2021;385:1737-49. The creatinine equation, without race.
     value: >-
-      last(each(creatinine, cases(age >= 18: 142 * 0.9938 ^ age * cases(
-        sex == female: 1.012 * least(creatinine / 0.7, 1) ^ -0.241 * greatest(creatinine / 0.7, 1) ^ -1.2,
-        sex == male: least(creatinine / 0.9, 1) ^ -0.302 * greatest(creatinine / 0.9, 1) ^ -1.2))), 365d)
+      cases(age >= 18: 142 * 0.9938 ^ age * cases(
+        sex == female: 1.012 * bands(recent_creatinine, <= 0.7: (recent_creatinine / 0.7) ^ -0.241,
+                                     else: (recent_creatinine / 0.7) ^ -1.2),
+        sex == male: bands(recent_creatinine, <= 0.9: (recent_creatinine / 0.9) ^ -0.302,
+                           else: (recent_creatinine / 0.9) ^ -1.2)))
+  recent_creatinine: {label: Last creatinine of the past year, value: "last(creatinine, 365d)"}

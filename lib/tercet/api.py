@@ -52,11 +52,11 @@ def load_study(study: StudyLike) -> Study:
     return load.parse_study(dict(study)) if isinstance(study, Mapping) else load.load_study(study)
 
 
-def init(kind: str, data: PathLike, folder: PathLike, *, method: str = "triplets") -> Path:
-    """Write a commented study file for the data into the folder, and return its path."""
+def init(kind: str, data: PathLike, folder: PathLike, *, method: str = "triplets", task: str | None = None) -> Path:
+    """Write a commented study file for the data into the folder, and return its path. `task` names a ready task."""
     from tercet.pipeline.start import write_study
 
-    return write_study(kind, Location.of(data), Path(folder), method)
+    return write_study(kind, Location.of(data), Path(folder), method, task)
 
 
 def check(study: StudyLike) -> list[str]:

@@ -14,5 +14,6 @@ columns:
   ward: {type: string, comment: The first ward or unit.}
   moved: {type: boolean, comment: Whether the last ward or unit differs from the first.}
   covariates: {type: "map<string,string>", comment: "Further facts known at the start, by name."}
+  apache_iva: {type: double, comment: "The risk of death in hospital by APACHE IVa, where the source gives it. Only ever a comparator."}
   split: {type: string, required: true, comment: "train or test, the same for all of a patient's stays."}
   bucket: {type: int, required: true, comment: "The patient's partition in the large tables."}

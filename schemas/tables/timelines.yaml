@@ -17,6 +17,7 @@ columns:
   stay_ward: {type: array<string>, required: true, comment: As in stays.}
   stay_moved: {type: array<boolean>, required: true, comment: As in stays.}
   stay_covariates: {type: "array<map<string,string>>", required: true, comment: As in stays.}
+  stay_apache_iva: {type: array<double>, required: true, comment: As in stays.}
   concepts: {type: array<string>, required: true, comment: The concepts that have readings.}
   concept_readings: {type: array<int>, required: true, comment: How many readings each of them has.}
   reading_stay: {type: array<int>, required: true, comment: "For each reading, by concept and time: the position of its stay, or -1."}

@@ -37,9 +37,9 @@ def test_severity_points_by_hand(tmp_path):
     rows = [reading(30, name, value) for name, value in {**values, "pao2": 75, "peep": 5, "urine_output": 600}.items()]
     rows += [reading(25, "gcs", 3), *(reading(40, f"gcs_{part}", 3) for part in ("eye", "verbal", "motor"))]
     found = inputs(tmp_path, rows, age=72)
-    age, heart, pressure, urea, lungs, urine, coma = 15, 4, 5, 6, 9, 4, 7
-    assert found["Points after SAPS II, last 24 h"] == age + heart + pressure + urea + lungs + urine + coma
-    assert found["Points after SAPS II, 24 h earlier"] == age
+    age, heart, pressure, urea, lungs, urine, coma = 15, 4, 5, 6, 9, 4, 26
+    assert found["SAPS II, last 24 h"] == age + heart + pressure + urea + lungs + urine + coma
+    assert found["SAPS II, 24 h earlier"] == pytest.approx(float("nan"), nan_ok=True)
 
 
 def test_coma_scores_are_told_apart_by_ventilation(tmp_path):

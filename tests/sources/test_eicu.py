@@ -34,7 +34,16 @@ def eicu(folder, **given):
 
 def test_the_demo_accounts_for_every_row(shared, tmp_path_factory):
     run = demo_run(shared, tmp_path_factory, "eicu")
-    names = ("patient", "lab", "intakeOutput", "medication", "treatment", "diagnosis", "pastHistory")
+    names = (
+        "patient",
+        "lab",
+        "intakeOutput",
+        "medication",
+        "treatment",
+        "diagnosis",
+        "pastHistory",
+        "apachePatientResult",
+    )
     expected = {name: len(demo_table(shared, "eicu", name)) for name in names}
     expected["infusionDrug"] = len(demo_table(shared, "eicu", "infusiondrug"))
     expected["vitalAperiodic"] = demo_table(shared, "eicu", "vitalAperiodic").iloc[:, 3:].count().sum()

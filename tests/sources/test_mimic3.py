@@ -21,7 +21,7 @@ def test_every_row_of_the_demo_is_accounted_for(tmp_path, shared):
     counted = Counter()
     for table, count in rows(run, "row_counts", "source_table", "rows"):
         counted[table] += count
-    assert len(counted) == 12
+    assert len(counted) == 13
     assert counted == {
         name: gzip.decompress((folder / f"{name}.csv.gz").read_bytes()).count(b"\n") - 1 for name in counted
     }

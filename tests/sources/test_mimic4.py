@@ -34,6 +34,7 @@ def test_the_demo_accounts_for_every_row(shared, tmp_path_factory):
     run = demo_run(shared, tmp_path_factory, "mimic4")
     icu = ("icustays", "inputevents", "outputevents", "procedureevents")
     hosp = ("patients", "admissions", "labevents", "prescriptions", "emar", "diagnoses_icd", "microbiologyevents")
+    hosp += ("services",)
     files = {name: f"{module}/{name}" for module, names in (("icu", icu), ("hosp", hosp)) for name in names}
     assert rows_read(run) == {name: len(demo_table(shared, "mimic4", path)) for name, path in files.items()}
     assert any("chartevents" in note for note in run.notes)

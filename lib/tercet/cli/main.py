@@ -19,6 +19,7 @@ from tercet.cli import (
     status,
     study,
     submit,
+    tasks,
     validate,
 )
 from tercet.cli.console import say
@@ -29,6 +30,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 COMMANDS = (
     study.demo,
     fetch.fetch,
+    tasks.tasks,
     study.init,
     study.check,
     concepts.concepts,

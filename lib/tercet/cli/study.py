@@ -38,11 +38,12 @@ def init(
     data: Annotated[str, typer.Argument(help="The folder or URI that holds the data.")],
     folder: Annotated[Path, typer.Option("--dir", help="Where to write study.yaml.")] = Path("."),
     method: MethodOption = Method.triplets,
+    task: Annotated[str | None, typer.Option(metavar="NAME", help="A ready task; `tercet tasks` lists them.")] = None,
 ) -> None:
     """Write a commented study file for a folder of data."""
     from tercet.pipeline.start import doubts_in
 
-    file = tercet.init(kind, data, folder, method=method.value)
+    file = tercet.init(kind, data, folder, method=method.value, task=task)
     for doubt in doubts_in(file):
         say(f"Check: {doubt}", style="yellow")
     say(f"Wrote {file}\nNext: tercet run {shlex.quote(str(file))}")

@@ -176,6 +176,8 @@ class Checker:
                 f"'{name}' is only known once the stay is over. Use it under `task.outcome`, or choose stays by it "
                 "under `task.hindsight`.",
             )
+        if fact.only_to_compare and not self.source.setting.startswith("task.comparators"):
+            raise self.fault(at, f"'{name}' is another model's prediction. Use it only under `task.comparators`.")
         return Checked(tree.Fact(name), fact.kind, fact.unit, levels=fact.levels)
 
     def resolved(self, at: Syntax, written: str) -> Checked | None:

@@ -54,6 +54,12 @@ def _stay_outcome(timelines: Timelines, at: Moments) -> np.ndarray:
     return _of_stay(timelines, at, timelines.stays["outcome"].cast(pa.float64()).to_numpy())
 
 
+def _apache_iva(timelines: Timelines, at: Moments) -> np.ndarray:
+    """It is made of the worst values of the stay's first day."""
+    risk = _of_stay(timelines, at, timelines.stays["apache_iva"].to_numpy())
+    return np.where(_hours_in_stay(timelines, at) >= DAY / HOUR, risk, np.nan)
+
+
 def covariate_texts(stays: pa.Table, name: str) -> pa.ChunkedArray:
     return pc.map_lookup(stays["covariates"], name, "first")
 
@@ -71,6 +77,8 @@ class StayFact:
     hindsight: bool = False
     """Known only once the stay is over, so it cannot choose or describe a row."""
     levels: tuple[str, ...] = ()
+    only_to_compare: bool = False
+    """Another model's prediction, which may rest on what was entered later."""
 
 
 FACTS = {
@@ -82,6 +90,7 @@ FACTS = {
     "ward": StayFact(partial(_of_place, "ward"), "text"),
     "site": StayFact(partial(_of_place, "site"), "text"),
     "hours_in_stay": StayFact(_hours_in_stay, "number", "h"),
+    "apache_iva": StayFact(_apache_iva, "number", only_to_compare=True),
     "length_of_stay": StayFact(_length_of_stay, "number", "h", hindsight=True),
     "stay_outcome": StayFact(_stay_outcome, "condition", hindsight=True),
     # The same, but refused on a source whose own outcome is known to be something else.

@@ -39,11 +39,16 @@ def definitions_to(definitions: Mapping[str, Derived]) -> dict[str, Any]:
     return {name: derived.model_dump(mode="json", exclude_defaults=True) for name, derived in definitions.items()}
 
 
+def definitions_in(file: str) -> dict[str, Derived]:
+    """Those of one file under `conf/derived`."""
+    return definitions_from(read_yaml(Location.of(resources.conf("derived", f"{file}.yaml")))["derived"])
+
+
 @cache
 def built_in_definitions() -> dict[str, Derived]:
     """The derived values and scores under `conf/derived`."""
-    files = (read_yaml(Location.of(path)) for path in sorted(resources.conf("derived").glob("*.yaml")))
-    return {name: derived for content in files for name, derived in definitions_from(content["derived"]).items()}
+    files = sorted(path.stem for path in resources.conf("derived").glob("*.yaml"))
+    return {name: derived for file in files for name, derived in definitions_in(file).items()}
 
 
 @dataclass(frozen=True)

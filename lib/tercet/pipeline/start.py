@@ -1,5 +1,7 @@
 """Writing a new study."""
 
+import re
+import textwrap
 from pathlib import Path
 
 from tercet.errors import InputError
@@ -8,7 +10,9 @@ from tercet.pipeline.methods import part_of
 from tercet.sources.proposal import propose_source
 from tercet.sources.tables_proposal import CHECK
 from tercet.study.load import STUDY_FILE
+from tercet.study.section import nearest
 from tercet.study.study import FORMAT_VERSION
+from tercet.study.task import ready_tasks
 
 _HEAD = """\
 # A Tercet study. Run it with `tercet run`; only what a change affects is run again.
@@ -21,13 +25,32 @@ method: {method}
 """
 
 
-def write_study(kind: str, data: Location, folder: Path, method: str) -> Path:
+def _written_out(task: str, kind: str, method: str) -> str:
+    """A ready task as the study's own section, with its comments."""
+    if task not in (known := ready_tasks()):
+        raise InputError(f"There is no ready task '{task}'. {nearest(task, known)}")
+    if method != "triplets":
+        raise InputError(f"A study of {method} starts with a task of its own. Leave out --task, or --method.")
+    text = known[task].read_bytes().decode().partition("\n")[2]
+    if (task, kind) == ("mortality", "eicu"):
+        text = text.replace("comparators: {", "comparators: {apache_iva: apache_iva, ")
+    return f"task:  # the ready task `{task}`, yours to edit\n{textwrap.indent(text, '  ')}\n"
+
+
+def _with_task(template: str, section: str) -> str:
+    """A task sets its own times, and only the cohort rules that are written apply."""
+    return section + re.sub(r"^  # (cutoff_hours|min_hours):.*\n", "", template, flags=re.MULTILINE)
+
+
+def write_study(kind: str, data: Location, folder: Path, method: str, task: str | None = None) -> Path:
     """A commented study file, with any files that its method needs beside it."""
-    start = part_of(method, "start")
+    start, section = part_of(method, "start"), task and _written_out(task, kind, method)
     if (method, kind) == ("patterns", "tables") and data.exists() and not data.is_dir():
         source, files = "", start.ready_table_template(data)
     else:
         source, files = propose_source(kind, data), start.template(kind)
+    if section:
+        files[STUDY_FILE] = _with_task(files[STUDY_FILE], section)
     files[STUDY_FILE] = _HEAD.format(version=FORMAT_VERSION, method=method, source=source) + files[STUDY_FILE]
     for name in sorted(files, key=lambda name: name != STUDY_FILE):
         if (folder / name).exists():

@@ -4,6 +4,7 @@ The source has no dates, only minutes from each unit admission. So each patient'
 years apart on an invented calendar, and the unit stays of one admission keep their true distances.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from types import MappingProxyType
@@ -13,14 +14,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.knowledge.concepts import Dictionary
-from tercet.sources.columns import all_text, numbers
+from tercet.sources.columns import all_text, first_reason, look_up, numbers
 from tercet.sources.deaths import Deaths, Span, as_times, destinations_say, reconcile_deaths
 from tercet.sources.eicu_feeds import AT_ADMISSION, NO_TUBE, TABLES, after, convert
 from tercet.sources.folder import Folder
 from tercet.sources.joined import joined_pieces
 from tercet.sources.people import age_of, outcome_of, race_of, sex_of
 from tercet.sources.reader import Feed, Piece, Reader, Stays
-from tercet.sources.stay_rows import covariate_map, usable_stays
+from tercet.sources.stay_rows import count_rows, covariate_map, usable_stays
 from tercet.store.workers import Workers
 from tercet.study.source import EicuSource
 from tercet.tabular import TableFile
@@ -37,6 +38,8 @@ _OPTIONAL = (
     *("unitdischargestatus", "hospitaldischargeoffset", "hospitaldischargeyear", "hospitaldischargelocation"),
     *_COVARIATES.values(),
 )
+_APACHE, _APACHE_RISK = "apachePatientResult", "predictedhospitalmortality"
+NO_APACHE = "no prediction by APACHE IVa"
 _FILES = [name for name in TABLES if name != AT_ADMISSION]
 
 
@@ -71,13 +74,13 @@ def _deaths(rows: pa.Table, start: Column, end: Column) -> Deaths:
 
 class EicuReader(Reader):
     real_dates = False
-    remedies = MappingProxyType({NO_TUBE: None})
+    remedies = MappingProxyType({NO_TUBE: None, NO_APACHE: None})
 
     def __init__(self, settings: EicuSource) -> None:
         self._folder = Folder(settings.path, encoding=settings.encoding)
 
     def fingerprint(self) -> object:
-        return self._folder.fingerprint(["patient", *_FILES])
+        return self._folder.fingerprint(["patient", _APACHE, *_FILES])
 
     def check(self, dictionary: Dictionary, *, outcomes: bool = True) -> list[str]:
         for table in (self._patients(outcomes), *self._row_tables().values()):
@@ -108,9 +111,26 @@ class EicuReader(Reader):
                 "covariates": covariate_map(covariates, len(rows)),
             }
         )
-        stays = usable_stays(table, "patient")
+        risk, results = self._apache_iva(rows["patientunitstayid"])
+        stays = usable_stays(table.append_column("apache_iva", risk), "patient")
+        stays.rows.update(results)
         stays.oddities.update(deaths.oddities)
         return stays
+
+    def _apache_iva(self, stay_ids: Column) -> tuple[Column, Counter[tuple[str, str]]]:
+        """Each stay's predicted risk, and the count of the table's rows. A stay that APACHE excludes has -1."""
+        if not self._folder.find(_APACHE):
+            return pa.nulls(len(stay_ids), pa.float64()), Counter()
+        rows = all_text(self._folder.open(_APACHE, ["patientunitstayid", "apacheversion", _APACHE_RISK]).read())
+        ids, risk = rows["patientunitstayid"], numbers(rows[_APACHE_RISK])
+        is_given = pc.and_(pc.equal(rows["apacheversion"], "IVa"), pc.greater_equal(risk, 0)).fill_null(False)
+        skip = first_reason(
+            {
+                "has no stay": pc.invert(pc.is_in(ids, stay_ids.combine_chunks())),
+                NO_APACHE: pc.invert(is_given),
+            }
+        )
+        return look_up(stay_ids, ids.filter(skip.is_null()), risk.filter(skip.is_null())), count_rows(_APACHE, skip)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         starts = stays.select(["stay_id", "start"])

@@ -13,7 +13,7 @@ from tercet.timelines.timelines import NO_STAY, Diagnoses, Events, Readings, Rec
 
 STAY_COLUMNS = (
     *("stay_id", "admission_id", "start", "end", "outcome", "death_time"),
-    *("age", "sex", "race", "site", "ward", "moved", "covariates"),
+    *("age", "sex", "race", "site", "ward", "moved", "covariates", "apache_iva"),
 )
 # Small enough that a kernel's arrays stay in the processor's cache, and a batch's results in little memory.
 BATCH_ROWS = 150_000

@@ -11,3 +11,4 @@ columns:
   rule_level: {type: tinyint, required: true, comment: "The rules' level, from 1 to 8."}
   rules: {type: string, required: true, comment: "The rules that fired, separated by semicolons."}
   reasons: {type: string, required: true, comment: "What raised the risk of an alert most, or lowered that of a silenced one."}
+  row_time: {type: timestamp, required: true, comment: "The time in task_rows: for a period, one second after its last reading."}

@@ -69,6 +69,12 @@ class Recipe:
         """What opens an incident."""
         return list(dict.fromkeys([*self.layout.vitals, *self.rules.variables, *concepts_in(*self.written.values())]))
 
+    @property
+    def concepts(self) -> list[str]:
+        """All the measurements that rules and inputs read."""
+        read = (*self.vitals, *self.layout.record, *self.layout.doses, *concepts_in(*self.features.values()))
+        return list(dict.fromkeys(read))
+
     def periods(self, timelines: Timelines, marks: Marks = NO_MARKS, as_of: int | None = None) -> Periods:
         return find_periods(timelines, self.vitals, self.calendar, marks, as_of)
 

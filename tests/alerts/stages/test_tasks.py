@@ -1,6 +1,5 @@
 """Alerts with the study's task, features and expressions, on a small synthetic ward."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -9,10 +8,10 @@ import pytest
 import yaml
 from deltalake import DeltaTable
 
+import tercet
 from support.inline import InlineWorkers
 from support.monitoring import QUICK
 from support.studies import run_study
-from tercet.alerts.stages.predict import validation_stages
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.models.giveaways import GivenAway
@@ -137,17 +136,21 @@ def test_scoring_stops_at_as_of_lists_the_rest_and_keeps_history(ward, trained, 
     scores = DeltaTable(tmp_path / "scores").to_pyarrow_table().to_pandas()
     assert set(scores.groupby("stay_id").size()) == {2 if settings.task.at else 13}
     both = ordered(run, "alert_predictions").query("split == 'test'").merge(scores, on=["stay_id", "time"])
+    assert set(scores.groupby("stay_id").latest.sum()) == {1}
     assert len(both) > STAYS / 10
     np.testing.assert_allclose(both.probability_x, both.probability_y, atol=1e-12)
 
 
-def test_labelled_new_data_gives_scores_at_the_task_rows(ward, tmp_path):
-    settings = study(tmp_path, None, labels={"column": "note"})
+def test_validation_judges_the_same_labelled_periods(ward, tmp_path):
+    settings = study(tmp_path / "out", None, labels={"column": "note"})
     run, own = run_study(ward, settings, "train"), parse_study(settings, ward)
-    scoring = Scoring.of(own, file := model_file(own, None), Location.of(ward / "data"))
-    with replace(scoring, stages=validation_stages(scoring.study, scoring.model, file)).run(InlineWorkers()) as new:
-        both = ordered(new, "task_rows").merge(ordered(new, "alert_scores"), on=["stay_id", "time"])
-    assert both.outcome.tolist() == ordered(run, "incidents").label.tolist()
+    found = tercet.validate(own, ward / "data", tmp_path / "validated").metrics.to_pandas().set_index("metric").value
+    scoring = Scoring.of(own, model_file(own, None), Location.of(ward / "data"))
+    with scoring.run(InlineWorkers()) as new:
+        risks = ordered(new, "alert_scores").probability
+        assert len(new.read("monitoring"))
+        assert not any("moved" in note or "broken" in note for note in new.notes)
+    assert found["brier"] == pytest.approx(((risks - ordered(run, "incidents").label) ** 2).mean())
 
 
 def test_an_input_that_gives_the_label_away_stops_training_unless_accepted(ward, tmp_path):

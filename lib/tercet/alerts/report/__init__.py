@@ -10,19 +10,23 @@ from tercet.alerts.choosing import in_periods, task_gives_labels
 from tercet.alerts.comparison import CUT, FALSE_RATE, FIGURES, MATCHED_CUT
 from tercet.alerts.policy import ranking
 from tercet.alerts.report import inputs as alerts_inputs
+from tercet.alerts.stages.sources import label_settings
 from tercet.alerts.stages.train import MODEL
 from tercet.arrays import encode
 from tercet.evaluation.cuts import has_enough, shown_roc
 from tercet.evaluation.metrics import Estimate, auroc
 from tercet.report import charts, sections
 from tercet.report.masking import SMALL, parts
+from tercet.report.opening import in_brief, task_question
 from tercet.report.page import Page, Section, Value, interval, plain
+from tercet.report.people import enough_events, profiles_in, table_one
 from tercet.report.performance import performance
 from tercet.report.results import Results
 from tercet.report.subgroups import subgroups
+from tercet.report.tripod import tripod_map
 from tercet.store.run import Run
 from tercet.study.study import Study
-from tercet.tasks.words import describe
+from tercet.study.task import TaskSettings
 
 _SPLITS = {"test": "Test patients", "train": "Training patients, out of fold"}
 _NAMES = {"ppv": "PPV", "npv": "NPV", "f1": "F1"}
@@ -45,26 +49,31 @@ def alerts_report(study: Study, run: Run) -> Page:
     page = Page(study.title or "Alerts", f"XGBoost against the rules “{rules}”", study.synthetic)
     if "test" in shown:
         _key_figures(page, metrics)
+    results, inputs = Results.of(run, {MODEL: "XGBoost"}, unit="incidents"), len(run.read("alert_inputs"))
+    in_brief(page, study, results, _question(study))
     sections.notes(page, run)
     _comparison(page.section("Rules against model"), study, by_split, metrics)
     _threshold(page.section("How well the threshold carries over"), trained, metrics)
     _exchange(page.section("Alerts lost and gained"), trained["counts"])
-    results = Results.of(run, {MODEL: "XGBoost"}, unit="incidents")
-    performance(page.section("The model’s risks"), results)
+    performance(page.section("Model performance"), results)
     subgroups(page, results)
-    alerts_inputs.shap_summary(page.section("What the model looks at"), run)
+    alerts_inputs.shap_summary(page.section("What the models rely on"), run)
     if "test" in shown:
         alerts_inputs.ablations(page.section("Ablations"), run)
     alerts_inputs.record_variables(page.section("The record, by outcome"), run)
-    _incidents(page.section("Incidents"), study, run)
-    _search(page.section("Training"), study, trained)
+    _incidents(page.section("Cohort"), run)
+    training = by_split["train"].group_by("label").aggregate([("patient_id", "count_distinct")])
+    rarer = pc.min(training["patient_id_count_distinct"]).as_py()
+    enough_events(table_one(page, profiles_in(run)), results, (rarer, inputs))
+    _search(page.section("Model development"), study, trained)
     sections.data_quality(page, run)
     facts: dict[str, Value] = {
-        "Model": f"XGBoost on {len(run.read('alert_inputs'))} inputs",
+        "Model": f"XGBoost on {inputs} inputs",
         "Rules": rules,
         "Threshold": plain(trained["threshold"], ".4f"),
     }
     sections.model_card(page, study, run, facts)
+    tripod_map(page)
     return page
 
 
@@ -142,13 +151,19 @@ def _exchange(section: Section, counts: dict[str, dict[str, int]]) -> None:
         section.heading(_SPLITS[split]).table(["Alert raised by", "True incidents", "Other incidents"], rows)
 
 
-def _definition(study: Study) -> str:
-    task = describe(study)
-    when = "one stay in one period" if in_periods(study) else f"one prediction. When: {task.when}"
-    return f"An incident is {when}." + (f" Its label: {task.outcome}." if task_gives_labels(study) else "")
+def _question(study: Study) -> dict[str, str]:
+    question = task_question(study.model_copy(update={"task": study.task or TaskSettings.model_validate({})}))
+    if in_periods(study):
+        question["When"] = f"In each period ({study.alerts.period}) in which a vital was read"
+    if not task_gives_labels(study):
+        labels = label_settings(study)
+        by_events = labels.events and f"Whether {' or '.join(labels.events)} follows within {labels.horizon}"
+        stated_by = labels.column or "the table of labels"
+        question["What is predicted"] = by_events or f"Whether an alert was needed, as {stated_by} says"
+    return question
 
 
-def _incidents(section: Section, study: Study, run: Run) -> None:
+def _incidents(section: Section, run: Run) -> None:
     counts = run.facts("train")["counts"]
     sizes = {
         split.capitalize(): tuple(
@@ -160,7 +175,7 @@ def _incidents(section: Section, study: Study, run: Run) -> None:
     patients = " and ".join(
         str(count) for count in parts([counts.get(s, {}).get("patients", 0) for s in ("train", "test")])
     )
-    section.text(f"{_definition(study)} The training and test patients number {patients}.")
+    section.text(f"An incident is one stay at one prediction time. The training and test patients number {patients}.")
     sections.split_table(section, {name: (size, true) for name, (size, true) in sizes.items()}, "Incidents")
     tally, rows = run.facts("incidents")["tally"], []
     for what, words in (("vitals", "Readings of vitals"), ("labels", "Labels"), ("incidents", "Incidents")):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from tercet.alerts.policy import Policy
-from tercet.alerts.rows import Recipe, concepts_in, read_inputs
+from tercet.alerts.rows import Recipe, read_inputs
 from tercet.alerts.rule_file import read_document
 from tercet.alerts.stages import sources
 from tercet.alerts.stages.building import write_incidents
@@ -74,7 +74,7 @@ def scoring_stages(study: Study, model: SavedModel, file: Location, as_of: int |
     if not recipe.in_periods:
         # A task's row is scored if it has any input from the longest window, or from the last day.
         seconds = max([DAY, *(periods * recipe.calendar.seconds for periods in recipe.plan.windows)])
-        concepts = [*recipe.vitals, *recipe.layout.record, *concepts_in(*recipe.features.values())]
+        concepts = recipe.concepts
         rows = scoring_row_stages(model.preparation, as_of, hours=seconds / HOUR, concepts=concepts)
     given = {"file": str(file), "as_of": as_of}
     score = Stage(
@@ -84,7 +84,7 @@ def scoring_stages(study: Study, model: SavedModel, file: Location, as_of: int |
 
 
 def validation_stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
-    """For labelled data. The scores then have the times of `task_rows`, which has the labels."""
+    """For labelled data. `task_rows` then has the labels."""
     *before, score = scoring_stages(study, model, file, None)
     return [*before, replace(score, given={**score.given, "labelled": True})]
 
@@ -118,9 +118,7 @@ def run(context: Context, file: str, as_of: int | None, labelled: bool = False) 
         context.write(SCORES, contract(SCORES).schema.empty_table())
         return
     scores = scores.sort_by([(name, "ascending") for name in KEYS])
-    if labelled and recipe.in_periods:
-        row_times = to_timestamps(to_seconds(scores["time"]) + 1)
-        scores = scores.set_column(scores.column_names.index("time"), "time", row_times)
+    scores = scores.append_column("row_time", to_timestamps(to_seconds(scores["time"]) + recipe.in_periods))
     latest = run_heads(encode(scores["stay_id"])[0][::-1])[::-1]
     context.write(SCORES, scores.append_column("latest", pa.array(latest)))
     ours, theirs = (int(scores[name].to_numpy()[latest].sum()) for name in ("alert", "rule_alert"))

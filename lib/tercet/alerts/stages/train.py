@@ -18,11 +18,13 @@ from tercet.alerts.stages.sample import ORDER, Training, folds_of, inputs_of
 from tercet.alerts.training import train
 from tercet.alerts.trees import Trees
 from tercet.arrays import encode
+from tercet.evaluation.profile import PROFILE
 from tercet.expressions.vocabulary import Vocabulary
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.pipeline.context import Context
 from tercet.pipeline.judging import Judge
 from tercet.pipeline.load.stage import preparation
+from tercet.pipeline.profiling import write_profiles
 from tercet.pipeline.rows.vocabulary import task_preparation, vocabulary_of
 from tercet.store.contracts import contract
 from tercet.store.parts import Part
@@ -117,6 +119,8 @@ def _save(context: Context, trees: Trees, policy: Policy, vocabulary: Vocabulary
     }
     card = {"source": context.study.data.kind, "rules": built["rules_name"], "trial": context.facts["trial"]}
     recipe = recipe_from(built, context.study.alerts, vocabulary, context.study.zone)
+    if profile := write_profiles(context, recipe.concepts):
+        state[PROFILE] = profile.model_dump(mode="json")
     prepared = preparation(context) | task_preparation(context.study, context.run, recipe.written.values())
     model = SavedModel("alerts", MODEL, prepared, state, {TREES: trees.content}, card)
     model.save(context.folder("models") / f"{MODEL}{SUFFIX}")

@@ -133,7 +133,7 @@ def test_scoring_stops_at_as_of_lists_the_rest_and_keeps_history(ward, trained, 
     assert sum(score(0.1).unscored.values()) == STAYS
     assert score(7).unscored == {"does not meet age >= 30": 10}
     score(13)
-    scores = DeltaTable(tmp_path / "scores").to_pyarrow_table().to_pandas()
+    scores = DeltaTable(tmp_path / "scores").to_pandas(engine="datafusion")
     assert set(scores.groupby("stay_id").size()) == {2 if settings.task.at else 13}
     both = ordered(run, "alert_predictions").query("split == 'test'").merge(scores, on=["stay_id", "time"])
     assert set(scores.groupby("stay_id").latest.sum()) == {1}

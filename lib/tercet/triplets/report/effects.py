@@ -1,6 +1,7 @@
 """The main report's section on effects."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -26,13 +27,18 @@ def _sized(row: Row, name: str, unit: str) -> Number:
     return Number(f"{interval(row[name], low, high, '+' + number_format(high - low)).text} {unit}".strip())
 
 
+def _with_unit(row: Row, labels: Mapping[str, str]) -> str:
+    label = labels.get(row["concept"], row["concept"])
+    return f"{label} ({row['unit']})" if row["unit"] else label
+
+
 def _cells(row: Row, labels: Mapping[str, str]) -> list[Value]:
     spec = number_format(row["effect_high"] - row["effect_low"])
     return [
         row["event"],
-        labels.get(row["concept"], row["concept"]),
+        _with_unit(row, labels),
         _FINDINGS[row["finding"]],
-        _sized(row, "effect", row["unit"] or ""),
+        _sized(row, "effect", ""),
         Number(f"{plain(row['mean_before'], spec).text} → {plain(row['mean_after'], spec).text}"),
         row["patients"],
     ]
@@ -48,11 +54,9 @@ def _picture(row: Row, curves: pa.Table, labels: Mapping[str, str]) -> charts.Ch
     for name, column in (("Observed", "observed"), ("Expected without it", "expected")):
         known = [span for span in spans if span[column] is not None]
         drawn[name] = [(span["from_hours"] + span["to_hours"]) / 2 for span in known], [span[column] for span in known]
-    if not all(hours for hours, _ in drawn.values()):
+    if not spans or not spans[0]["from_hours"] < 0 <= spans[-1]["from_hours"]:
         return None
-    label = labels.get(row["concept"], row["concept"])
-    axis = f"{label} ({row['unit']})" if row["unit"] else label
-    return charts.lines(drawn, "Hours from the event", axis, row["event"], points=True, height=150)
+    return charts.lines(drawn, "Hours from the event", _with_unit(row, labels), row["event"], points=True, height=150)
 
 
 def _doses(section: Section, found: list[Row], labels: Mapping[str, str]) -> None:
@@ -94,14 +98,13 @@ def effects(
         "doses, and concepts that move together, are one question. These are associations, not proof of cause."
     )
     top = leaders.slice(0, TOP).to_pylist()
-    largest = abs(top[0]["effect_score"]) or 1
     section.heading("Changes that follow the event").table(
-        ["#", *_HEADERS, "Score (z)", "FDR", *(["Review"] if verdicts else [])],
+        ["#", *_HEADERS, "z", "FDR", *(["Review"] if verdicts else [])],
         [
             [
                 plain(row["question_rank"]),
                 *_cells(row, labels),
-                Number(plain(row["effect_score"], "+.1f").text, bar=abs(row["effect_score"]) / largest),
+                plain(row["effect_score"], "+.1f"),
                 p_value(row["effect_fdr"]),
                 *([VERDICTS[verdicts.get((row["event"], row["concept"]))]] if verdicts else []),
             ]
@@ -112,11 +115,11 @@ def effects(
         first=SHOWN,
     )
     findings, curves = found.slice(0, TOP).to_pylist(), run.read("effect_curves")
-    if pictures := [chart for row in findings[:_PICTURES] if (chart := _picture(row, curves, labels))]:
+    if pictures := list(islice(filter(None, (_picture(row, curves, labels) for row in findings)), _PICTURES)):
         caption = f"The mean around the event, with any later doses, where more than {SMALL} patients have a reading."
         section.charts(*pictures, caption=caption)
     _doses(section, findings, labels)
-    unclear = leaders.filter(pc.field("finding") == CANNOT_TELL).sort_by([("patients", "descending")])
+    unclear = rows.filter(pc.field("finding") == CANNOT_TELL).sort_by([("patients", "descending")])
     if len(unclear):
         section.heading("Where the data cannot tell").table(
             _HEADERS,

@@ -39,7 +39,7 @@ def triplets(page: Page, study: Study, run: Run) -> None:
     linked = pc.sum(pc.less_equal(table["fdr"], FDR)).as_py()
     section.text(
         "A triplet is an event with the readings of one concept just before and after it. The cohort’s training stays "
-        f"give {table.num_rows:,}. In {linked or 'none'} of them the change differs by outcome, at an FDR of 5%."
+        f"give {table.num_rows:,}. The change differs by outcome in {linked or 'none'} of them, at an FDR of 5%."
         + ("" if linked else " Their order by mutual information may be chance alone, and is no finding.")
     )
     by_mi = table.sort_by("mi_rank").slice(0, TOP).to_pylist()

@@ -23,7 +23,7 @@ from tercet.triplets.effects.tables import Units
 from tercet.triplets.effects.totals import Totals
 from tercet.triplets.instances import Reach
 
-MOST_TO_DRIVER = 16
+MOST_TO_DRIVER = 8
 """Tasks whose totals the driver adds itself. Those of more are first added up by concept, in a shuffle."""
 _NAMED_IN_SUMMARY, _BATCH_READINGS = 3, 250_000
 

@@ -91,6 +91,7 @@ def test_a_site_with_more_deaths_is_told_so_and_recalibration_mends_it(trained, 
     assert list(figures) == ["value", "low", "high"]
     assert figures.low["additive", "observed_to_expected"] > 1.3
     assert figures.value["recalibrated", "observed_to_expected"] == pytest.approx(1, abs=0.05)
+    assert figures.value["recalibrated", "auroc"] == figures.value["additive", "auroc"]
     report = page(found.report)
     assert "risks are too low here" in report.text and "In development" in report.text
     assert b"secret" not in found.report.read_bytes()

@@ -23,6 +23,8 @@ _MOVED, _BROKEN = 0.3, 0.7
 """Gaps between two distributions."""
 _FEWER, _LOST = 0.6, 0.1
 """What is left of the share of patients who have a concept."""
+_LEAST_HOURS = 0.75
+"""A wrong clock is off by an hour or more. Less is a ward's routine."""
 _TIMING = {"hours_since": "the hours since its last reading", "first_hour": "the hour of the stay of its first reading"}
 Status = Literal["usual", "moved", "broken"]
 
@@ -74,6 +76,8 @@ def _spread(concept: str | None, measure: str, usual: Spread, values: np.ndarray
         finding = f"The risks have moved: {medians}."
     else:
         finding = f"{label} is timed differently: {_TIMING[measure]} have {medians}. Check its clock and time zone."
+    if measure in _TIMING and abs(median - usual.median) < _LEAST_HOURS:
+        status = "usual"
     # Another routine moves times, and other patients move risks, without anything having broken.
     status = "moved" if status == "broken" and measure != "value" else status
     return Check(concept, measure, usual.median, median, status, None if status == "usual" else finding)

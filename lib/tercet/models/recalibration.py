@@ -30,8 +30,9 @@ def followed_by(state: Mapping[str, Any], line: Line) -> Line:
 
 
 def fit_recalibration(outcome: np.ndarray, probability: np.ndarray) -> Line:
-    """A weak prior around no change keeps the line finite where the risks separate the outcomes."""
-    line = fit_line(outcome, logit(probability), prior=1.0)
+    """A weak prior around a plain shift keeps the line finite where the risks separate the outcomes."""
+    shift = float(logit(outcome.mean()) - logit(probability.mean()))
+    line = fit_line(outcome, logit(probability), prior=1.0, around=shift)
     if line is None or line[1] <= 0:
         raise InputError(
             "In this data, higher risks do not go with more outcomes, so no recalibration can mend the model. "

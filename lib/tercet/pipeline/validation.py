@@ -46,6 +46,7 @@ from tercet.warehouse.targets import check_target
 
 _SCORING_COHORT = f"{run_for_scoring.__module__}:{run_for_scoring.__name__}"
 _LABELLED_COHORT = f"{__name__}:labelled_cohort"
+_OF_ORDER = ("auroc", "average_precision")
 _CALLS = ("alert", "rule_alert", "rule_level")
 """The columns of the alerts method's scores that its policy is judged by."""
 
@@ -154,6 +155,14 @@ def _with_calls(metrics: pa.Table, rows: pa.Table, alerts: Mapping[str, np.ndarr
     return pa.concat_tables([metrics, pa.Table.from_pylist(figures, contract("model_metrics").schema)])
 
 
+def _with_order_kept(metrics: pa.Table, model: str) -> pa.Table:
+    """The saved line keeps the order of the risks. Only the folds' differing lines would seem to disturb it."""
+    rows = [row for row in metrics.to_pylist() if row["metric"] != "auroc_minus_default"]
+    of_order = {row["metric"]: row for row in rows if row["model"] == model and row["metric"] in _OF_ORDER}
+    kept = [of_order.get(row["metric"], row) | {"model": row["model"]} for row in rows]
+    return pa.Table.from_pylist(kept, metrics.schema)
+
+
 def _development(study: Study, file: Location, model: SavedModel) -> Results | None:
     """The test figures of the study's last run, if it is the run that made this very model."""
     run = Run(output := Location.of(study.output), read_manifest(output / MANIFEST))
@@ -188,8 +197,8 @@ def _find(context: Context, model: SavedModel, recalibrate: bool) -> Findings:
         alerts |= {RECALIBRATED: alert} if alerts else {}
         refitted = _recalibrated(model, rows, study, here)
     tables = judge.tables(rows, list(names))
-    figures = tables["model_metrics"]
-    figures = figures.filter(pc.not_equal(figures["metric"], "auroc_minus_default"))  # A line keeps the order.
+    figures, groups = _with_order_kept(tables["model_metrics"], model.name), tables["subgroup_metrics"]
+    tables["subgroup_metrics"] = groups.filter(pc.equal(groups["model"], model.name))
     tables["model_metrics"] = _with_calls(figures, rows, alerts, judge) if alerts else figures
     unit = "stays" if len(pc.unique(rows["stay_id"])) == len(rows) else "rows"
     return Findings(model, Results(tables, names, unit, "new patients"), training, here, checks, refitted)

@@ -10,7 +10,7 @@ from tercet.report.results import Results
 from tercet.store.run import Run
 
 _SIDES = {"train": "Training", "test": "Test"}
-_LEVELS = {"outcome": "Outcome", "sex": "Sex", "race": "Race"}
+_LEVELS = {"outcome": "Outcome at that prediction", "sex": "Sex", "race": "Race"}
 _FIRST_CONCEPTS = 15
 _EVENTS_TO_JUDGE = 100
 """The usual least for a validation study."""

@@ -19,7 +19,8 @@ def test_status_says_what_is_stale_and_why(tmp_path, capsys, monkeypatch):
 
     run_inline(study, until="bins")
     study.write_text(json.dumps(json.loads(study.read_text()) | {"cohort": {"cutoff_hours": 24}}))
-    assert "load fresh cohort stale cohort changed timelines stale stage cohort changed" in shown()
+    assert "cohort stale cohort changed" in shown()
+    assert "load fresh" in shown()
     with locked(Location.of(tmp_path / "out")):
         assert "A run is writing there now" in shown()
 
@@ -27,4 +28,4 @@ def test_status_says_what_is_stale_and_why(tmp_path, capsys, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         run_inline(study, until="bins")
     assert "The next one resumes it" in shown()
-    assert "timelines fresh but not yet part of a complete run bins stale" in shown()
+    assert "cohort fresh but not yet part of a complete run bins stale" in shown()

@@ -31,7 +31,7 @@ def stages_run(folder, settings, until="tensors"):
 
 def test_only_what_a_change_affects_runs_again(tmp_path):
     settings = small_study(tmp_path)
-    assert stages_run(tmp_path, settings) == [*LOADING, "cohort", "timelines", "bins", "triplets", "review", "tensors"]
+    assert stages_run(tmp_path, settings) == [*LOADING, "timelines", "cohort", "bins", "triplets", "review", "tensors"]
     assert stages_run(tmp_path, settings) == []
     assert stages_run(tmp_path, settings, "cohort") == []
     assert Run.open(tmp_path / "out").has("tensors")
@@ -49,7 +49,7 @@ def test_only_what_a_change_affects_runs_again(tmp_path):
     )
     with (tmp_path / "events.csv").open("a") as file:
         file.write("\n")
-    assert stages_run(tmp_path, settings, "cohort") == [*LOADING, "cohort"]
+    assert stages_run(tmp_path, settings, "cohort") == [*LOADING, "timelines", "cohort"]
     assert not Run.open(tmp_path / "out").has("tensors")
 
 

@@ -2,10 +2,11 @@
 
     .venv/bin/python scripts/benchmarks/patterns.py speed [--rows 100000]
     .venv/bin/python scripts/benchmarks/patterns.py recovery
-    .venv/bin/python scripts/benchmarks/patterns.py folds STUDY [--repeats 8]
+    .venv/bin/python scripts/benchmarks/patterns.py folds STUDY [--repeats 8] [--max-variables 10]
 
 `speed` and `recovery` use synthetic data. `folds` cross-validates within the training rows of a patterns study that
-has been run, and never reads its test rows. Everything runs on one thread.
+has been run, and never reads its test rows. With `--max-variables` it tries only the table of points.
+Everything runs on one thread.
 """
 
 import argparse
@@ -110,7 +111,7 @@ def greedy(variables: pd.DataFrame, outcome: np.ndarray) -> Pattern:
     return fit_ratio([candidates.conditions[place] for place in chosen], variables, outcome)
 
 
-def folds(study: str, repeats: int) -> None:
+def folds(study: str, repeats: int, max_variables: int | None) -> None:
     training = training_of(tercet.open_run(study))
     x, y = training.variables, training.outcome
     searches = {
@@ -119,6 +120,9 @@ def folds(study: str, repeats: int) -> None:
         "objective gmean": lambda *rows: PatternClassifier(objective="gmean").fit(*rows).pattern_,
         "objective ranking": lambda *rows: PatternClassifier(objective="ranking").fit(*rows).pattern_,
     }
+    if max_variables:
+        banded = PatternClassifier(max_variables=max_variables)
+        searches = {"greedy forward selection": greedy, "table of points": lambda *rows: banded.fit(*rows).pattern_}
     figures: dict[str, list[tuple[float | None, float | None]]] = {name: [] for name in searches}
     for fit, held in RepeatedStratifiedKFold(n_splits=5, n_repeats=repeats, random_state=1).split(x, y):
         for name, search in searches.items():
@@ -139,6 +143,7 @@ if __name__ == "__main__":
     commands.add_parser("recovery")
     (of_folds := commands.add_parser("folds")).add_argument("study")
     of_folds.add_argument("--repeats", type=int, default=8)
+    of_folds.add_argument("--max-variables", type=int)
     arguments = vars(parser.parse_args())
     with threadpool_limits(1):
         {"speed": speed, "recovery": recovery, "folds": folds}[arguments.pop("command")](**arguments)

@@ -7,7 +7,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from tercet.patterns.classifier import PatternClassifier
 
 
-@parametrize_with_checks([PatternClassifier(beam=2), PatternClassifier.as_published(beam=2)])
+@parametrize_with_checks([PatternClassifier(objective="gmean", beam=2), PatternClassifier.as_published(beam=2)])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -53,6 +53,8 @@ class Candidates:
 
 def _of_number(name: str, values: np.ndarray, outcome: np.ndarray, most: int) -> tuple[np.ndarray, list[_Span]]:
     missing = np.isnan(values)
+    if missing.all():
+        return np.zeros(len(values)), []
     if np.isin(values[~missing], (0, 1)).all():
         spans = [(Condition(name, "=", float(flag)), flag + 1, flag + 1) for flag in (1, 0)]
         return np.where(missing, 0, values + 1), spans

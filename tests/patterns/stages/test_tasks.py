@@ -95,7 +95,7 @@ def test_scoring_waits_for_the_data_and_keeps_each_times_score(grid, tmp_path):
     scored = tercet.predict(study, tmp_path / "young", tmp_path / "young.csv")
     assert (scored.stays, scored.unscored.total()) == (0, 3)
 
-    ward(tmp_path / "new", ended=False, hours=40)
+    ward(tmp_path / "new", ended=False)
     for hour in (13, 25):
         tercet.predict(study, tmp_path / "new", tmp_path / "scores", as_of=at(hour))
     query = QueryBuilder().register("scores", DeltaTable(tmp_path / "scores")).execute("SELECT * FROM scores")

@@ -22,8 +22,6 @@ _NARROWEST, _WIDEST, _CELLS_PER_STEP = 8, 64, 4_000_000
 _BETTER, _PLAINLY_WORSE = 1e-9, 0.02
 _TOLERANCE = 0.004
 """A shorter pattern wins over one that is better by no more than this."""
-_BAND_TOLERANCE = 0.0005
-"""The same for a table of points, where a further band needs no further measurement."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +89,8 @@ class _Beam:
         return best
 
 
-def _shortest(best: dict[Chosen, float], tolerance: float = _TOLERANCE) -> Chosen:
-    return next(chosen for chosen, value in best.items() if value >= max(best.values()) - tolerance)
+def _shortest(best: dict[Chosen, float]) -> Chosen:
+    return next(chosen for chosen, value in best.items() if value >= max(best.values()) - _TOLERANCE)
 
 
 def _choose(
@@ -110,8 +108,7 @@ def _choose(
         # The guide has quirks of its own. A pattern stops growing where that plainly costs it on the real outcomes.
         real = {len(chosen): beam.value(chosen) for chosen in best}
         longest = max(size for size, value in real.items() if value >= max(real.values()) - _PLAINLY_WORSE)
-        kept = {chosen: value for chosen, value in best.items() if len(chosen) <= longest}
-        return _shortest(kept, _BAND_TOLERANCE if search.max_variables else _TOLERANCE)
+        return _shortest({chosen: value for chosen, value in best.items() if len(chosen) <= longest})
 
     # Grown by G-mean alone, patterns stay at "1 of n": a higher ratio pays only once most of its conditions are in.
     ranked = beam.best_of_each_size(most, has_pins)

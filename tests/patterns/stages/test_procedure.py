@@ -5,9 +5,12 @@ from datetime import datetime, timedelta
 import duckdb
 import pytest
 
+import tercet
 from support.studies import run_study, write_tables
 from tercet.errors import InputError
+from tercet.patterns import open_editor
 from tercet.patterns.stages.variables import read_variables, rows_of
+from tercet.study.load import parse_study
 
 NOON = datetime(2020, 3, 10, 12)
 SECOND, WEEK = 1 / 3600, 168
@@ -135,6 +138,18 @@ def test_variables_are_as_they_stood_at_the_procedure(run):
     rows = variables.where(variables.notna(), None).to_dict("index")
     found = {name: {key: rows[name][key] for key in one["expected"]} for name, one in VARIABLES.items()}
     assert found == {name: one["expected"] for name, one in VARIABLES.items()}
+
+
+def test_validation_labels_new_data_as_the_study_did(tmp_path):
+    settings = study_of(tmp_path)
+    settings["patterns"] |= {
+        "learners": False,
+        "search": {"objective": "gmean", "pin": ["creatinine < 1"], "max_conditions": 1},
+    }
+    study = parse_study(settings, tmp_path)
+    trained = open_editor(study, run=tercet.run(study, until="train")).assess().auc
+    found = tercet.validate(study, tmp_path, tmp_path / "out-validated").metrics.to_pandas().set_index("metric")
+    assert found.value["auroc"] == pytest.approx(trained)
 
 
 @pytest.mark.parametrize(

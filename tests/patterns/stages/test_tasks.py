@@ -13,10 +13,12 @@ import tercet
 from support.pages import Parsed
 from support.studies import run_study, write_tables
 from tercet.errors import InputError
+from tercet.evaluation.metrics import auroc
 from tercet.models.giveaways import GivenAway
 from tercet.patterns.stages import audit
-from tercet.patterns.stages.editing import training_of
+from tercet.patterns.stages.editing import open_editor, training_of
 from tercet.patterns.stages.variables import read_variables, rows_of
+from tercet.patterns.variables import as_variables
 from tercet.study.load import parse_study
 
 START, PATIENTS = datetime(2020, 1, 1), 150
@@ -160,6 +162,9 @@ def test_a_ready_table_is_audited_and_has_subgroups(tmp_path, name):
     save(rows)
     assert [finding.passed for finding in tercet.audit(study)] == [True, True]
     assert {"female", "male"} <= set(tercet.run(study).read("subgroup_metrics")["subgroup"].to_pylist())
+    found = tercet.validate(study, tmp_path / name, tmp_path / "validated").metrics.to_pandas().set_index("metric")
+    counts = open_editor(study).pattern.counts(as_variables(rows.drop(columns="outcome")))
+    assert found.value["auroc"] == pytest.approx(auroc(rows.outcome, counts))
     save(rows.assign(days_in_icu=rows.outcome * 10 + random.integers(5, size=200)))
     (finding,) = tercet.audit(study)
     assert not finding.passed and "days_in_icu" in finding.detail

@@ -24,6 +24,7 @@ from tercet.patterns.stages.rows import COMPARATOR
 from tercet.patterns.stages.train import history_used
 from tercet.patterns.stages.variables import read_variables, rows_of
 from tercet.pipeline.context import Context
+from tercet.pipeline.judging import Judge
 from tercet.store.contracts import contract
 from tercet.study.study import Study
 from tercet.timelines.rows import ROW_KEYS
@@ -183,7 +184,8 @@ def run(context: Context) -> None:
     scores = {
         entry.model: entry.score for entry in entries if entry.family == "score" and np.isfinite(entry.score).any()
     }
-    tables = Evaluation(test, study.models.bootstrap, study.seed).tables({DEFAULT_MODEL: risk}, scores)
+    grid = None if study.patterns.table else Judge.of(study, context.run).grid
+    tables = Evaluation(test, study.models.bootstrap, study.seed, grid).tables({DEFAULT_MODEL: risk}, scores)
     tables["roc_curves"] = pa.concat_tables([tables["roc_curves"], _curves(context, entries, test)])
     for name, table in tables.items():
         context.write(name, table)

@@ -13,6 +13,7 @@ from tercet.expressions import tree
 from tercet.expressions.quantities import Checked
 from tercet.expressions.vocabulary import Vocabulary
 from tercet.location import Location
+from tercet.models.recalibration import recalibrated
 from tercet.models.saved import SavedModel
 from tercet.patterns import format1
 from tercet.patterns.columns import variables_from
@@ -81,6 +82,25 @@ def scoring_stages(study: Study, model: SavedModel, file: Location, as_of: int |
     return [*load_stages_with(model.preparation), timelines, cohort, replace(scoring, needs=("cohort",))]
 
 
+def validation_stages(study: Study, model: SavedModel, file: Location) -> list[Stage]:
+    """For labelled data. A task's rows get their outcomes from the shared stage."""
+    stages = scoring_stages(study, model, file, None)
+    if study.patterns.table:
+        return [*stages, Stage("label", f"{__name__}:label_table", ("score",), given={"model": model.name})]
+    labelled = {f"{_HERE}.procedure:run_for_scoring": f"{_HERE}.procedure:run_for_validation"}
+    return [replace(stage, run=labelled.get(stage.run, stage.run)) for stage in stages]
+
+
+def label_table(context: Context, model: str) -> None:
+    scores, outcome = context.read(SCORES, [*ROW_KEYS, "probability"]), ready_table.outcomes(context)
+    if outcome.null_count == len(outcome):
+        raise InputError("No row of the table has an outcome. To only score it, use `predict`.")
+    if outcome.null_count:
+        context.note(f"{outcome.null_count:,} rows have no outcome, and are left out.")
+    rows = scores.append_column("outcome", outcome).append_column("model", pa.repeat(model, len(scores)))
+    context.write("predictions", rows.filter(outcome.is_valid()))
+
+
 def _listed(names: list[str], flags: np.ndarray) -> pa.Array:
     """For each column of flags, the names that it marks."""
     distinct, row = np.unique(flags, axis=1, return_inverse=True)
@@ -111,7 +131,7 @@ def _scores(context: Context, rows: Rows, state: Mapping[str, Any]) -> pa.Table:
     met = pattern.met(variables)
     counts = met.sum(axis=0)
     scores = {
-        "probability": np.array(state["risk"])[counts],
+        "probability": recalibrated(state, np.array(state["risk"])[counts]),
         "conditions_met": counts,
         "positive": counts >= pattern.needed,
         "reasons": _listed(state["conditions"], met),

@@ -92,6 +92,14 @@ def run(context: Context) -> None:
     context.write("procedures", procedures.sort_by("stay_id"))
 
 
+def run_for_validation(context: Context, **given: Any) -> None:
+    """New data, with the rows and outcomes that the model's own study would have had."""
+    settings, names = context.study.patterns.procedure, Vocabulary.saved_in(given["saved"]).event_names
+    assert settings
+    find = _finder(context.study, settings, names, hindsight=True)
+    cohort.run_for_scoring(context, **given, choose=lambda _, chooser, rows: _for_study(find, chooser, rows))
+
+
 def _for_scoring(find: Finder, needs: Needs | None, chooser: Chooser, _: TaskRows | None) -> Selection:
     return find(chooser.timelines).for_scoring(needs, chooser.as_of)
 

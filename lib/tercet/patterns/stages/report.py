@@ -15,10 +15,12 @@ from tercet.patterns.stages.variables import rows_of
 from tercet.pipeline.context import Context
 from tercet.report import sections
 from tercet.report.masking import parts
+from tercet.report.opening import in_brief
 from tercet.report.page import Page, plain
 from tercet.report.performance import key_auroc, performance
 from tercet.report.results import Results
 from tercet.report.subgroups import subgroups
+from tercet.report.tripod import tripod_map
 from tercet.store.run import Run
 from tercet.study.study import Study
 
@@ -54,15 +56,18 @@ def run(context: Context) -> None:
     page.figure("Rule", f"{pattern.needed} of {len(pattern.conditions)}", "conditions, or more")
     page.figure("Training patients", sizes[0]).figure("Test patients", sizes[1])
     page.figure("Training AUC", plain(found.auc, ".2f"))
+    results = Results.of(done, {DEFAULT_MODEL: "Checklist"}, checklist.counted) if done.has("evaluated") else None
+    if results:
+        is_a_task = not (study.patterns.table or study.patterns.procedure)
+        in_brief(page, study, results, None if is_a_task else {"What is predicted": history.target})
     sections.notes(page, done)
     patterns.pattern_section(page, checklist)
     patterns.history_section(page, history)
-    if done.has("pattern_metrics"):
+    if results:
         metrics, facts = context.read("pattern_metrics"), done.facts("evaluate")
-        results = Results.of(done, {DEFAULT_MODEL: "Checklist"}, checklist.counted)
         key_auroc(page, results, DEFAULT_MODEL, "Test AUC")
         patterns.results_section(page, metrics, facts, int((~is_training).sum()))
-        performance(page.section("The checklist’s risks on the test patients"), results)
+        performance(page.section("Model performance"), results)
         subgroups(page, results)
         patterns.drift_section(page, checklist, context.read("drift"), sizes)
     elif sizes[1]:
@@ -74,6 +79,7 @@ def run(context: Context) -> None:
     _cohort(page, context, is_training)
     sections.data_quality(page, done)
     sections.model_card(page, study, done, {"Model": f"A checklist for {history.target}: {pattern.rule} conditions"})
+    tripod_map(page)
 
     folder = context.folder("report")
     page.write(folder / "report.html")

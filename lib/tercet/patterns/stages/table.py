@@ -212,6 +212,13 @@ def gather(context: Context, recipe: Recipe, wanted: Collection[str] | None) -> 
     return Rows(about, columns, categorical=settings.categorical, decimal=conventions.mark)
 
 
+@_own_settings()
+def outcomes(context: Context) -> pa.Array:
+    """In the file's order; null where a row has none."""
+    settings = _settings(context.study)
+    return _words(_open(settings, [settings.outcome]).read(), settings.outcome, _OUTCOMES, pa.int32(), settings.file)
+
+
 def _people(rows: Rows) -> dict[str, Any]:
     """What subgroups go by, from the columns that are named so."""
     headers, nothing = {header_key(name): name for name in rows.variables.column_names}, pa.nulls(len(rows.about))

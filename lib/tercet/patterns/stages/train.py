@@ -8,6 +8,8 @@ import pyarrow as pa
 
 import tercet
 from tercet.errors import InputError
+from tercet.evaluation.profile import PROFILE
+from tercet.expressions import tree
 from tercet.location import Location
 from tercet.models.saved import SUFFIX, SavedModel
 from tercet.patterns.definitions import Definition
@@ -69,6 +71,15 @@ def _preparation(context: Context, used: Collection[str]) -> dict[str, Any]:
     return {**preparation(context), **asked, "recipe": {**recipe, "definitions": own}}
 
 
+def _monitoring(context: Context, used: Collection[str]) -> dict[str, Any]:
+    """What `predict` sets each batch beside, with the concepts that the pattern reads."""
+    if not (profile := (facts := context.run.facts("variables")).get(PROFILE)):
+        return {}
+    vocabulary = vocabulary_of(context.study, context.run)
+    nodes = tree.walk(*(Definition(**facts["recipe"]["definitions"][name]).checked(vocabulary).node for name in used))
+    return {PROFILE: profile | {"relied_on": sorted(node.name for node in nodes if isinstance(node, tree.Concept))}}
+
+
 def _model(context: Context, name: str, target: str, pattern: Pattern, training: Training) -> SavedModel:
     facts, used = context.run.facts("variables"), {condition.variable for condition in pattern.conditions}
     return SavedModel(
@@ -80,6 +91,7 @@ def _model(context: Context, name: str, target: str, pattern: Pattern, training:
             "ratio": pattern.ratio,
             "risk": fitted_risk(pattern.counts(training.variables), training.outcome, len(pattern.conditions)),
             "kinds": {variable: kind for variable, kind in facts["kinds"] if variable in used},
+            **_monitoring(context, used),
         },
         card={
             "target": target,

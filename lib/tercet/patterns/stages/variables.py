@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tercet.errors import InputError
+from tercet.evaluation.profile import PROFILE
 from tercet.patterns.columns import kinds_of, variables_from
 from tercet.patterns.stages import table as ready_table
 from tercet.patterns.stages.definitions import choose_definitions
@@ -18,6 +19,7 @@ from tercet.patterns.stages.rows import Recipe, Rows, at_task_rows
 from tercet.patterns.training import Training
 from tercet.patterns.variables import as_categories, is_number
 from tercet.pipeline.context import Context, write_outputs
+from tercet.pipeline.profiling import write_profiles
 from tercet.pipeline.rows.vocabulary import vocabulary_of
 from tercet.pipeline.stage import digest
 from tercet.store.run import Run
@@ -122,6 +124,9 @@ def run(context: Context) -> None:
     context.commit(["variables"], join_results(written))
     with (context.folder("pattern_rows") / _ROWS_FILE).create() as stream:
         pq.write_table(about, stream)
+    # Here and not in `train`, which runs again after each edit.
+    if not context.study.patterns.table and (profile := write_profiles(context)):
+        context.facts[PROFILE] = profile.model_dump(mode="json")
     patients = about["patient_id"].filter(is_training).unique()
     context.facts.update(
         recipe=recipe,

@@ -65,7 +65,8 @@ def data_quality(page: Page, run: Run) -> Section:
     section = page.section("Data quality")
     if run.has("row_counts"):
         _rows_by_reason(section, run)
-        _oddities(section, run)
+        if run.has("data_quality"):  # An output of format 1 has none.
+            _oddities(section, run)
         _unmapped(section, run)
         _rejected_concepts(section, run)
     return section

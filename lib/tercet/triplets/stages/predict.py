@@ -4,6 +4,7 @@ from functools import partial
 
 import pyarrow as pa
 
+from tercet.evaluation.drift import FEWEST_PATIENTS
 from tercet.evaluation.profile import PROFILE
 from tercet.location import Location
 from tercet.models.reasons import reasons
@@ -47,8 +48,8 @@ def run(context: Context, file: str) -> None:
     # Read here, as executors may not see the file.
     model = SavedModel.load(Location.of(file))
     context.map_rows(partial(_score, Scorer.of(model)), [SCORES])
-    if PROFILE in model.state:  # The stage `monitor` then says more.
-        return
+    if PROFILE in model.state and context.read("attrition")["patients"][-1].as_py() >= FEWEST_PATIENTS:
+        return  # The stage `monitor` says more.
     found = {row["concept"] for row in context.read("concepts").to_pylist() if row["used"]}
     if lacking := [name for name in model.state.get("inputs", {}).get("usual", ()) if name not in found]:
         context.note(

@@ -27,8 +27,10 @@ class Series(Recorded):
     def of(cls, rows: Recorded, value: np.ndarray, replaced: np.ndarray | None = None) -> "Series":
         """From rows that are already in order."""
         replaced = np.full(len(value), NEVER) if replaced is None else replaced
-        times = (as_compiled(time) for time in (rows.time, rows.known, replaced))
-        return cls(as_compiled(rows.patient, np.int32), rows.stay, *times, as_compiled(value, np.float64))
+        time, known, replaced = (as_compiled(time) for time in (rows.time, rows.known, replaced))
+        return cls(
+            as_compiled(rows.patient, np.int32), rows.stay, time, known, replaced, as_compiled(value, np.float64)
+        )
 
     @cached_property
     def key(self) -> np.ndarray:

@@ -166,7 +166,8 @@ def walk(*nodes: Node) -> list[Node]:
 
 def parts_of(node: Node) -> list[Node]:
     """The series that a value is worked out from. It has a reading whenever one of them has."""
-    found, seen, waiting = [], set(), [node]
+    found: list[Node] = []
+    seen, waiting = set(), [node]
     while waiting:
         if (part := waiting.pop()) in seen:
             continue

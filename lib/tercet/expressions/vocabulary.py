@@ -117,7 +117,7 @@ class Vocabulary:
 
     def inputs_of(self, *nodes: tree.Node) -> dict[str, bool]:
         """The concepts and events that expressions read, and whether the data has each."""
-        found = {}
+        found: dict[str, bool] = {}
         for node in tree.walk(*nodes):
             if isinstance(node, tree.Concept):
                 found[node.name] = found.get(node.name, False) or node.name in self.data.concepts

@@ -11,6 +11,7 @@ import pyarrow as pa
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.sources.folder import stamps
+from tercet.store.spark_workers import to_arrow
 from tercet.store.workers import Workers
 from tercet.study.source_tables import Table, TablesSource
 from tercet.tabular import Dialect, TableFile, open_table
@@ -141,7 +142,7 @@ class Origin:
 
     def read(self, workers: Workers) -> pa.Table:
         if self.frame:
-            return self.naming(self.frame(workers.spark).toArrow())
+            return self.naming(to_arrow(self.frame(workers.spark)))
         assert self.file
         return self.naming(self.file.read())
 

@@ -76,11 +76,10 @@ class Study(Section):
     @classmethod
     def _whole_records_for_labels(cls, given: Any) -> Any:
         """MEDS labels are about patients, who need never have been admitted."""
-        source, task = (given.get(name) if isinstance(given, dict) else None for name in ("source", "task"))
-        is_labelled = isinstance(task, dict) and task.get("table")
-        is_meds = isinstance(source, dict) and source.get("kind") == "meds"
-        if is_labelled and is_meds and not any(map(source.get, ("stays", "stay_codes", "labels"))):
-            return given | {"source": source | {"stays": "record"}}
+        match given:
+            case {"source": {"kind": "meds"} as source, "task": {"table": table}} if table:
+                if not any(map(source.get, ("stays", "stay_codes", "labels"))):
+                    return {**given, "source": {**source, "stays": "record"}}
         return given
 
     @model_validator(mode="after")

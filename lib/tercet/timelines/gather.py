@@ -38,6 +38,7 @@ def _in_order(rows: pa.Table, stays: pa.Table, patients: list[str], name: np.nda
     heads = run_heads(series)
     series = np.unique(series[heads], return_inverse=True)[1][np.cumsum(heads) - 1]
     row = np.argsort(timed_key(series, 2 * time + dated), kind="stable")
+    row = row[(patient < 0).sum() :]  # Other patients' rows sort first.
     return {
         "row": row,
         "patient": patient[row],
@@ -99,6 +100,7 @@ def _diagnoses(rows: pa.Table, stays: pa.Table, patients: list[str]) -> tuple[Di
         known=np.where(placed, np.maximum(over[coded_in], to_seconds(rows["time"], ALWAYS)), stated),
         code=code,
     )
+    diagnoses = diagnoses.take(diagnoses.patient >= 0)
     return diagnoses.take(np.argsort(diagnoses.patient, kind="stable")), codes
 
 

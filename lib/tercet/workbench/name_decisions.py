@@ -37,7 +37,7 @@ def _listed(names: Any) -> Iterator[str]:
 
 def decided_in(study: Study) -> dict[SourceName, str]:
     """Each name that the study lists, with the concept or drug that it is listed under."""
-    found = {}
+    found: dict[SourceName, str] = {}
     for concept, entry in study.concepts.items():
         lists = {None: (entry or {}).get("aliases"), **((entry or {}).get("items") or {})}
         for system, names in lists.items():

@@ -23,6 +23,12 @@ def _entries(node: Node) -> list[tuple[Node, Node]]:
     return list(node.value) if isinstance(node, MappingNode) else [(item, item) for item in node.value]
 
 
+def _composed(text: str) -> Node:
+    root = yaml.compose(text, yaml.SafeLoader)
+    assert root, "a study file is never empty"
+    return root
+
+
 def _child(node: Node, name: str) -> tuple[Node, Node] | None:
     return next((entry for entry in _entries(node) if entry[0].value == name), None)
 
@@ -41,7 +47,7 @@ def _block(keys: list[str], last: str, margin: str) -> list[str]:
 
 def with_item(text: str, path: list[str], item: str, comment: str) -> str:
     """With the item first in the list at `path`, which is made if need be. Inside brackets it gets no comment."""
-    root = parent = key = node = yaml.compose(text, yaml.SafeLoader)
+    root = parent = key = node = _composed(text)
     missing, item, lines = list(path), _quoted(item), text.split("\n")
     while missing and (entry := _child(node, missing[0])):
         parent, (key, node), missing = node, entry, missing[1:]
@@ -68,7 +74,7 @@ def with_item(text: str, path: list[str], item: str, comment: str) -> str:
 
 def without_item(text: str, path: list[str], item: str) -> str:
     """Without the item, and without the keys that held nothing else. The same text if the item is not there."""
-    root = node = yaml.compose(text, yaml.SafeLoader)
+    root = node = _composed(text)
     chain = []
     for name in [*path, item]:
         if entry := _child(node, name):

@@ -53,10 +53,8 @@ def _extent(timelines: Timelines) -> pa.Table:
 
 
 def _gather(zone: str | None, parts: dict[str, Part]) -> Outputs:
-    stays, recorded = parts[BY_BUCKET].read(), (parts[name].read(encoded=TEXT_COLUMNS) for name in _RECORDED)
-    # Scoring may have narrowed the stays to the patients who have something new.
-    recorded = (rows.filter(pc.is_in(rows["patient_id"], stays["patient_id"].combine_chunks())) for rows in recorded)
-    for timelines in gather_timelines(stays, *recorded, zone=zone):
+    measurements, events, diagnoses = (parts[name].read(encoded=TEXT_COLUMNS) for name in _RECORDED)
+    for timelines in gather_timelines(parts[BY_BUCKET].read(), measurements, events, diagnoses, zone):
         yield "timelines", to_table(timelines)
         yield "extent", _extent(timelines)
         if timelines.stays["split"][0].as_py() == "train":

@@ -103,7 +103,7 @@ def study_on(study: Study, preparation: Mapping[str, Any], data: Location | None
     if task and task.table:
         table = data / preparation["task"]["table"] if data else study.task and study.task.table
         task = task.model_copy(update={"table": str(table)})
-    changes = {"task": task, "cohort": CohortSettings(**preparation["cohort"]), "features": {}}
+    changes: dict[str, Any] = {"task": task, "cohort": CohortSettings(**preparation["cohort"]), "features": {}}
     derived = Vocabulary.saved_in(preparation).derived
     return study.model_copy(
         update={**changes, "derived": derived, "source": study.data.with_data(data) if data else study.data}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -149,7 +150,7 @@ def _with_outcome_events(timelines: Timelines) -> Timelines:
     """With an event `OUTCOME` for each stay whose outcome is 1: at its death, or else at its end."""
     time = np.where(timelines.death == NEVER, timelines.end, timelines.death)
     stay = np.flatnonzero((timelines.stays["outcome"].fill_null(0).to_numpy() == 1) & (time != NEVER))
-    added = {
+    added: dict[str, Any] = {
         "patient": timelines.stay_patient[stay],
         "stay": NO_STAY,
         **dict.fromkeys(("time", "known", "end"), time[stay]),

@@ -16,13 +16,11 @@ from tercet.triplets.effects import curves, passes, tables
 from tercet.triplets.effects.passes import Plan
 from tercet.triplets.effects.regression import REPORTED, STARTED, Regression
 from tercet.triplets.effects.screening import Screen
-from tercet.triplets.effects.survey import SURVEY_KEYS, Studied, paces_of, scales_of, survey
+from tercet.triplets.effects.survey import LEAST_GAPS, SURVEY_KEYS, Studied, paces_of, scales_of, survey
 from tercet.triplets.effects.totals import Totals, snapped
 from tercet.triplets.instances import Reach
 
 PILOT_READINGS, _LEAST_PILOT_SHARE = 1_000_000, 0.05
-_LEAST_GAPS = 60
-"""With fewer, a concept's covariates alone would fit most of its readings."""
 Kernel = Callable[[Timelines, Totals], None]
 
 
@@ -90,7 +88,7 @@ def estimate_effects(
     rows = [
         tables.concept_rows(plan, concept, sums, least_patients)
         for concept, sums in sorted(totals.concepts.items())
-        if sums["gaps"].item() >= _LEAST_GAPS
+        if sums["gaps"].item() >= LEAST_GAPS
     ]
     if not rows:
         return nothing

@@ -87,17 +87,23 @@ def add_products(terms: Terms, columns: np.ndarray, products: np.ndarray) -> Non
                 row[DENSE + terms.column[other]] += value * terms.value[other]
 
 
-def _left_out(event: int, term: int, drugs: Sequence[str]) -> list[int]:
-    """The columns that an estimate is not adjusted for.
+def _reported_weights(inverse: np.ndarray, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each reported term's row of the inverse, without the columns that it is not adjusted for; and its own column.
 
     An order acts through its administrations, so neither is held fixed for the other. The effect of a start is the
     mean over the doses that were given.
     """
-    twins = [other for other, drug in enumerate(drugs) if drug == drugs[event] and other != event]
-    columns = [TERMS * twin + each for twin in twins for each in range(TERMS)]
-    if term == STARTED:
-        columns.append(TERMS * event + MORE_DOSE)
-    return [COVARIATES + column for column in columns]
+    columns = COVARIATES + np.arange(TERMS * len(names)).reshape(-1, TERMS)
+    weights, place = inverse[columns[:, :REPORTED]], {name: at for at, name in enumerate(names)}
+    for event, name in enumerate(names):
+        twin = place.get(name.removesuffix(GIVEN) if name.endswith(GIVEN) else name + GIVEN)
+        if twin is not None:
+            rows = inverse[columns[twin]]
+            weights[event] -= weights[event][:, columns[twin]] @ np.linalg.solve(rows[:, columns[twin]], rows)
+    events, dose = np.arange(len(names)), columns[:, MORE_DOSE]
+    with_dose = weights[events, STARTED, dose] / weights[events, MORE_DOSE, dose]
+    weights[:, STARTED] -= with_dose[:, None] * weights[:, MORE_DOSE]
+    return weights.reshape(-1, len(inverse)), columns[:, :REPORTED].ravel()
 
 
 @dataclass(frozen=True)
@@ -131,13 +137,7 @@ class Regression:
         squares = by_outcome[COVARIATES:] - 2 * coefficients.T @ targets + coefficients.T @ normal @ coefficients
         freedom = gaps - np.sum(inverse * normal)
 
-        drugs = [name.removesuffix(GIVEN) for name in names]
-        reported = [(event, term) for event in range(len(names)) for term in range(REPORTED)]
-        columns = np.array([COVARIATES + TERMS * event + term for event, term in reported], int)
-        weights = inverse[columns]
-        for row, (event, term) in enumerate(reported):
-            if out := _left_out(event, term, drugs):
-                weights[row] -= np.linalg.solve(inverse[out][:, out], weights[row, out]) @ inverse[out]
+        weights, columns = _reported_weights(inverse, names)
         variance = weights[np.arange(len(columns)), columns]
         return cls(
             coefficients=snapped(coefficients, FINE_STEPS),

@@ -18,6 +18,8 @@ from tercet.triplets.effects.series import final_readings
 from tercet.triplets.effects.totals import snapped
 
 SURVEY_KEYS = {"values": ("concept", "value"), "gaps": ("concept", "octave"), "events": ("event",)}
+LEAST_GAPS = 60
+"""With fewer, a concept's covariates alone would fit most of its readings."""
 WIDEST_SCORE = 3.0
 _KNOTS = np.linspace(-WIDEST_SCORE, WIDEST_SCORE, 13)
 _DROPPED_BITS = 12
@@ -107,10 +109,15 @@ def scales_of(values: pa.Table) -> dict[str, Scale]:
 
 
 def paces_of(gaps: pa.Table) -> dict[str, int]:
-    """In seconds, how long after an event a reading still counts: a day, or more where the usual gap is longer."""
+    """In seconds, how long after an event a reading still counts: a day, or more where the usual gap is longer.
+
+    Concepts with too few gaps to study are left out.
+    """
     paces = {}
     for row in gaps.group_by("concept").aggregate([("octave", "list"), ("count", "list")]).to_pylist():
         reached = np.cumsum(np.bincount(row["octave_list"], row["count_list"]))
+        if reached[-1] < LEAST_GAPS:
+            continue
         median_at_least = 2 ** int(np.searchsorted(reached, reached[-1] / 2)) // 2
         paces[row["concept"]] = max(DAY, median_at_least)
     return paces

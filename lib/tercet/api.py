@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
     from tercet.pipeline.audit import Finding
-    from tercet.pipeline.validation import Validated
     from tercet.warehouse.scores import Scored
+    from tercet.warehouse.validation import Validated
 
 __all__ = [
     "InputError",
@@ -152,8 +152,8 @@ def validate(
     progress: Progress | None = None,
 ) -> "Validated":
     """Judge a saved model on labelled `data` of the source `kind`, and write metrics and a report into a folder."""
-    from tercet.pipeline import validation
     from tercet.pipeline.scoring import model_file
+    from tercet.warehouse import validation
 
     study = load_study(study)
     places = model_file(study, model), Location.of(data), Location.of(to)

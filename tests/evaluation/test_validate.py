@@ -14,10 +14,10 @@ from tercet.evaluation.metrics import auroc, logit
 from tercet.location import Location
 from tercet.models.saved import SavedModel
 from tercet.pipeline.scoring import Scoring, model_file
-from tercet.pipeline.validation import validate
 from tercet.store.delta import Table
 from tercet.study.load import parse_study
 from tercet.warehouse.scores import deliver_scores
+from tercet.warehouse.validation import validate
 
 START = datetime(2020, 1, 1)
 SETTINGS = {

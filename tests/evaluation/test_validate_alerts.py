@@ -11,8 +11,8 @@ from support.studies import run_study
 from tercet.location import Location
 from tercet.models.saved import SavedModel
 from tercet.pipeline.scoring import model_file
-from tercet.pipeline.validation import validate
 from tercet.study.load import parse_study
+from tercet.warehouse.validation import validate
 
 
 def test_lost_sensitivity_is_stated_and_a_new_threshold_restores_it(tmp_path):

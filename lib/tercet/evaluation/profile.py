@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 from pydantic import BaseModel
 
+from tercet.evaluation.counts import Count, parts
 from tercet.evaluation.cuts import LEAST_GROUP
-from tercet.report.masking import Count, parts
 
 PROFILE = "profile"
 """The key of the training patients' profile in a model's state."""
+MOST_PATIENTS = 10_000
 MEASURES = ("value", "hours_since", "first_hour")
 _QUANTILES = {20: np.arange(1, 20) / 20, 4: np.array([0.25, 0.5, 0.75]), 2: np.array([0.5])}
 """By the number of groups that they make. The finest that leaves each group enough patients is used."""

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.days import HOUR
-from tercet.evaluation.profile import MEASURES, Profile, profile_of
+from tercet.evaluation.profile import MEASURES, MOST_PATIENTS, Profile, profile_of
 from tercet.expressions import tree
 from tercet.expressions.evaluate import Evaluator
 from tercet.expressions.stay_facts import people_at
@@ -20,7 +20,6 @@ from tercet.report.masking import is_small
 from tercet.store.workers import Outputs
 from tercet.timelines.rows import TaskRows, row_names
 
-MOST_PATIENTS = 10_000
 _NO_READINGS = pa.schema({"concept": pa.string(), **dict.fromkeys(MEASURES, pa.float64())}).empty_table()
 
 

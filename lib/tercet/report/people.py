@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from tercet.evaluation.profile import Profile, Spread
-from tercet.pipeline.profiling import MOST_PATIENTS
+from tercet.evaluation.profile import MOST_PATIENTS, Profile, Spread
 from tercet.report.masking import SMALL, Count, count, is_small
 from tercet.report.page import Number, Page, Section, Value
 from tercet.report.results import Results
@@ -77,7 +76,7 @@ def table_one(page: Page, profiles: Mapping[str, Profile]) -> Section:
         "them, drawn at random."
         + (f" A column has at most {MOST_PATIENTS:,} patients, also drawn so." if sampled else ""),
     )
-    known = {name: about for side in reversed(profiles.values()) for name, about in side.concepts.items()}
+    known = {name: about for side in reversed(list(profiles.values())) for name, about in side.concepts.items()}
     rows = []
     for name in sorted(known, key=lambda name: (-first.share_measured(name), known[name].label)):
         row: list[Value] = [known[name].label + (f", {known[name].unit}" if known[name].unit else "")]

@@ -24,7 +24,7 @@ def calibration(groups: Mapping[str, Sequence[Row]]) -> charts.Chart:
     bars = charts.data(**{name: [row[column] for row in rows] for name, column in columns.items()})
     colour = alt.Stroke("name:N", scale=alt.Scale(domain=list(groups), range=charts.COLOURS), legend=None)
     place = {"x": alt.X("x:Q", title=titles[0]), "y": alt.Y("y:Q", title=titles[1]), "y2": "high:Q"}
-    return lines + bars.mark_rule(opacity=0.55).encode(**place, stroke=colour)  # type: ignore[operator]
+    return lines + bars.mark_rule(opacity=0.55).encode(**place, stroke=colour)
 
 
 def forest(rows: Mapping[str, Row], overall: float, title: str) -> charts.Chart:

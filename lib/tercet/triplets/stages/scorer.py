@@ -45,7 +45,7 @@ def tensor_columns(layout: Layout, labels: Mapping[str, Sequence[str | None]]) -
 
 
 def _made_of(inputs: Inputs) -> dict[str, set[str]]:
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for column, node in zip(inputs.columns, inputs.nodes, strict=False):
         if column.kind != "score":  # A score reads many concepts, and rests on no single one.
             found[column.concept] |= {part.name for part in tree.walk(node) if isinstance(part, tree.Concept)}

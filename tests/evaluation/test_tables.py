@@ -98,3 +98,9 @@ def test_alerts_keep_a_quiet_period_and_catch_each_event_once():
         "false_alerts": 3,
         "patient_days": 3,
     }
+
+
+def test_the_few_patients_without_the_outcome_do_not_follow_from_those_with_it():
+    patient = np.repeat(np.arange(15), 4)
+    outcome = ((np.arange(60) % 4 == 0) & (patient < 13)).astype(int)
+    assert "15 test patients; 5–14 of them had the outcome" in report(outcome, np.linspace(0.1, 0.9, 60), patient).text

@@ -111,9 +111,10 @@ def enough_events(section: Section, results: Results, training: tuple[int, int] 
             f"The model has {inputs:,} inputs, and {count(events)} training patients have the rarer outcome{ratio}. "
             + verdict
         )
-    events = min(results.counts["case_patients"], results.counts["control_patients"])
+    rarer = min("case_patients", "control_patients", key=results.counts.__getitem__)
+    events = results.counts[rarer]
     verdict = "That reaches" if events >= _EVENTS_TO_JUDGE else "Read the intervals with care, as that is under"
     return section.text(
-        f"Of the {results.who}, {count(events)} have the rarer outcome. {verdict} the {_EVENTS_TO_JUDGE} that are "
+        f"Of the {results.who}, {results.patients_with(rarer)} have the rarer outcome. {verdict} the {_EVENTS_TO_JUDGE} that are "
         "usually asked for to judge a model."
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from tercet.evaluation.tables import TABLES, Row
-from tercet.report.masking import SMALL
+from tercet.report.masking import SMALL, Count, parts
 from tercet.report.page import Number, interval, plain
 from tercet.store.run import Run
 
@@ -54,6 +54,11 @@ class Results:
     @property
     def counts(self) -> Row:
         return dict(self.tables["evaluated"].to_pylist()[0])
+
+    def patients_with(self, outcome: str) -> Count:
+        """Of `case_patients` or `control_patients`, as far as that can be shown beside the number of all patients."""
+        counts = self.counts
+        return parts([counts[outcome], counts["patients"] - counts[outcome]])[0]
 
     @property
     def has_enough(self) -> bool:

@@ -16,7 +16,7 @@ from tercet.arrays import encode
 from tercet.evaluation.cuts import has_enough, shown_roc
 from tercet.evaluation.metrics import Estimate, auroc
 from tercet.report import charts, sections
-from tercet.report.masking import SMALL, parts
+from tercet.report.masking import SMALL, is_small, parts
 from tercet.report.opening import in_brief, task_question
 from tercet.report.page import Page, Section, Value, interval, plain
 from tercet.report.people import enough_events, profiles_in, table_one
@@ -140,15 +140,21 @@ def _threshold(section: Section, trained: dict[str, Any], metrics: Metrics) -> N
     )
 
 
+def _all_or_none(cells: list[int]) -> list[Value]:
+    """With the sensitivities and PPVs on the page, any one cell of a column gives the other three."""
+    return [None if any(map(is_small, cells)) else cell for cell in cells]
+
+
 def _exchange(section: Section, counts: dict[str, dict[str, int]]) -> None:
     section.text(
         "Equal sensitivity does not mean the same patients. True incidents that the rules alone alert on are lost "
         "by using the model; those that the model alone alerts on are gained."
     )
     for split in (split for split in _SPLITS if split in counts):
-        true, false = (parts([counts[split][f"{truth} {who}"] for who in _WHO]) for truth in ("true", "false"))
+        true, false = (_all_or_none([counts[split][f"{truth} {who}"] for who in _WHO]) for truth in ("true", "false"))
         rows = list(zip(_WHO.values(), true, false, strict=True))
-        section.heading(_SPLITS[split]).table(["Alert raised by", "True incidents", "Other incidents"], rows)
+        caption = f"A column with a count from 1 to {SMALL} is withheld whole." if None in (*true, *false) else ""
+        section.heading(_SPLITS[split]).table(["Alert raised by", "True incidents", "Other incidents"], rows, caption)
 
 
 def _question(study: Study) -> dict[str, str]:

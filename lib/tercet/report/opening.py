@@ -21,7 +21,8 @@ def _ranking(results: Results) -> str:
     if not results.has_enough:
         return f"{tried}. Too few of them have one of the outcomes to say how well it does."
     return (
-        f"{tried}; {results.patients_with('case_patients')} of them had the outcome. Given one case and one non-case, it gave the "
+        f"{tried}; {results.patients_with('case_patients')} of them had the outcome. "
+        "Given one case and one non-case, it gave the "
         f"case the higher risk {auroc['value']:.0%} of the time, where guessing would in 50%: "
         f"an AUROC of {results.shown(results.first, 'auroc', '.2f').text}."
     )

@@ -115,6 +115,7 @@ def enough_events(section: Section, results: Results, training: tuple[int, int] 
     events = results.counts[rarer]
     verdict = "That reaches" if events >= _EVENTS_TO_JUDGE else "Read the intervals with care, as that is under"
     return section.text(
-        f"Of the {results.who}, {results.patients_with(rarer)} have the rarer outcome. {verdict} the {_EVENTS_TO_JUDGE} that are "
+        f"Of the {results.who}, {results.patients_with(rarer)} have the rarer outcome. "
+        f"{verdict} the {_EVENTS_TO_JUDGE} that are "
         "usually asked for to judge a model."
     )

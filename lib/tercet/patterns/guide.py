@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from tercet.patterns.candidates import Candidates
 
@@ -29,7 +30,9 @@ def _boosted(levels: np.ndarray, categorical: np.ndarray, outcome: np.ndarray) -
         early_stopping=False,
         random_state=0,
     )
-    return np.asarray(model.fit(levels, outcome).decision_function(levels))
+    # On several threads, scikit-learn's binning can lose its warning filters, and then warns for every variable.
+    with threadpool_limits(1, user_api="openmp"):
+        return np.asarray(model.fit(levels, outcome).decision_function(levels))
 
 
 def _linear(levels: np.ndarray, categorical: np.ndarray, outcome: np.ndarray) -> np.ndarray:

@@ -50,11 +50,13 @@ def final_readings(timelines: Timelines) -> Iterator[tuple[str, np.ndarray, np.n
     readings = timelines.readings
     firsts, lengths = run_bounds(readings.patient, readings.concept)
     # Numba compiles anew for an array that is read-only, as those from Arrow sometimes are.
-    columns = [np.require(column, requirements="W") for column in (readings.replaced, readings.time, readings.value)]
+    replaced, time, value = (
+        np.require(column, requirements="W") for column in (readings.replaced, readings.time, readings.value)
+    )
     concept = readings.concept[firsts]
     for code, name in enumerate(timelines.concepts):
         own = concept == code
-        rows, values = _merge(firsts[own], lengths[own], *columns, lengths[own].sum())
+        rows, values = _merge(firsts[own], lengths[own], replaced, time, value, lengths[own].sum())
         if len(rows):
             yield name, rows, values
 

@@ -129,7 +129,7 @@ def test_predict_says_when_new_data_lacks_what_training_stays_had(folder, run, t
 @pytest.mark.parametrize("engine", ["auto", "spark"])
 def test_a_cluster_that_resizes_itself_cannot_run_the_distributed_trainer(tmp_path, monkeypatch, engine):
     monkeypatch.setattr(trainers, "_on_cluster", lambda _: True)
-    session = SimpleNamespace(sparkContext=SimpleNamespace(getConf=lambda: {"spark.dynamicAllocation.enabled": "true"}))
+    session = SimpleNamespace(conf={"spark.dynamicAllocation.enabled": "true"})
     models = QUICK | {"train": ["xgboost"], "xgboost": {"engine": engine, "trees": 1}}
     with pytest.raises(InputError, match="dynamicAllocation") if engine == "spark" else nullcontext():
         run = wards.study(tmp_path, wards.tables(tmp_path), "train", InlineWorkers(lambda: session), models=models)

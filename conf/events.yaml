@@ -224,6 +224,9 @@ carriers: [amp, bag, carrier, dextrose 5%, diluent, gastric meds, iso-osmotic de
   isotonic sodium chloride, iv fluid, piggyback, intake, pre-admission intake, pre-admission-non-icu intake, cath lab intake, n/a,
   sodium chloride 0.9%, soln, soln.,
   solution, sterile water, syringe, tf residual, vial]
+# An order that begins so is one not to give the drug.
+withholding: [hold, held, on hold, withhold, withheld, stop, stopped, discontinue, discontinued, dc, d/c, cancel, cancelled,
+  canceled, do not give, omit, omitted]
 line_care: [flush, flushes, lock, dwell, clearance, kvo, tko]
 
 # Beside any other drug such a word is a direction: `furosemide, then flush`; `enoxaparin by creatinine clearance`.

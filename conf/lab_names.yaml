@@ -184,6 +184,6 @@ synonyms:
   specific: [spec, sp]
   trough: [pre dose, predose]
   african american: [afr am, afr amer, african am, africn am]
-  non african american: [nonafricn am, if nonafricn am, nonafr am, naa]
+  non african american: [non afr american, non afr am, non afr amer, nonafricn am, if nonafricn am, nonafr am, naa]
   vancomycin: [vanc, vanco]
   immunoglobulin: [immune globulin]

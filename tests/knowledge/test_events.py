@@ -92,3 +92,11 @@ def test_a_study_replaces_a_list():
     assert [asthma.matches_code("icd10", code) for code in ("J449", "J45")] == [True, False]
     assert asthma.matches_code("icd9", "493")
     assert [asthma.matches_event(name) for name in ("tiotropium (inhaled)", "montelukast")] == [True, False]
+
+
+@pytest.mark.parametrize("text", ["HOLD metoprolol", "Discontinue: Lopressor 25 mg", "do not give metoprolol"])
+def test_an_order_to_withhold_a_drug_is_not_the_drug(text):
+    names = EventNames.load()
+    assert names.name(text, "prescription") == "metoprolol (withheld)"
+    assert not names.matches("metoprolol", "metoprolol (withheld)")
+    assert names.name("metoprolol 25 mg, hold for HR < 60", "prescription") == "metoprolol"

@@ -51,6 +51,7 @@ class Vocabulary(BaseModel):
     strength_matters: list[str] = []
     carriers: list[str] = []
     line_care: list[str] = []
+    withholding: list[str] = []
     line_care_drugs: Groups = {}
     mixtures: Groups = {}
     bolus_fluids: list[str] = []

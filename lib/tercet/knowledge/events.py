@@ -23,6 +23,8 @@ _BOLUS, _INHALED, _TOPICAL, _SYSTEMIC = "bolus", "inhaled", "topical", "systemic
 _DRUG_KINDS = ("prescription", "administration")
 _WORD = re.compile(r"[^\W\d_]+")
 
+WITHHELD = "withheld"
+
 
 class EventNames:
     """Turns the text of an order into the name of an event: `ingredient-ingredient (use)`."""
@@ -232,10 +234,16 @@ class EventNames:
         product = (
             self._reader.product_name(order.ingredients) if order.ingredients else self._reader.unrecognised_name(text)
         )
+        if order.ingredients and f"{text} ".startswith(self._withholding):
+            return f"{product} ({WITHHELD})"
         use = self._use(order, route)
         if use is None and self._is_carrier(text, product, order.ingredients):
             return None
         return f"{product} ({use})" if use and use not in product else product
+
+    @property
+    def _withholding(self) -> tuple[str, ...]:
+        return tuple(phrase + mark for phrase in self.vocabulary.withholding for mark in " :")
 
     def _is_line_care(self, order: Order) -> bool:
         lists = self.vocabulary

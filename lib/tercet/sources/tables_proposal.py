@@ -40,7 +40,11 @@ _ROLES = {
     ),
     "diagnoses": _Role(DiagnosesTable.COLUMNS, ("code",), "diagnos|icd|condition"),
 }
-_EVENT_KINDS = {"administration": "admin|^e?mar$", "prescription": "drug|medic|meds|prescri", "procedure": "proced"}
+_EVENT_KINDS = {
+    "administration": "admin|^e?mar$",
+    "prescription": "drug|medic|(?<![a-z])(meds?|rx)(?![a-z])|meds|prescri|pharm",
+    "procedure": "proced",
+}
 _TIME_UNITS = {"seconds": "sec", "minutes": "min|offset", "days": "day", "hours": "hour|hr"}
 _KEYS = r"(?i:(^|[_ ])((item|order)?id|row|index|seq|seq_num)$|^unnamed)|[a-z]I[dD]$"
 _MOST_OUTCOME_WORDS = 12
@@ -144,6 +148,15 @@ def _system(table: _Found) -> list[str]:
     return [table.check(f"is taken to hold {system} codes, of icd9, icd10, snomed and text."), f"system: {system}"]
 
 
+def _event_kind(table: _Found) -> list[str]:
+    """From the table's title, or else the header of its names."""
+    clues = (table.title, table.columns.get("name", "").lower())
+    if kinds := [kind for clue in clues for kind, words in _EVENT_KINDS.items() if re.search(words, clue)]:
+        return [f"kind: {kinds[0]}"]
+    doubt = "may hold drugs or procedures. Say which with `kind`: prescription, administration or procedure."
+    return [] if "kind" in table.columns else [table.check(doubt)]
+
+
 def _column_doubts(table: _Found, required: Iterable[str]) -> Iterator[str]:
     columns = table.columns
     if not re.search(_ROLES[str(table.role)].titles, table.title):
@@ -182,7 +195,7 @@ def _entry(table: _Found, outcome: str | None) -> list[str]:
     if role == "diagnoses" and "system" not in columns:
         lines += _system(table)
     if role == "events":
-        lines += [f"kind: {kind}" for kind, titles in _EVENT_KINDS.items() if re.search(titles, table.title)][:1]
+        lines += _event_kind(table)
     lines += map(table.check, _column_doubts(table, required))
     mapped = [f"  {name}: {quoted(own)}" for name, own in columns.items() if header_key(own) != header_key(name)]
     absent = [f"  # {name}: ?" for name in required if name not in columns]

@@ -82,8 +82,8 @@ def test_a_young_or_empty_stay_is_not_scored(tmp_path):
         scored = tercet.predict(settings, tmp_path / "new", tmp_path / "risks.csv", model="additive", **options)
         return dict(pd.read_csv(str(scored.unscored_file), dtype=str).to_numpy())
 
-    assert unscored() == dict.fromkeys(("young", "007"), "the data has not reached hour 48")
-    assert unscored(as_of=at(60)) == {"007": "no usable reading before its prediction time"}
+    assert unscored() == {"young": "the data has not reached hour 48", "007": "no reading under its id"}
+    assert unscored(as_of=at(60)) == {"007": "no reading under its id"}
 
 
 def test_another_task_or_seed_does_not_read_the_source_again(study, tmp_path):
@@ -91,6 +91,12 @@ def test_another_task_or_seed_does_not_read_the_source_again(study, tmp_path):
     second = tercet.run(study | {"output": str(tmp_path), "seed": 3, "task": {"at": "24h"}}, until="cohort")
     assert first.stages["read"] == second.stages["read"]
     assert len(second.read("task_rows")) == 60
+
+
+def test_a_ward_that_no_stay_has_is_named(tmp_path):
+    source = wards.tables(tmp_path, stays=[stay(ward="Medical ICU")])
+    with pytest.raises(InputError, match=r"has the ward 'MICU'\. They have: Medical ICU"):
+        wards.study(tmp_path, source, "cohort", task={"where": "ward == MICU"})
 
 
 def test_a_table_with_no_outcome_gives_features_and_tensors(tmp_path):
@@ -116,6 +122,8 @@ def test_a_table_with_no_outcome_gives_features_and_tensors(tmp_path):
         ({"task": {"at": {"every": 6}}}, "like 30min, 6h"),
         ({"task": {"where": ["count(marker", "7d) >= 1"]}}, "in quotation marks"),
         ({"task": {"at": {"event": "drugg"}}}, "Did you mean 'drug'"),
+        ({"task": {"outcome": "creatinine >= 177"}}, "never near 177 mg/dL"),
+        ({"features": {"x": 'diagnosed("icd10:428")'}}, "write a code like"),
         ({"features": {"time": "marker"}}, "another column"),
     ],
 )

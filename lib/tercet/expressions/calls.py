@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from tercet.expressions import tree
 from tercet.expressions.check import Checker, parts
@@ -13,7 +14,9 @@ from tercet.expressions.vocabulary import did_you_mean, spelled
 from tercet.expressions.windows import FUNCTIONS
 from tercet.study.durations import seconds_of
 
-_CODE = re.compile(r"(icd9|icd10|snomed|text):\s*(\S.*)", re.IGNORECASE)
+_CODE = re.compile(r"(icd9(?=:\s*[\dVE*])|icd10(?=:\s*[A-Z*](?!\dO))|snomed(?=:\s*\d)|text):\s*(\S.*)", re.IGNORECASE)
+"""An ICD-10 code begins with a letter, and never has the letter O for its third sign."""
+_MISSPELLED = 0.9
 _MANY = 1_000
 _MISSING = Constant(float("nan"))
 
@@ -58,9 +61,11 @@ class _Call:
             raise self.checker.fault(syntax, "name a drug, a class of drugs or a procedure here.")
         written = str(syntax.children[0]).strip("\"'`")
         if not (names.lenient or spelled(written) in names.events or names.has_event(written)):
-            raise self.checker.unknown(
-                syntax, f"unknown event '{written}'.{did_you_mean(written, names.events)}", is_event=True
-            )
+            message = f"unknown event '{written}'.{did_you_mean(written, names.events)}"
+            # Cleaning gives a misspelled drug its right name, so no later row can have this one.
+            if get_close_matches(spelled(written), names.event_names.known(), n=1, cutoff=_MISSPELLED):
+                raise self.checker.fault(syntax, message)
+            raise self.checker.unknown(syntax, message, is_event=True)
         return tree.Event(written)
 
     def readings(self, syntax: Syntax) -> Checked:

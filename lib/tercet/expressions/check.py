@@ -9,7 +9,7 @@ from lark import Token, Tree
 from tercet import limits
 from tercet.errors import InputError
 from tercet.expressions import tree
-from tercet.expressions.quantities import Checked, Kind, in_unit_of, quantity
+from tercet.expressions.quantities import Checked, Kind, in_unit_of, out_of_range, quantity
 from tercet.expressions.stay_facts import FACTS, HAPPENINGS
 from tercet.expressions.support import Lack, Support
 from tercet.expressions.syntax import Source, Syntax
@@ -96,7 +96,12 @@ class Checker:
         sign = _SIGNS.get(sign, sign)
         sides = (left, right) if left.data != "text" else (right, left)
         if sides[1].data != "text" and self.of(sides[0]).kind != "text":
-            return Apply(sign, tuple(checked.node for checked in self.alike([left, right])))
+            first, second = self.alike([left, right])
+            is_users = not (self.vocabulary.lenient or (self.inside and self.inside[-1][1]))
+            for part, number, value in ((left, first, second), (right, second, first)) if is_users else ():
+                if fault := out_of_range(number, value):
+                    raise self.fault(part, fault)
+            return Apply(sign, (first.node, second.node))
         subject = self.of(sides[0])
         if isinstance(subject.node, tree.Covariate | tree.Concept) and subject.concept is None:
             subject = self._as_text(sides[0], subject)

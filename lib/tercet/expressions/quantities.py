@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tercet.expressions.tree import Constant, Node
+from tercet.expressions import tree
+from tercet.expressions.tree import Constant, Node, Window
 from tercet.knowledge.concept import Concept
 from tercet.knowledge.unit_grammar import factor_between
 from tercet.study.durations import SECONDS
@@ -43,6 +44,22 @@ def quantity(text: str) -> Checked:
     number = _NUMBER.match(text)
     assert number
     return Checked(Constant(float(number[0])), written_unit=text[number.end() :].strip(" \"'"))
+
+
+def out_of_range(number: Checked, value: Checked) -> str | None:
+    """Why no reading could ever be near a threshold, which is then most likely in another unit."""
+    node, threshold = value.node, number.constant
+    is_reading = isinstance(node.of if isinstance(node, Window) and node.function != "sum" else node, tree.Concept)
+    if not (is_reading and value.concept and value.concept.plausible and isinstance(threshold, float)):
+        return None
+    low, high = value.concept.plausible
+    if value.difference or not (threshold > high or 0 < threshold < low):
+        return None
+    unit = f" {value.unit}".rstrip()
+    return (
+        f"{value.concept.label} lies between {low:g} and {high:g}{unit}, so it is never near {threshold:g}{unit}. "
+        "Check the number, and write its unit after it."
+    )
 
 
 def in_unit_of(number: Checked, other: Checked, *, difference: bool) -> Checked:

@@ -37,8 +37,10 @@ def model_file(study: Study, name: "str | os.PathLike[str] | None") -> Location:
         if file.name.endswith(SUFFIX)
     }
     wanted = part_of(study.method, "predict").DEFAULT_MODEL if name is None else str(name)
+    if name is None and len(saved) == 1:
+        return next(iter(saved.values()))
     if wanted not in saved:
-        raise InputError(f"The last run has no model '{wanted}'. {nearest(wanted, saved)}")
+        raise InputError(f"The last run has no model '{wanted}'; name another with --model. {nearest(wanted, saved)}")
     return saved[wanted]
 
 

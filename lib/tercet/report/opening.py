@@ -19,7 +19,7 @@ def _ranking(results: Results) -> str:
     if not counts["rows"]:
         return f"There are no {results.who}, so nothing is known of how well the model does."
     if not results.has_enough:
-        return f"{tried}. Too few of them have one of the outcomes to say how well it does."
+        return f"{tried}. Too few of them had the outcome, or too few did not, to say how well it does."
     return (
         f"{tried}; {results.patients_with('case_patients')} of them had the outcome. "
         "Given one case and one non-case, it gave the "

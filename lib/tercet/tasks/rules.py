@@ -226,6 +226,10 @@ class Chooser:
         if given is None:
             given = self._present() if task.from_table else self._candidates(latest_only=True)
         rules = [self._has_a_time(), *self._is_in_time(scoring=True), *self._where()]
+        if needs and not self.follow_up.fixed_window:
+            is_measured = np.bincount(self.timelines.readings.patient, minlength=len(self.timelines)) > 0
+            failure = "no reading under its id"
+            rules.insert(1, Rule("Has a reading", failure, "the ids", lambda rows: is_measured[rows.at.patient]))
         if task.outcome and task.leaves_out_onsets and task.outcome.is_known_as_it_happens:
             rules.append(self._before_onset(task.outcome.is_known_to_have_begun))
         if needs and not self.follow_up.fixed_window:

@@ -72,4 +72,6 @@ def describe(study: Study) -> TaskInWords:
     if task.table:
         name = Location.of(task.table).name
         outcome, when = outcome if task.outcome else f"The outcome that {name} gives", f"At the times that {name} gives"
+    if task.outcome and task.outcome.within and task.outcome.after_onset == "leave out" and not task.table:
+        rules.append("The outcome has not yet occurred")
     return TaskInWords(outcome, when, [*rules, *task.where], [*hindsight, *task.hindsight], task.description)

@@ -27,11 +27,12 @@ from tercet.tasks.rules import Chooser, Needs
 from tercet.tasks.selection import COUNT_KEYS, Selection, attrition_steps, attrition_table
 from tercet.tasks.table import TaskTable, placed
 from tercet.tasks.task import Task, study_expressions
-from tercet.timelines.rows import ByPatient, TaskRows
+from tercet.timelines.rows import ROW_KEYS, ByPatient, TaskRows
 from tercet.timelines.stored import read_timelines
 from tercet.timelines.timelines import NO_STAY
 
 Choose = Callable[[Chooser, TaskRows | None], Selection]
+_MOST_LISTED = 12
 _SUMS = {"counts": COUNT_KEYS, "outcomes": ("split", "outcome")}
 
 
@@ -62,6 +63,12 @@ def _write_given_rows(context: Context, table: Location) -> Counter[str]:
     stays = context.read("stays", ["stay_id", "patient_id", "split", "bucket"])
     rows, left_out = TaskTable.open(table).read(stays, order, study.zone)
     context.write_by_bucket("given_rows", rows)
+    outcomes = rows.group_by(list(ROW_KEYS)).aggregate([("outcome", "count_distinct")])["outcome_count_distinct"]
+    if contradicted := pc.sum(pc.greater(outcomes, 1)).as_py():
+        context.note(
+            f"The task's table gives both outcomes for one patient and time, {contradicted:,} times. "
+            "All such rows are kept; remove the wrong ones."
+        )
     return +left_out
 
 
@@ -90,6 +97,18 @@ def _select(context: Context, task: Task, choose: Choose, table: Location | None
     return found | {"steps": pa.Table.from_pylist(steps)}
 
 
+def _check_places(context: Context, expressions: Sequence[tree.Node]) -> None:
+    """A ward or site that is spelled otherwise in the data would meet no condition, in silence."""
+    compared = (node.operands for node in tree.walk(*expressions) if isinstance(node, tree.Apply))
+    for pair in compared:
+        match pair:
+            case (tree.Fact("ward" | "site" as kind), tree.Constant(str(name))):
+                known = [row["name"] for row in context.read("names").to_pylist() if row["kind"] == kind]
+                if name.casefold() not in map(str.casefold, known):
+                    choices = f" They have: {', '.join(known[:_MOST_LISTED])}." if known else ""
+                    context.note(f"No training stay has the {kind} '{name}'.{choices}")
+
+
 def check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
     """Stop where the data cannot show the outcome, and note what it lacks for the study's other expressions."""
     if task.outcome:
@@ -99,6 +118,7 @@ def check_inputs(context: Context, task: Task, vocabulary: Vocabulary) -> None:
     for note in score_notes(context.study, vocabulary):
         context.note(note)
     expressions = study_expressions(context.study, vocabulary)
+    _check_places(context, expressions)
     unexplained = [node for node in expressions if tree.Unsupported not in map(type, tree.walk(node))]
     written = [node for node in unexplained if not any(vocabulary.inputs_of(node).values())]
     if absent := list(vocabulary.inputs_of(*written)):
@@ -116,7 +136,7 @@ def run(context: Context, choose: Choose = Chooser.for_study) -> None:
         emptied = next(step for step in steps[1:] if not step["rows"])
         raise InputError(
             f'The cohort is empty: of {everyone:,} stays, none is left after the rule "{emptied["rule"]}". '
-            f"Check {emptied['setting']}."
+            f"Check {emptied['setting']}. {' '.join(context.run.stages['cohort'].notes)}".strip()
         )
     if not last["training_rows"]:
         raise InputError(f"All {last['stays']:,} stays of the cohort are test stays. Check `split`.")

@@ -16,6 +16,7 @@ from tercet.report.subgroups import subgroups
 from tercet.report.tripod import tripod_map
 from tercet.store.run import Run
 from tercet.study.study import Study
+from tercet.tasks.words import describe
 from tercet.triplets.report import experiments, models, ranking
 
 _PARTS = {"train": "Training", "test": "Test"}
@@ -23,7 +24,7 @@ _PARTS = {"train": "Training", "test": "Test"}
 
 def main_report(study: Study, run: Run) -> Page:
     """Results first, and then what they rest on."""
-    subtitle = f"How readings change across events, and what {study.input_hours} hours of them predict"
+    subtitle = f"What is predicted: {describe(study).outcome}. {describe(study).when}."
     page = Page(study.title or "Triplets and risk models", subtitle, study.synthetic)
     split, results, attrition = _split(run), models.results_of(run), run.read("attrition").sort_by("step").to_pylist()
     _key_figures(page, run, split, results)

@@ -93,6 +93,7 @@ def test_stays_with_no_reading_and_unusable_stays_are_said():
     [
         ({"readings": [*GOOD, *many("glucose", "___", 20)]}, ("the measurements", "redacted")),
         ({"readings": [*GOOD[:2], *many(patient_id="nobody")]}, ("the measurements", "patient has no stay")),
+        ({"readings": [*GOOD[:8], *many(patient_id="nobody")]}, ("the measurements", "patient has no stay")),
         (
             {"readings": [*GOOD[:2], *many(count=3, time=at(900), value=None), *everyone("sodium", 140, time=at(900))]},
             ("the measurements", "outside every stay"),

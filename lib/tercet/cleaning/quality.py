@@ -200,7 +200,7 @@ class Account:
     def _is_lost(self, count: Count, numeric: set[str | None]) -> bool:
         if count.reason in (reasons.NO_STAY, reasons.OUTSIDE):
             # An extract may cover more patients and days than its stays do. It is a fault if the stays go without.
-            return self._unmeasured > MOST * self._stays
+            return self._unmeasured > (MOST if self._source.whole_hospital else COMMON_SHARE) * self._stays
         if count.reason == reasons.UNKNOWN:
             return self._source.tables[count.table].required
         if count.reason in reasons.OF_VALUES or count.reason == EMPTY:

@@ -35,7 +35,8 @@ OF_VALUES = {
     UNKNOWN_UNIT: "Add the unit under `concepts`.",
     UNIT_NEEDED: "Give the unit in a unit column, or after the name, as in `glucose (mmol/L)`.",
     IMPLAUSIBLE: "Check the unit.",
-    NOT_A_NUMBER: "See `rejects`. If the texts stand for numbers, list them in the concept's `words`.",
+    NOT_A_NUMBER: "See `rejects`. Numbers need one decimal mark throughout, which `source.decimal` names. "
+    "If words stand for numbers, list them in the concept's `words`.",
     REDACTED: "If another column has the number, map that one as the value.",
 }
 """Faults that tend to strike one concept, with their remedies."""

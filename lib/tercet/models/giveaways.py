@@ -13,6 +13,8 @@ from tercet.features.inputs import Column
 
 GIVEN_AWAY = 0.99
 """An AUROC that no honest bedside value reaches."""
+TELLTALE_RATIO, _TELLTALE_PATIENTS = 50, 10
+"""Nor does one value of a fact cover most cases, of so many patients, and occur so many times as often in them."""
 _LOG_ODDS_AGAINST_CHANCE = log(1e6)
 _ROWS_OF_EACH_OUTCOME = 1000
 _FEW_VALUES = 10
@@ -33,10 +35,23 @@ def _separation(values: np.ndarray, is_case: np.ndarray) -> np.ndarray:
     return np.maximum(auroc, 1 - auroc)
 
 
+def _levels(values: np.ndarray) -> np.ndarray:
+    return np.unique(np.nan_to_num(values, nan=np.inf), axis=0, return_inverse=True)[1].ravel()
+
+
 def _by_share_of_cases(values: np.ndarray, is_case: np.ndarray) -> np.ndarray:
     """Each row as the share of cases among the rows with the same values."""
-    level = np.unique(np.nan_to_num(values, nan=np.inf), axis=0, return_inverse=True)[1].ravel()
+    level = _levels(values)
     return (np.bincount(level, is_case) / np.bincount(level))[level, None]
+
+
+def _has_telltale_value(values: np.ndarray, is_case: np.ndarray, patients: np.ndarray) -> bool:
+    """As "Expired" is for death, even where some deaths are miscoded."""
+    level = _levels(values)
+    has_it = level == np.bincount(level[is_case]).argmax()
+    of_cases, of_others = has_it[is_case].mean(), (has_it[~is_case].sum() + 1) / ((~is_case).sum() + 1)
+    is_shared = len(np.unique(patients[has_it & is_case])) >= _TELLTALE_PATIENTS
+    return bool(is_shared and of_cases > max(1 / 2, TELLTALE_RATIO * of_others))
 
 
 def _could_be_chance(is_case: np.ndarray, patients: np.ndarray, inputs: int) -> bool:
@@ -60,6 +75,7 @@ def find_giveaways(
     if is_case.all() or _could_be_chance(is_case, patients[sample], len(columns)):
         return []
     separation = np.maximum(*(_separation(np.where(np.isnan(x), gap, x), is_case) for gap in (-np.inf, np.inf)))
+    is_telltale = np.zeros(len(columns), bool)
     facts: dict[str, list[int]] = {}
     for position, column in enumerate(columns):
         if column.kind == "fact":
@@ -67,9 +83,10 @@ def find_giveaways(
     for own in facts.values():
         if len(own) > 1 or len(np.unique(x[:, own])) <= _FEW_VALUES:
             separation[own] = np.maximum(separation[own], _separation(_by_share_of_cases(x[:, own], is_case), is_case))
+            is_telltale[own] = _has_telltale_value(x[:, own], is_case, patients[sample])
     found: dict[str, Giveaway] = {}
     for position in np.argsort(-separation, kind="stable"):
-        if separation[position] >= GIVEN_AWAY:
+        if separation[position] >= GIVEN_AWAY or is_telltale[position]:
             column = columns[position]
             detail = "" if column.kind == "fact" else column.detail
             found.setdefault(name_of(column), Giveaway(name_of(column), detail, round(float(separation[position]), 3)))

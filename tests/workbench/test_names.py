@@ -1,14 +1,20 @@
 import re
 
+import pyarrow as pa
 import pytest
 import yaml
 from playwright.sync_api import expect
 
 from support.browser import alerts, click, press, retype, settled
+from support.finished import finished_study
 from support.studies import run_study, small_study
 from tercet.location import Location
+from tercet.store.contracts import contract
 from tercet.study.load import load_study
+from tercet.workbench.findings import findings
 from tercet.workbench.name_decisions import SourceName, decided_in, with_decision
+from tercet.workbench.names import progress
+from tercet.workbench.workspace import Workspace
 
 POTASSIUM = SourceName("measurement", None, "K #2: serum")
 
@@ -73,3 +79,29 @@ def test_an_id_joins_those_that_are_listed_in_any_form(tmp_path, ids):
     assert [name.text for name in decided_in(load_study(file))] == ["0042", "50971"]
     file.write_bytes(with_decision(file, item._replace(text="50971"), "potassium", None, "Ana").encode())
     assert decided_in(load_study(file)) == {item: "potassium"}
+
+
+def _with_unmapped(folder, *items):
+    about = {"source_table": "labevents", "system": "mimic4", "rows": 90, "kept": False, "kind": "measurement"}
+    return finished_study(
+        folder, unmapped=pa.Table.from_pylist([about | item for item in items], contract("unmapped").schema)
+    )
+
+
+def test_an_item_without_numbers_is_offered_nothing_is_questioned_and_keeps_its_label(visit, tmp_path):
+    smear, other = {"item": "51266", "label": "Platelet Smear"}, {"item": "7", "label": "Other"}
+    page = visit(study := _with_unmapped(tmp_path, smear, other), "names")
+    expect(page.locator("tbody tr").first).to_contain_text("No numbers")
+    expect(page.get_by_role("button", name="Platelet Smear is")).to_have_count(0)
+    alerts(
+        press(retype(page.get_by_label("Meaning of Platelet Smear", exact=True), "platelets"), "Enter"), "no numbers"
+    )
+    assert "51266" not in study.read_text()
+
+    click(page, "Save anyway")
+    decided = study.read_text()
+    _with_unmapped(tmp_path, other, other | {"unit": "mL"}).write_text(decided)
+    page.reload()
+    expect(page.locator("tbody th span:first-child")).to_have_text(["Other", "Platelet Smear"])
+    workspace = Workspace(Location.of(study))
+    assert findings(workspace)["Names not recognised for certain"] == "1" and progress(workspace).endswith(": 1.")

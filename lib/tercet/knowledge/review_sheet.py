@@ -38,6 +38,8 @@ FIGURES = (
     *(f"{outcome}_{change}" for outcome in ("negative", "positive") for change in ("decrease", "same", "increase")),
 )
 """Columns that a sheet shows for reference, and that an import ignores."""
+_DIGITS = 4
+"""Significant digits of those figures."""
 _CELLS = (*QUESTIONS, "who", "when", "note")
 
 
@@ -70,6 +72,12 @@ def _shared_rows(decisions: list[Decision], questions: list[int]) -> dict[int, l
     return shown
 
 
+def _rounded(figures: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    if not pa.types.is_floating(figures.type):
+        return figures
+    return pa.array([value and float(f"{value:.{_DIGITS}g}") for value in figures.to_pylist()], pa.float64())
+
+
 def sheet_of(review: Review, triplets: pa.Table, *, grouped: bool = False) -> pa.Table:
     """The triplets in their order with the answers so far, and then the decisions on those not ranked.
 
@@ -89,7 +97,7 @@ def sheet_of(review: Review, triplets: pa.Table, *, grouped: bool = False) -> pa
         also = [_AND.join(map(_ARROW.join, others)) or None for others in shown.values()]
         columns[ALSO] = pa.array(also + [None] * len(unranked), pa.string())
     positions = pa.array([*shown, *[None] * len(unranked)], pa.int64())
-    return pa.table(columns | {name: triplets[name].take(positions) for name in FIGURES} | last)
+    return pa.table(columns | {name: _rounded(triplets[name].take(positions)) for name in FIGURES} | last)
 
 
 def _each_triplet(file: Location) -> list[Decision]:

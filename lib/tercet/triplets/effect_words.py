@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 RAISES, LOWERS, CANNOT_TELL, NO_EVIDENCE = "raises", "lowers", "cannot tell", "no evidence"
+_WHEN = {"next reading": "at the next reading", "following hours": "per reading in the following hours"}
 
 
 def number_format(width: float) -> str:
@@ -17,4 +18,5 @@ def sentence(effect: Mapping[str, Any]) -> str:
     spec = number_format(effect["effect_high"] - effect["effect_low"])
     near, far = sorted((abs(effect["effect_low"]), abs(effect["effect_high"])))
     size = f"{abs(effect['effect']):{spec}} {effect['unit'] or ''}".strip()
-    return f"{effect['event']} {effect['finding']} {effect['concept']} by {size} ({near:{spec}} to {far:{spec}})"
+    change = f"{effect['event']} {effect['finding']} {effect['concept']} by {size} ({near:{spec}} to {far:{spec}})"
+    return f"{change} {_WHEN[effect['horizon']]}"

@@ -8,6 +8,7 @@ from tercet.patterns.report import Checklist
 from tercet.patterns.stages.editing import training_of
 from tercet.patterns.stages.train import history_used
 from tercet.store.run import Run
+from tercet.workbench.names import undecided
 from tercet.workbench.ranked import ranked_in
 from tercet.workbench.rules import training_incidents
 from tercet.workbench.workspace import Workspace
@@ -18,11 +19,12 @@ Findings = Iterator[tuple[str, Finding]]
 _LEADERS = 10
 
 
-def _data(run: Run) -> Findings:
+def _data(workspace: Workspace) -> Findings:
+    run = workspace.run
     if run.has("attrition"):
         yield "Patients in the cohort", f"{run.read('attrition')['patients'][-1].as_py():,}"
     if run.has("unmapped"):
-        yield "Names that are not recognised", f"{len(run.read('unmapped', ['rows'])):,}"
+        yield "Names not recognised for certain", f"{undecided(workspace):,}"
 
 
 def _triplets(workspace: Workspace) -> Findings:
@@ -71,7 +73,7 @@ def _alerts(workspace: Workspace) -> Findings:
 
 def findings(workspace: Workspace) -> dict[str, Finding]:
     run = workspace.run
-    found = dict(_data(run))
+    found = dict(_data(workspace))
     if run.has("triplets"):
         found |= _triplets(workspace)
     if run.has("checklist_risk"):

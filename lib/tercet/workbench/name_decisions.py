@@ -1,5 +1,7 @@
 """What a study says that a source's names mean: read from its `concepts` and `events`, and written back there."""
 
+import json
+import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +17,8 @@ from tercet.study.study import Study
 from tercet.workbench.yaml_lists import with_item, without_item
 
 Kind = Literal["measurement", "drug"]
+_LABELLED_ID = re.compile(r'^ *(?:- )?"([^"]+)":? +# ("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*")', re.MULTILINE)
+"""An id with its label in a comment, as this page and `tercet concepts` write it."""
 
 
 class SourceName(NamedTuple):
@@ -47,13 +51,19 @@ def decided_in(study: Study) -> dict[SourceName, str]:
     return found
 
 
+def labels_in(file: Location) -> dict[str, str]:
+    """What the source calls the ids that a study file lists. A run keeps no label for an id that it has mapped."""
+    text = file.read_bytes().decode("utf-8-sig", "replace")
+    return {item: json.loads(label, strict=False) for item, label in _LABELLED_ID.findall(text)}
+
+
 def key_for(study: Study, concept: str) -> str:
     """A study may already have the concept under another spelling, such as `Potassium`."""
     built_in = Dictionary.load()
     return next((key for key in study.concepts if built_in.by_name(key) == concept), concept)
 
 
-def with_decision(file: Location, name: SourceName, old: str | None, new: str | None, who: str) -> str:
+def with_decision(file: Location, name: SourceName, old: str | None, new: str | None, who: str, label: str = "") -> str:
     """The study file's text, with the name moved from under `old` to under `new`."""
     unsupported = InputError(f"{file.name} is written in a way that this page cannot change. Have it edited as text.")
     try:
@@ -62,7 +72,10 @@ def with_decision(file: Location, name: SourceName, old: str | None, new: str | 
         if old:
             text = without_item(text, name.path(old), name.text)
         if new:
-            text = with_item(text, name.path(new), name.text, f"decided by {' '.join(who.split())}, {now()}")
+            comment = f"decided by {' '.join(who.split())}, {now()}"
+            if label not in ("", name.text):
+                comment = f"{json.dumps(label, ensure_ascii=not label.isprintable())}, {comment}"
+            text = with_item(text, name.path(new), name.text, comment)
         before, after = (parse_study(yaml.safe_load(version), file.parent) for version in (original, text))
     except (yaml.YAMLError, UnicodeError):
         raise unsupported from None

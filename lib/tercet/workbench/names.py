@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal, get_args
 from fastapi import APIRouter, Query
 
 from tercet.errors import InputError
+from tercet.knowledge.concept import Concept
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.mapping import match
 from tercet.knowledge.suggestions import Unmapped, suggest
 from tercet.workbench.edits import Conflict, Edit, Strict
-from tercet.workbench.name_decisions import Kind, SourceName, decided_in, key_for, with_decision
+from tercet.workbench.name_decisions import Kind, SourceName, decided_in, key_for, labels_in, with_decision
 from tercet.workbench.workspace import TheWorkspace, Workspace
 
 router = APIRouter(prefix="/api/names")
@@ -21,6 +22,8 @@ ASKED = "Say what the most frequent unrecognised lab and drug names mean. Leave 
 _USE = re.compile(r"( \([^()]*\))+$")
 """What Tercet adds to a drug's name, such as `(topical) (given)`."""
 _WEAK_EVIDENCE = re.compile(r"^mended|^name alone")
+_MANY_ROWS = 50
+"""With so many rows and no values to show, an item is taken to hold text, rather than to be rare."""
 Rows = list[dict[str, Any]]
 
 
@@ -80,6 +83,24 @@ def _worded(workspace: Workspace, kind: Kind, meaning: str) -> str:
     return f"{concept.label} [{concept.unit}]" if concept.unit else concept.label
 
 
+def _label(workspace: Workspace, name: SourceName) -> str:
+    """What the source calls it, also once a run has taken it off the list."""
+    if not name.system:
+        return name.text
+    if (rows := _listed(workspace).get(name)) and rows[0]["label"]:
+        return str(rows[0]["label"])
+    return workspace.kept("item labels", [workspace.file], lambda: labels_in(workspace.file)).get(name.text, name.text)
+
+
+def _lacks_numbers(row: dict[str, Any]) -> bool:
+    return row.get("kind") != "drug" and "median" in row and row["median"] is None
+
+
+def _could_hold(concept: Concept, row: dict[str, Any]) -> bool:
+    is_text = _lacks_numbers(row) and row["rows"] >= _MANY_ROWS
+    return not is_text and concept.conversion(row.get("unit") or "") is not None
+
+
 def _suggestions(workspace: Workspace, name: SourceName, rows: Rows) -> tuple[list[str], bool]:
     """The closest meanings, and whether the item is probably a copy of one that is read already."""
     known: dict[SourceName, tuple[list[str], bool]] = workspace.kept("suggestions", workspace.run_files[1:], dict)
@@ -87,7 +108,9 @@ def _suggestions(workspace: Workspace, name: SourceName, rows: Rows) -> tuple[li
         known[name] = list(workspace.event_names.suggestions(name.text)), False
     elif name not in known:
         found = suggest([Unmapped.from_row(rows[0])], workspace.dictionary)[0]
-        known[name] = list(dict.fromkeys(filter(None, [rows[0].get("concept"), *found.closest]))), found.is_copy
+        fitting = [one for one in found.closest if _could_hold(workspace.dictionary.concepts[one], rows[0])]
+        offered = list(dict.fromkeys(filter(None, [rows[0].get("concept"), *fitting])))
+        known[name] = offered, found.is_copy and found.proposed in fitting
     return known[name]
 
 
@@ -98,8 +121,12 @@ def _shown(workspace: Workspace, name: SourceName, decided: str | None) -> dict[
         "id": json.dumps(name),
         "name": name,
         "kind": name.kind,
-        "label": first["label"] if name.system and first.get("label") else name.text,
-        "units": [{key: row.get(key) for key in ("unit", "rows", "low", "median", "high")} for row in rows],
+        "label": _label(workspace, name),
+        "units": [
+            {key: row.get(key) for key in ("unit", "rows", "low", "median", "high")}
+            | {"lacks_numbers": _lacks_numbers(row)}
+            for row in rows
+        ],
         "why": first.get("why"),
         "is_copy": is_copy,
         "guess": first.get("concept") and _worded(workspace, name.kind, first["concept"]),
@@ -135,6 +162,11 @@ def _doubts(workspace: Workspace, name: SourceName, meaning: str) -> Iterator[st
         unit, median = row.get("unit"), row.get("median")
         if concept.conversion(unit or "") is None:
             yield f"{concept.label} cannot be in {unit}, so those {row['rows']:,} rows would be left out."
+        elif _lacks_numbers(row):
+            yield (
+                f"{row['rows']:,} rows have no numbers, or too few to check. Text that cannot be read as "
+                f"{concept.label} would be left out."
+            )
         elif median is not None and concept.lies_in(concept.typical or concept.plausible, median, unit) is False:
             amount = f"{median:g} {unit or ''}".strip()
             yield f"A median of {amount} is unusual for {concept.label}."
@@ -142,9 +174,12 @@ def _doubts(workspace: Workspace, name: SourceName, meaning: str) -> Iterator[st
         yield f"{concept.label} is read from another table, of which these rows are probably a copy."
 
 
+def undecided(workspace: Workspace) -> int:
+    return len(_listed(workspace).keys() - decided_in(workspace.study))
+
+
 def progress(workspace: Workspace) -> str:
-    decided = decided_in(workspace.study)
-    return f"Names decided: {len(decided):,}. Not recognised for certain: {len(_listed(workspace).keys() - decided):,}."
+    return f"Names decided: {len(decided_in(workspace.study)):,}. Not recognised for certain: {undecided(workspace):,}."
 
 
 @router.get("")
@@ -154,7 +189,7 @@ def page(workspace: TheWorkspace, view: Annotated[View, Query()]) -> dict[str, A
     def is_wanted(name: SourceName) -> bool:
         rows = listed.get(name, [])
         kinds = {"", name.kind, "uncertain" * any(row.get("concept") for row in rows), "decided" * (name in decided)}
-        words = " ".join([name.text, *(row["label"] or "" for row in rows)]).casefold()
+        words = " ".join([name.text, _label(workspace, name), *(row["label"] or "" for row in rows)]).casefold()
         return view.show in kinds and all(word in words for word in view.search.casefold().split())
 
     found = list(filter(is_wanted, dict.fromkeys([*listed, *decided])))
@@ -177,5 +212,6 @@ def decide(workspace: TheWorkspace, edit: Decision) -> dict[str, Any]:
             edit.question(list(_doubts(workspace, name, new)))
             new = key_for(workspace.study, new)
         if new != old:
-            workspace.file.write_bytes(with_decision(workspace.file, name, old, new, edit.who).encode())
+            text = with_decision(workspace.file, name, old, new, edit.who, _label(workspace, name))
+            workspace.file.write_bytes(text.encode())
         return _shown(workspace, name, new)

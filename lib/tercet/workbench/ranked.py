@@ -1,6 +1,7 @@
 """The ranked triplets, held so that a page of them can be searched for at once."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from pydantic import TypeAdapter, ValidationError
 
 from tercet.errors import InputError
+from tercet.knowledge.mapping import match
 from tercet.knowledge.review import Pair
 from tercet.triplets.effect_review import concept_labels, reviewable
 from tercet.triplets.ranking import EVENT_GROUPS, TOP_KS
@@ -46,17 +48,30 @@ class _Names:
         encoded = names.combine_chunks().dictionary_encode()
         self._codes, self._distinct, self._words_of = encoded.indices.to_numpy(), encoded.dictionary, words_of
 
-    def holding(self, search: str) -> np.ndarray:
+    def holding(self, search: str, meant: str | None = None) -> np.ndarray:
+        """Where the search is known to mean one name, others must hold its words whole: K is not in “kinase”."""
         if not (wanted := search.casefold().split()):
             return np.ones(len(self._codes), bool)
-        texts = (self._words_of(name).casefold() for name in self._distinct.to_pylist())
-        return np.array([all(word in text for word in wanted) for text in texts], bool)[self._codes]
+        edge = r"\b" if meant else ""
+        words = [re.compile(f"{edge}{re.escape(word)}{edge}") for word in wanted]
+        found = [
+            name == meant or all(word.search(self._words_of(name).casefold()) for word in words)
+            for name in self._distinct.to_pylist()
+        ]
+        return np.array(found, bool)[self._codes]
 
 
 class Ranked:
     """The table that `reviewable` gives, with its concepts' labels. Triplets are referred to by their row."""
 
-    def __init__(self, table: pa.Table, labels: Mapping[str, str], brands: Callable[[str], tuple[str, ...]]) -> None:
+    def __init__(
+        self,
+        table: pa.Table,
+        labels: Mapping[str, str],
+        brands: Callable[[str], tuple[str, ...]],
+        concept_named: Callable[[str], str | None],
+    ) -> None:
+        self._concept_named = concept_named
         self.table, self.labels = table.combine_chunks(), labels
         self.pairs: list[Pair] = list(zip(table["event"].to_pylist(), table["concept"].to_pylist(), strict=True))
         self.row_of = {pair: row for row, pair in enumerate(self.pairs)}
@@ -83,7 +98,8 @@ class Ranked:
 
     def matching(self, group: str, event: str, concept: str) -> np.ndarray:
         """Whether each triplet is of this group of events, and its names hold every word searched for."""
-        wanted = self._events.holding(event) & self._concepts.holding(concept)
+        meant = self._concept_named(concept) if concept.strip() else None
+        wanted = self._events.holding(event) & self._concepts.holding(concept, meant)
         return np.asarray(wanted & self._in_group.get(group, False) if group else wanted)
 
     def listed(self, by: Ranking, wanted: np.ndarray) -> np.ndarray:
@@ -108,10 +124,14 @@ def ranked_in(workspace: Workspace) -> Ranked:
     def brands(event: str) -> tuple[str, ...]:
         return workspace.event_names.brands(event)
 
+    def concept_named(search: str) -> str | None:
+        found = match(workspace.dictionary, search)
+        return found.concept or found.unconfirmed
+
     def read() -> Ranked:
         workspace.require("triplets", "There are no triplets yet.")
         run = workspace.run
-        return Ranked(reviewable(run), concept_labels(run), brands)
+        return Ranked(reviewable(run), concept_labels(run), brands, concept_named)
 
     return workspace.kept("ranked", workspace.run_files, read)
 

@@ -88,6 +88,18 @@ def test_an_event_set_off_by_a_fall_that_no_reading_shows_is_not_said_to_lower()
     assert row.effect < -2 and covers(row, 0) and row.finding == "cannot tell"
 
 
+def test_a_modest_change_that_the_allowance_takes_away_cannot_be_told():
+    ward = Ward()
+    for number in range(12):
+        ward.give(f"inert {number}", (ward.values < 92) & ward.at_random(0.15))
+    effects = ward.effects()[0]
+    margin = effects.effect - effects.effect_low
+    taken_away = effects[
+        (effects.effect_score == 0) & (effects.effect < -margin / 2) & (effects.effect > -0.8 * margin)
+    ]
+    assert set(taken_away.finding) == {"cannot tell"}
+
+
 def test_a_slow_effect_is_found_in_the_following_hours():
     ward = Ward(readings=48, every=1)
     ward.give("slow", ward.at_random(0.02), 4, after=2, lasts=12)

@@ -128,7 +128,11 @@ def _critical_t(found: _Estimates) -> np.ndarray:
 def concept_effects(
     scale: Scale, joint: np.ndarray, fit: Regression, totals: Mapping[str, np.ndarray], typical_dose: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """Columns of `effects` for every studied event, with `inseparable`, and `plain_score`, which allows for no bias."""
+    """Columns of `effects` for every studied event, and three that decide on `cannot tell`.
+
+    They are `inseparable`; `plain_score`, which allows for no bias; and `within_bias`, for a change of more than its
+    standard error that the allowance takes away whole.
+    """
     found, sums = _estimates(joint, fit, totals, STARTED), totals["starts"]
     inseparable = found.information < _LEAST_INFORMATION
     bias = np.where(inseparable[:, None], np.abs(found.size), _possible_bias(totals, np.sign(found.size)))
@@ -155,6 +159,7 @@ def concept_effects(
         "effect_score": np.sign(size) * _z_value(beyond_bias[events, horizon].clip(0), found),
         "plain_score": _z_value(np.abs(size) / error, found),
         "inseparable": inseparable,
+        "within_bias": (error < np.abs(size)) & (np.abs(size) <= bias),
         "patients": sums[:, sums_of.PATIENTS].astype(np.int64),
         "starts": starts.astype(np.int64),
         "mean_before": sums[:, sums_of.BEFORE] / starts,

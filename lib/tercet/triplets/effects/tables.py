@@ -81,7 +81,7 @@ def effects_table(plan: Plan, parts: list[Columns], units: Units) -> pa.Table:
     # A change that stands out by itself, but that the event's reason could explain, is more than a lack of evidence.
     stands_out = false_discovery_rates(2 * ndtr(-columns["plain_score"])) <= FDR
     explained = (2 * ndtr(-columns["plain_score"]) < FDR) & (columns["effect_low"] * columns["effect_high"] <= 0)
-    explained |= stands_out & (columns["plain_score"] > np.abs(score)) | columns["inseparable"]
+    explained |= stands_out & (columns["plain_score"] > np.abs(score)) | columns["inseparable"] | columns["within_bias"]
     dosed = ~np.isnan(events.typical_dose)
     dose_units = [units.doses(name)[int(by_rate)] for name, by_rate in zip(events.names, events.by_rate, strict=True)]
     columns |= {

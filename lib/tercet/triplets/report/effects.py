@@ -27,6 +27,15 @@ def _sized(row: Row, name: str, unit: str) -> Number:
     return Number(f"{interval(row[name], low, high, '+' + number_format(high - low)).text} {unit}".strip())
 
 
+def _response(row: Row, name: str, unit: str) -> Number:
+    """Where the interval spans 0, the estimate's sign means nothing, so only the interval is given."""
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    if row[name] is None or low * high > 0:
+        return _sized(row, name, unit)
+    spec = "+" + number_format(high - low)
+    return Number(f"not clear ({plain(low, spec).text} to {plain(high, spec).text} {unit}".strip() + ")")
+
+
 def _with_unit(row: Row, labels: Mapping[str, str]) -> str:
     label = labels.get(row["concept"], row["concept"])
     return f"{label} ({row['unit']})" if row["unit"] else label
@@ -65,8 +74,8 @@ def _doses(section: Section, found: list[Row], labels: Mapping[str, str]) -> Non
             row["event"],
             labels.get(row["concept"], row["concept"]),
             Number(f"{row['typical_dose']:.3g} {row['dose_unit'] or ''}") if row["typical_dose"] else None,
-            _sized(row, "dose_effect", f"{row['unit'] or ''} per {row['dose_unit'] or 'unit'}"),
-            _sized(row, "stop_effect", row["unit"] or ""),
+            _response(row, "dose_effect", f"{row['unit'] or ''} per {row['dose_unit'] or 'unit'}"),
+            _response(row, "stop_effect", row["unit"] or ""),
         ]
         for row in found
         if row["dose_effect"] is not None or row["stop_effect"] is not None

@@ -5,6 +5,8 @@ import { amount } from "./format.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [480, 132, 46, 8, 8, 22];
 const [EARLIEST, LATEST] = [-24, 48];
+/** A mean of fewer patients is drawn as a ring. */
+const FEW_PATIENTS = 10;
 const TICKS = [-24, -12, 0, 12, 24, 36];
 
 const middle = (span) => (span.from_hours + span.to_hours) / 2;
@@ -39,6 +41,7 @@ export function picture({ event, label, unit }, spans) {
       ]),
       TICKS.map((hours) => svg("text", { x: x(hours), y: HEIGHT - 6 }, hours ? `${hours > 0 ? "+" : "−"}${Math.abs(hours)} h` : "event")),
       drawn,
-      spans.map((span) => svg("circle", { cx: x(middle(span)), cy: y(span.observed), r: 3 }, svg("title", {}, words(span))))),
-    h("figcaption", { class: "soft small" }, h("i", { class: "observed" }), `Mean${unit ? `, in ${unit}` : ""}`, h("i", { class: "expected" }), "Expected without the event"));
+      spans.map((span) => svg("circle", { class: span.patients < FEW_PATIENTS ? "few" : null, cx: x(middle(span)), cy: y(span.observed), r: 3 }, svg("title", {}, words(span))))),
+    h("figcaption", { class: "soft small" }, h("i", { class: "observed" }), `Mean${unit ? `, in ${unit}` : ""}`, h("i", { class: "expected" }), "Expected without the event",
+      spans.some((span) => span.patients < FEW_PATIENTS) && ` · ○ Fewer than ${FEW_PATIENTS} patients`));
 }

@@ -26,6 +26,9 @@ function savedState() {
   return unsaved().length || status.problems.size ? "Some changes are not saved" : "All changes are saved";
 }
 
+/** An earlier success must not be read as the answer to a change that was refused. */
+const lastWords = () => (unsaved().length && status.said.startsWith("Saved") ? "" : status.said);
+
 export const footer = (shows, reveal) =>
   h("footer", {},
     status.offline && problem("offline", STOPPED),
@@ -34,4 +37,4 @@ export const footer = (shows, reveal) =>
     [...status.problems].map(([subject, { text, action }]) =>
       problem(subject, text, action && button(...action), button("Dismiss", () => status.problems.delete(subject)))),
     elsewhere(shows, reveal),
-    h("div", { class: "line" }, h("span", { role: "status" }, status.said), h("span", { id: "saved" }, savedState())));
+    h("div", { class: "line" }, h("span", { role: "status" }, lastWords()), h("span", { id: "saved" }, savedState())));

@@ -5,7 +5,10 @@ export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1
 export const fixed = (number, digits) => (number == null ? "–" : number.toFixed(digits).replace("-", "−"));
 export const percent = (share, digits = 0) => (share == null ? "–" : `${(100 * share).toFixed(digits)}%`);
 export const pValue = (p) => (p < 0.001 ? "< 0.001" : fixed(p, 3));
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** Names such as pH and eGFR keep their case. */
+export const capitalised = (text) => (/^.\p{Lu}/u.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
+/** A unit as it follows a number, so that 30 and 10^3/µL do not run together. */
+export const afterNumber = (unit) => (unit ?? "").replace(/^(?=\d)/, "× ");
 export const rounded = (number, digits) => Number(number.toPrecision(digits));
 /** Without the noise of binary arithmetic. */
 export const tidy = (number) => rounded(number, 10);

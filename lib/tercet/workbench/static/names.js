@@ -61,8 +61,9 @@ function state({ kind, guess, is_copy, decided, why }) {
   return is_copy ? "Probably a copy of a measurement that is read from another table." : `An unrecognised ${kind}${why ? `: ${why}` : ""}.`;
 }
 
-const values = ({ rows, unit, low, median, high }) =>
-  h("div", {}, counted(rows, "row"), unit && ` in ${unit}`, median != null && h("div", { class: "soft small" }, `Median ${median}; most from ${low} to ${high}`));
+const values = ({ rows, unit, low, median, high, lacks_numbers }) =>
+  h("div", {}, counted(rows, "row"), unit && ` in ${unit}`, median != null && h("div", { class: "soft small" }, `Median ${median}; most from ${low} to ${high}`),
+    lacks_numbers && h("div", { class: "soft small" }, "No numbers, or too few to show"));
 
 const nameRow = (row) =>
   h("tr", { key: row.id },

@@ -3,12 +3,14 @@
 import { button, meter, onLeaving, table } from "./controls.js";
 import { picture } from "./curve.js";
 import { h } from "./dom.js";
-import { amount, capitalised, counted, fixed, pValue, percent, signature, signed, whole } from "./format.js";
+import { afterNumber, amount, capitalised, counted, fixed, pValue, percent, signature, signed, whole } from "./format.js";
 import { answer, answerEvents, answersOf, nameOf, noteOf, review, saveNote, typeNote, verdictText } from "./review.js";
 import { term } from "./terms.js";
 
 const CHANGES = [["decrease", "↓ Fell"], ["same", "= Same bin"], ["increase", "↑ Rose"]];
 const SIDES = [["negative", "Without the outcome"], ["positive", "With the outcome"]];
+
+const oneOf = (unit) => (unit ?? "unit").replace(/^units/, "unit");
 
 function byOutcome(triplet) {
   const cells = (side) => {
@@ -19,8 +21,14 @@ function byOutcome(triplet) {
   return [
     table(["", ...CHANGES.map(([, label]) => label)], SIDES.map(([side, label]) => [label, ...cells(side)]), { class: "changes", "aria-label": "Instances by outcome and change" }),
     h("p", { class: "soft small" },
-      term("instance", counted(triplet.instances, "instance")), " · ", term("MI"), ` ${fixed(triplet.mi_score, 4)} · `, term("FDR"), ` ${pValue(triplet.fdr)}`),
+      term("instance", counted(triplet.instances, "instance")), " · ", term("MI"), ` ${fixed(triplet.mi_score, 4)} · `, term("FDR"), ` of the difference by outcome ${pValue(triplet.fdr)}`),
   ];
+}
+
+/** A further estimate with its interval. Where that spans 0, its sign means nothing, so no figure is given. */
+function further(triplet, name, when) {
+  const [size, low, high] = ["", "_low", "_high"].map((suffix) => triplet[name + suffix]);
+  return low * high > 0 ? `${signed(size)} (${signed(low)} to ${signed(high)}) ${when}` : null;
 }
 
 function effect(triplet) {
@@ -29,15 +37,15 @@ function effect(triplet) {
   const more = [
     `mean ${amount(mean_before)} before, ${amount(mean_after)} after`,
     counted(triplet.patients, "training patient"),
-    dose_effect != null && `${signed(dose_effect)} for each ${triplet.dose_unit} more`,
-    stop_effect != null && `${signed(stop_effect)} on stopping`,
-    peak_hours != null && `largest by hour ${peak_hours}`,
+    dose_effect != null && (further(triplet, "dose_effect", `for each ${oneOf(triplet.dose_unit)} more`) ?? "no clear response to dose"),
+    stop_effect != null && (further(triplet, "stop_effect", "on stopping") ?? "no clear change on stopping"),
+    peak_hours != null && `furthest from the expected line by hour ${peak_hours}`,
     lasts_hours != null && `lasts to hour ${lasts_hours}`,
   ];
   return h("p", { id: "effect" },
-    term("effect", "Effect"), " ", h("strong", {}, `${signed(effect)} ${triplet.unit ?? ""}`), ` (95% interval ${signed(effect_low)} to ${signed(effect_high)})`,
+    term("effect", "Effect"), " ", h("strong", {}, `${signed(effect)} ${afterNumber(triplet.unit)}`), ` (95% interval ${signed(effect_low)} to ${signed(effect_high)})`,
     h("span", { class: "soft small" },
-      `${capitalised(more.filter(Boolean).join(" · "))} · `, term("effect score"), ` ${fixed(triplet.effect_score, 1)} · `, term("FDR"), ` ${pValue(triplet.effect_fdr)}`));
+      `${capitalised(more.filter(Boolean).join(" · "))} · `, term("effect score"), ` ${fixed(triplet.effect_score, 1)} · `, term("FDR"), ` of the effect ${pValue(triplet.effect_fdr)}`));
 }
 
 function members(row, shown, choose) {

@@ -3,7 +3,7 @@
 import { button, select, side } from "./controls.js";
 import { miniature } from "./curve.js";
 import { h, redraw } from "./dom.js";
-import { capitalised, fixed, signed, whole } from "./format.js";
+import { afterNumber, capitalised, fixed, signed, whole } from "./format.js";
 import { Pause } from "./pauses.js";
 import { answer, answerEvents, resumeNotes, review, takeReview, undo, verdictText } from "./review.js";
 import { complain, get, inTurn, status } from "./server.js";
@@ -22,6 +22,7 @@ const KEYS = [
   ["Shift", "whole event"], ["C", "clear"], ["U", "undo"], ["/", "search"],
 ];
 const RANKINGS = [["question", "By effect, grouped"], ["effect", "By effect, singly"], ["mi", "By MI"]];
+const GROUP_WORDS = { prescriptions: "drugs" };
 const filters = kept("triplet filters", { by: "question", group: "", show: "", event: "", concept: "" });
 /** The page's first triplet, the chosen one, and those that stay listed although they have been answered. */
 const place = kept("triplet place", { first: "", chosen: "", keep: [] });
@@ -154,12 +155,12 @@ const controls = () =>
   h("div", { class: "row filters" },
     search("event", "Drug or procedure"), search("concept", "Measurement"),
     select("Ranking", RANKINGS, filters.by, (by) => filter({ by })),
-    select("Events", [["", "All events"], ...page.groups.map((group) => [group, `Only ${group}`])], filters.group, (group) => filter({ group })),
+    select("Events", [["", "All events"], ...page.groups.map((group) => [group, `Only ${GROUP_WORDS[group] ?? group}`])], filters.group, (group) => filter({ group })),
     select("Answers", [["", "Any answer"], ["open", "Undecided"], ["accepted", "Accepted"], ["rejected", "Rejected"]], filters.show, (show) => filter({ show })));
 
 function score({ mi_score, finding, effect, unit }) {
   if (page.by === "mi") return fixed(mi_score, 3);
-  return ["raises", "lowers"].includes(finding) ? [signed(effect), h("span", { class: "soft small" }, ` ${unit ?? ""}`)] : h("span", { class: "soft small" }, finding ?? "–");
+  return ["raises", "lowers"].includes(finding) ? [signed(effect), h("span", { class: "soft small" }, ` ${afterNumber(unit)}`)] : h("span", { class: "soft small" }, finding ?? "–");
 }
 
 function item(row, at) {
@@ -167,7 +168,8 @@ function item(row, at) {
   return h("div", { key: row.id, class: "triplet", role: "option", id: `row-${at}`, "aria-selected": row === chosen, onclick: () => choose(row) },
     h("span", { class: "soft" }, whole(row.rank)),
     h("span", { title: row.events }, row.events),
-    h("span", { title: row.concepts }, capitalised(row.concepts)),
+    // The figure and the picture are the first triplet's, so its concept is named and not the group.
+    h("span", { title: row.concepts }, capitalised(first.label), row.concepts !== first.label && h("span", { class: "soft small" }, " and related")),
     miniature(first.curve),
     h("span", {}, score(first)),
     h("span", { class: verdict.startsWith("✓") ? "verdict accepted" : "verdict" }, verdict));

@@ -36,7 +36,7 @@ def test_the_figures_are_those_of_the_tables(run):
     auroc = next(row for row in run.read("model_metrics").to_pylist() if row["metric"] == "auroc")
     assert report.row("AUROC")[1] == f"{auroc['value']:.3f} ({auroc['low']:.3f} to {auroc['high']:.3f})"
     top = run.read("triplets").to_pylist()[0]
-    by_effect, by_mi = (row for row in report.rows if row[:3] == ["1", top["event"], top["concept"]])
+    by_effect, by_mi = (r for r in report.rows if r[:2] == ["1", top["event"]] and r[2].startswith(top["concept"]))
     assert by_effect[7] == f"{top['effect_score']:+.1f}" and by_mi[5] == f"{top['mi_score']:.3f}"
     cells = {(r["family"], r["concept_set"], r["subset"]): r for r in run.read("experiment_results").to_pylist()}
     assert report.row("1 filtered", "labs")[2:] == [

@@ -32,9 +32,9 @@ def test_arrays_of_objects_are_neither_written_nor_read():
 
 def test_a_newer_format_is_refused(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(saved, "FORMAT_VERSION", 2)
+        patch.setattr(saved, "FORMAT_VERSION", 99)
         newer = MODEL.to_bytes()
-    with pytest.raises(InputError, match=r"format version 2.*Upgrade"):
+    with pytest.raises(InputError, match=r"format version 99.*Upgrade"):
         SavedModel.from_bytes(newer)
 
 

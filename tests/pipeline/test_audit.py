@@ -6,12 +6,12 @@ import pytest
 
 from support.studies import small_study
 from tercet.cleaning import survey
+from tercet.expressions import evaluate
 from tercet.pipeline import context
 from tercet.pipeline.audit import audit_study
 from tercet.study.load import parse_study
 from tercet.synthetic.hospital import write_hospital
-from tercet.timelines import rows
-from tercet.timelines.rows import Moments, read_rows
+from tercet.timelines.rows import read_rows
 
 QUICK = {"bootstrap": 20, "folds": 2}
 
@@ -36,9 +36,11 @@ def test_nothing_leaks_into_any_input_or_model(tmp_path, inline):
 
 
 def readings_after_the_cutoff(patch):
-    patch.setattr(
-        rows, "Moments", lambda patient, stay, time, _: Moments(patient, stay, time + 6 * 3600, time + 6 * 3600)
-    )
+    def six_hours_ahead(series, at, begins, honest=evaluate.Windows):
+        later = at.time + 6 * 3600
+        return honest(series, replace(at, time=later, known_by=later), begins)
+
+    patch.setattr(evaluate, "Windows", six_hours_ahead)
 
 
 def fitting_on_test_stays(patch):

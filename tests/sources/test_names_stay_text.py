@@ -19,7 +19,7 @@ NAMES = ["=1+1", "<script>alert(1)</script>", 'the "free" one', "o'brien's", "a.
 def finished(tmp_path_factory):
     folder, chance, patients = tmp_path_factory.mktemp("names"), random.Random(0), range(3, 43)
     readings = [
-        reading(hour, name, round(chance.gauss(9 + patient % 2 * hour, 1), 1), patient_id=patient)
+        reading(hour, name, round(chance.gauss(9 + patient % 2 * hour, 2), 1), patient_id=patient)
         for patient in patients
         for name in NAMES
         for hour in (1, 3)

@@ -88,7 +88,7 @@ def statistics(
     Values are measured from the oldest part's last reading, the pivot. It is always inside the window, so
     large values with a small spread lose no precision, and equal values have an SD of exactly 0.
     """
-    found = np.full((len(STATISTICS), len(first)), np.nan)
+    found = np.empty((len(STATISTICS), len(first)))
     from_each = np.empty((len(time), _SUMS))
     oldest, pivot, settled, previous_now, middle = 0, -1, 0, 0, _NO_READING
     for moment in range(len(first)):
@@ -128,8 +128,10 @@ def statistics(
             found[4, moment] = value[origin] + shift
             found[5, moment] = np.sqrt(max(sums[SQUARES] / count - shift * shift, 0.0))
             spread = sums[HOURS_SQUARED] - sums[HOURS] * mean_hours
-            if spread > 0:
-                found[6, moment] = (sums[PRODUCTS] - sums[SHIFTED] * mean_hours) / spread
+            found[6, moment] = (sums[PRODUCTS] - sums[SHIFTED] * mean_hours) / spread if spread > 0 else np.nan
+        else:
+            for statistic in range(1, len(STATISTICS)):
+                found[statistic, moment] = np.nan
     return found
 
 

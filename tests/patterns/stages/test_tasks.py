@@ -19,6 +19,7 @@ from tercet.patterns.stages import audit
 from tercet.patterns.stages.editing import open_editor, training_of
 from tercet.patterns.stages.variables import read_variables, rows_of
 from tercet.patterns.variables import as_variables
+from tercet.pipeline.audit import audit_study
 from tercet.study.load import parse_study
 
 START, PATIENTS = datetime(2020, 1, 1), 150
@@ -107,15 +108,15 @@ def test_scoring_waits_for_the_data_and_keeps_each_times_score(grid, tmp_path):
     assert len(both) > 50 and both.probability_x.tolist() == both.probability_y.tolist()
 
 
-def test_the_audit_passes_and_notices_a_variable_that_looks_ahead(grid, monkeypatch):
-    assert [finding.passed for finding in tercet.audit(grid[0])] == [True, True]
+def test_the_audit_passes_and_notices_a_variable_that_looks_ahead(grid, inline, monkeypatch):
+    assert [finding.passed for finding in audit_study(grid[0], inline)] == [True, True]
 
     def six_hours_ahead(expressions, names, rows, honest=audit.columns_at):
         later = rows.at.time + 6 * 3600
         return honest(expressions, names, replace(rows, at=replace(rows.at, time=later, known_by=later)))
 
     monkeypatch.setattr(audit, "columns_at", six_hours_ahead)
-    assert [finding.passed for finding in tercet.audit(grid[0])] == [False, True]
+    assert [finding.passed for finding in audit_study(grid[0], inline)] == [False, True]
 
 
 def test_a_covariate_that_is_the_outcome_stops_the_search_until_it_is_accepted(tmp_path):

@@ -30,7 +30,8 @@ def _names(timelines: Timelines) -> Iterator[tuple[str, str, int]]:
         counts = np.bincount(codes, minlength=len(names))
         yield from ((kind, names[code], counts[code]) for code in np.flatnonzero(counts))
     for kind in ("ward", "site"):
-        yield from ((kind, *level.values()) for level in pc.value_counts(timelines.stays[kind].drop_null()).to_pylist())
+        levels = pc.value_counts(timelines.stays[kind].drop_null()).to_pylist()
+        yield from ((kind, level["values"], level["counts"]) for level in levels)
     yield "diagnosis", "any", len(timelines.diagnoses)
     for name in timelines.stays["covariates"].combine_chunks().keys.unique().to_pylist():
         texts = covariate_texts(timelines.stays, name).drop_null()

@@ -11,7 +11,8 @@ from tercet.expressions.support import Support
 from tercet.expressions.vocabulary import DataNames
 
 STAY = Stay("1", "p", 0, 9 * DAY)
-POINTS = {name: f"bands({name[:-1]}, > 5: 1, else: 0)" for name in ("lactate_", "sodium_", "glucose_")}
+HIGH = {"lactate": 5, "sodium": 150, "glucose": 200}
+POINTS = {f"{name}_": f"bands({name}, > {high}: 1, else: 0)" for name, high in HIGH.items()}
 SCORE = {"value": f"total({', '.join(POINTS)})", "components": list(POINTS)}
 
 
@@ -22,12 +23,12 @@ def source(*concepts, **derived):
 @pytest.mark.parametrize(
     ("text", "lacking"),
     [
-        ("lactate > 2 or sodium > 2", set()),
-        ("lactate > 2 and sodium > 2", {"sodium"}),
-        ("lactate / max(sodium, 1h) > 2 or glucose < 1", {"sodium", "glucose"}),
-        ("not sodium > 2 and count(sodium) == 0 and missing(sodium) and coalesce(sodium, 3) > 2", set()),
-        ("bands(sodium, < 1: 1, else: 0) == 0", {"sodium"}),
-        ("cases(sodium > 1: 1, else: 0) == 0", set()),
+        ("lactate > 2 or sodium > 150", set()),
+        ("lactate > 2 and sodium > 150", {"sodium"}),
+        ("lactate / max(sodium, 1h) > 2 or glucose < 50", {"sodium", "glucose"}),
+        ("not sodium > 150 and count(sodium) == 0 and missing(sodium) and coalesce(sodium, 140) > 130", set()),
+        ("bands(sodium, < 130: 1, else: 0) == 0", {"sodium"}),
+        ("cases(sodium > 150: 1, else: 0) == 0", set()),
         ("given(anticoagulant, 1h) and count(insulin, 1h) >= 1", {"insulin"}),
         ('diagnosed("icd9:428")', {"diagnosis codes"}),
     ],

@@ -20,10 +20,11 @@ from tercet.alerts.inputs import Input
 from tercet.alerts.model import AlertModel
 from tercet.alerts.rows import read_inputs
 from tercet.alerts.stages.sample import ORDER, inputs_of
-from tercet.alerts.training import LocalSample, draw_trials, negative_cut
+from tercet.alerts.training import BinnedSample, draw_trials, negative_cut
 from tercet.arrays import encode
 from tercet.evaluation.calls import MATCHED_CUT, AlertComparison, matching_threshold
 from tercet.evaluation.metrics import Estimate, auroc
+from tercet.models.binned_rows import BinnedRows
 from tercet.models.folds import assign_folds, splits
 from tercet.store.run import Run
 from tercet.study.alerts import TrainingSettings
@@ -65,7 +66,8 @@ class Hours:
         cut, share = negative_cut(self.label[seen], self.draw[seen], settings.positives_per_negative)
         kept, trial = seen[(self.label[seen] == 1) | (self.draw[seen] <= cut)], draw_trials(settings, 0)[0]
         shown = Hiding(self.tests, settings.hide_tests).applied(self.matrix[kept], self.draw[kept])[:, columns]
-        sample = LocalSample(shown, self.label[kept], self.fold[kept], settings.max_bin)
+        rows = BinnedRows.in_memory(shown, self.label[kept], self.fold[kept], settings.max_bin)
+        sample = BinnedSample(rows, self.fold.max() + 1)
         model = AlertModel.of(sample.fit(trial.parameters(settings, 0), trial.rounds), share, trial.class_weight)
         return model.probability(self.matrix[held].take(columns, axis=1))
 

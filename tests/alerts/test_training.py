@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from tercet.alerts.model import AlertModel, Policy, at_rule_sensitivity, ranking
-from tercet.alerts.training import LocalSample, draw_trials, negative_cut, stop_early, train
+from tercet.alerts.training import BinnedSample, draw_trials, negative_cut, stop_early, train
 from tercet.evaluation.calls import CUT, FALSE_RATE, MATCHED_CUT, AlertComparison, matching_threshold
 from tercet.evaluation.metrics import auroc, bootstrap, sigmoid
+from tercet.models.binned_rows import BinnedRows
 from tercet.study.alerts import TrainingSettings
 
 SEARCH = {"depth": [1, 3], "learning_rate": [0.3], "column_sample": [1], "class_weight": [2], "rounds": [200]}
@@ -19,13 +20,18 @@ def invented(count, seed=0):
     return inputs, label, random.random(count)
 
 
+class LocalSample(BinnedSample):
+    def __init__(self, inputs, label, fold):
+        super().__init__(BinnedRows.in_memory(inputs, label, fold, SETTINGS.max_bin), 3)
+        self.inputs, self.label, self.fold = inputs, label, fold
+
+
 @pytest.fixture(scope="module")
 def trained():
     inputs, label, draw = invented(20_000)
     cut, share = negative_cut(label, draw, 0.75)
     kept = (label == 1) | (draw <= cut)
-    sample = LocalSample(inputs[kept], label[kept], np.arange(kept.sum()) % 3, 64)
-    sample.inputs = inputs[kept]
+    sample = LocalSample(inputs[kept], label[kept], np.arange(kept.sum()) % 3)
     fitted = train(sample, 3, SETTINGS, 0)
     return sample, fitted, AlertModel.of(fitted.final, share, fitted.trial.class_weight)
 
@@ -48,7 +54,7 @@ def test_the_search_finds_the_interaction_and_stops_early(trained):
 
 def test_a_folds_labels_do_not_reach_the_model_that_scores_it(trained):
     sample, fitted, _ = trained
-    altered = LocalSample(sample.inputs, np.where(sample.fold == 0, 1 - sample.label, sample.label), sample.fold, 64)
+    altered = LocalSample(sample.inputs, np.where(sample.fold == 0, 1 - sample.label, sample.label), sample.fold)
     ours, theirs = (own.cross_fit(fitted.trial.parameters(SETTINGS, 0), 10, 10).held_out for own in (sample, altered))
     assert [one == other for one, other in zip(ours, theirs, strict=True)] == [True, False, False]
 
@@ -66,7 +72,7 @@ def test_a_fit_on_some_inputs_pays_no_heed_to_the_others(trained):
 def test_standardising_would_change_nothing(trained):
     sample, fitted, _ = trained
     scaled = (sample.inputs * 8 - 3) / 4
-    other = LocalSample(scaled, sample.label, sample.fold, 64).fit(
+    other = LocalSample(scaled, sample.label, sample.fold).fit(
         fitted.trial.parameters(SETTINGS, 0), fitted.trial.rounds
     )
     np.testing.assert_allclose(other.log_odds(scaled), fitted.final.log_odds(sample.inputs), atol=1e-5)

@@ -3,13 +3,16 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+import pyarrow as pa
 import xgboost
 
 from tercet.evaluation.metrics import auroc
-from tercet.models.distributed import ClusterRows
+from tercet.models.binned_rows import BinnedRows
+from tercet.models.distributed import SpreadRows
 from tercet.models.trees import Trees
 from tercet.progress import counted
 from tercet.study.alerts import TrainingSettings
@@ -38,7 +41,6 @@ class Trial:
     rounds: int
 
     def parameters(self, settings: TrainingSettings, seed: int) -> dict[str, Any]:
-        """Under the names that both `xgboost.train` and `xgboost.spark` know."""
         return {
             "objective": "binary:logistic",
             "tree_method": "hist",
@@ -100,62 +102,69 @@ class Sample(Protocol):
         """For each fold, a model that has not seen it, stopped early."""
 
 
-class LocalSample:
-    """Binning the inputs takes longer than a fit, so all fits share one matrix, and weigh its rows and columns."""
+def _held_auc(label: np.ndarray, score: np.ndarray) -> float:
+    """NaN with one class. Workers each rank their own rows, and weigh that by their pairs of true and false."""
+    pairs = float(np.count_nonzero(label)) * np.count_nonzero(label == 0)
+    own = np.array([pairs * (auroc(label, score) or 0), pairs])
+    won, pairs = xgboost.collective.allreduce(own, xgboost.collective.Op.SUM)
+    return float(won / pairs) if pairs else np.nan
 
-    def __init__(self, inputs: np.ndarray, label: np.ndarray, fold: np.ndarray, max_bin: int) -> None:
-        self.label, self.fold = label, fold
-        self._matrix = xgboost.QuantileDMatrix(inputs, label, max_bin=max_bin)
 
-    def _show(self, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> None:
-        """Each is a mask, and by default all are shown."""
-        height, width = self._matrix.num_row(), self._matrix.num_col()
-        self._matrix.set_info(
-            weight=np.ones(height) if rows is None else rows.astype(float),
-            feature_weights=np.ones(width) if columns is None else columns * _CERTAIN,
-        )
+@dataclass(frozen=True)
+class BinnedSample:
+    """The sample in one process, or one worker's share of it."""
+
+    rows: BinnedRows
+    folds: int
 
     def fit(self, parameters: dict[str, Any], rounds: int, columns: Sequence[int] | None = None) -> Trees:
-        width = self._matrix.num_col()
-        self._show(columns=None if columns is None else np.isin(np.arange(width), columns))
-        if columns is not None:  # XGBoost rounds the number of columns down.
-            share = (parameters["colsample_bytree"] * len(columns) + 0.5) / width
-            parameters = parameters | {"colsample_bytree": min(share, 1.0)}
-        return Trees.of(xgboost.train(parameters, self._matrix, rounds))
+        if columns is None:
+            return self.rows.fit(parameters, rounds)
+        width = self.rows.matrix.num_col()
+        share = (parameters["colsample_bytree"] * len(columns) + 0.5) / width  # XGBoost rounds their number down.
+        chances = np.isin(np.arange(width), columns) * _CERTAIN
+        return self.rows.fit(parameters | {"colsample_bytree": min(share, 1.0)}, rounds, chances=chances)
 
     def cross_fit(self, parameters: dict[str, Any], rounds: int, patience: int) -> CrossFit:
-        held_out = [self.fold == number for number in range(self.fold.max() + 1)]
-        boosters = [xgboost.Booster(parameters, [self._matrix]) for _ in held_out]
+        matrix = self.rows.matrix
+        boosters = [xgboost.Booster(parameters, [matrix]) for _ in range(self.folds)]
 
-        def grown(booster: xgboost.Booster, held: np.ndarray, until: int) -> float:
-            self._show(rows=~held)
+        def grown(fold: int, until: int) -> float:
+            booster, held = boosters[fold], self.rows.fold == fold
+            self.rows.show(without=fold)
             for number in range(booster.num_boosted_rounds(), until):
-                booster.update(self._matrix, number)
-            auc = auroc(self.label[held], booster.predict(self._matrix, output_margin=True)[held])
-            return np.nan if auc is None else auc
+                booster.update(matrix, number)
+            return _held_auc(self.rows.label[held], booster.predict(matrix, output_margin=True)[held])
 
         looks = (
-            (look, [grown(booster, held, look) for booster, held in zip(boosters, held_out, strict=True)])
-            for look in counted(_looks(rounds, patience))
+            (look, [grown(fold, look) for fold in range(self.folds)]) for look in counted(_looks(rounds, patience))
         )
         kept, auc = stop_early(looks, patience)
         return CrossFit(kept, auc, [Trees.of(booster[:kept]) for booster in boosters])
 
 
+def _fit_share(folds: int, arguments: tuple[Any, ...], rows: BinnedRows) -> Trees:
+    return BinnedSample(rows, folds).fit(*arguments)
+
+
+def _cross_fit_share(folds: int, arguments: tuple[Any, ...], rows: BinnedRows) -> pa.Table:
+    found = BinnedSample(rows, folds).cross_fit(*arguments)
+    return pa.Table.from_pylist([found._asdict() | {"held_out": [trees.model for trees in found.held_out]}])
+
+
 @dataclass(frozen=True)
-class ClusterSample:
-    rows: ClusterRows
+class SpreadSample:
+    """Has every worker do what `BinnedSample` does."""
+
+    rows: SpreadRows
     folds: int
 
     def fit(self, parameters: dict[str, Any], rounds: int, columns: Sequence[int] | None = None) -> Trees:
-        return self.rows.fit(parameters, rounds, columns)
+        return self.rows.fit(partial(_fit_share, self.folds, (parameters, rounds, columns)))
 
     def cross_fit(self, parameters: dict[str, Any], rounds: int, patience: int) -> CrossFit:
-        """The folds take turns here, so each runs to the last round and the stopping is applied afterwards."""
-        fits = [self.rows.fit_without(fold, parameters, rounds) for fold in counted(range(self.folds))]
-        looks = ((look, [aucs[look - 1] for _, aucs in fits]) for look in _looks(rounds, patience))
-        kept, auc = stop_early(looks, patience)
-        return CrossFit(kept, auc, [Trees.of(trees.booster[:kept]) for trees, _ in fits])
+        (found,) = self.rows.run(partial(_cross_fit_share, self.folds, (parameters, rounds, patience))).to_pylist()
+        return CrossFit(found["rounds"], found["auc"], list(map(Trees, found["held_out"])))
 
 
 @dataclass(frozen=True)

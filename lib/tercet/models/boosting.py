@@ -1,12 +1,14 @@
 """The trees of the default and additive models: their settings, and the rows that they grow on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 
-from tercet.models.distributed import ClusterRows
+from tercet.models.binned_rows import BinnedRows
+from tercet.models.distributed import SpreadRows
 from tercet.models.trees import Trees
 
 _TYPICAL_STUDY, _PACE_POWER, _PACE_RANGE = 4000, 0.35, (0.8, 3.5)
@@ -64,14 +66,13 @@ class RowsInMemory:
 
 
 @dataclass(frozen=True)
-class RowsOnCluster:
+class RowsInPages:
     """Every fit here reads all columns."""
 
-    rows: ClusterRows
+    rows: SpreadRows
 
     def fit(
         self, without: int | None, columns: np.ndarray, chances: np.ndarray, settings: Mapping[str, Any], rounds: int
     ) -> Trees:
-        frame = self.rows.frame
-        rows = self.rows if without is None else replace(self.rows, frame=frame.filter(frame["fold"] != without))
-        return rows.fit({**settings, "feature_weights": chances.tolist()}, rounds)
+        fit = partial(BinnedRows.fit, settings=settings, rounds=rounds, without=without, chances=chances)
+        return self.rows.fit(fit)

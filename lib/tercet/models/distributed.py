@@ -1,7 +1,14 @@
-"""XGBoost across a cluster, for every method. No training row passes through the driver."""
+"""XGBoost on more rows than one machine's memory holds, for every method.
 
-import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+Tasks write the training rows to pages in a scratch folder. One worker to a task slot then streams its share of them,
+and the workers grow each tree together. With no Spark, this process is the only worker.
+"""
+
+import json
+import math
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -10,136 +17,158 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xgboost
 
+from tercet.arrays import run_bounds
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.models.trees import COMMON, Trees
-from tercet.predictors.dataset import read_file
-from tercet.store.access import with_storage_access
-from tercet.store.spark import is_connect
-from tercet.timelines.rows import row_names
+from tercet.models.binned_rows import BinnedRows, Page
+from tercet.models.trees import Trees
+from tercet.store import machine
+from tercet.store.barrier import map_at_once, resizes_itself, task_slots
+from tercet.store.parts import buckets_of
+from tercet.store.scratch import process_folder, scratch_folder
+from tercet.store.spark_workers import SparkWorkers
+from tercet.store.workers import Outputs, Results, ShuffleOutputs, Workers, as_stream
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import SparkSession
 
-DYNAMIC_ALLOCATION = "spark.dynamicAllocation.enabled"
 _ROWS_FOR_A_WORKER = 20
-_COLUMNS = "row string, label int, features array<float>, fold int"
+_PAGE_CELLS = 1 << 22
 
 Batches = Iterable[tuple[pa.Array | pa.ChunkedArray, np.ndarray, np.ndarray, np.ndarray | None]]
 """Each has the rows' names, their labels, their inputs with NaN for missing, and perhaps their folds."""
+Work = Callable[[BinnedRows], pa.Table]
+"""Every worker does it on its own rows. All come to the same table, and the first hands it back."""
 
 
-def _as_arrow(task: Callable[[Any], Batches], items: Sequence[Any], indexes: Iterable[pa.RecordBatch]) -> Iterator[Any]:
-    for index in (index for batch in indexes for index in batch["id"].to_pylist()):
-        for names, label, x, fold in task(items[index]):
-            # An array with NaN for missing: in a sparse vector, missing and 0 would be the same.
-            offsets = np.arange(len(x) + 1, dtype=np.int32) * np.int32(x.shape[1])
-            columns = {
-                "row": names,
-                "label": label.astype(np.int32),
-                "features": pa.ListArray.from_arrays(offsets, x.astype(np.float32, copy=False).ravel()),
-                "fold": np.zeros(len(x), np.int32) if fold is None else fold.astype(np.int32),
-            }
-            yield from pa.table(columns).to_batches()
+def _in_piles(batches: Batches) -> Iterator[pa.Table]:
+    """A page's worth at a time, so that each page is sent a few large tables and not many small ones."""
+    pile, cells = [], 0
+    for names, label, x, fold in batches:
+        columns = {
+            "row": names,
+            "label": label.astype(np.int8),
+            "fold": np.zeros(len(x), np.int8) if fold is None else fold.astype(np.int8),
+            "inputs": pa.FixedSizeListArray.from_arrays(x.ravel(), x.shape[1]),
+        }
+        pile.append(pa.table(columns))
+        if (cells := cells + x.size) >= _PAGE_CELLS:
+            yield pa.concat_tables(pile)
+            pile, cells = [], 0
+    if cells:
+        yield pa.concat_tables(pile)
 
 
-def rows_from_tasks(spark: "SparkSession", task: Callable[[Any], Batches], items: Sequence[Any]) -> "DataFrame":
-    """The frame that `on_cluster` takes, from a task on each item."""
-    indexes = spark.range(len(items), numPartitions=len(items))
-    return indexes.mapInArrow(with_storage_access(partial(_as_arrow, task, list(items))), _COLUMNS)
+def _to_pages(task: Callable[[Any], Batches], pages: int, item: Any) -> ShuffleOutputs:
+    """A page's rows and their order depend only on their names, and so no model depends on the number of buckets."""
+    for rows in _in_piles(task(item)):
+        page = buckets_of(rows["row"], pages)
+        rows = rows.take(order := np.argsort(page, kind="stable"))
+        for first, length in zip(*run_bounds(page[order]), strict=True):
+            yield "rows", int(page[order[first]]), rows.slice(first, length)
 
 
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """XGBoost resets its loggers' levels as it goes, but it leaves their filters."""
-    logger, hide = logging.getLogger("XGBoost-PySpark"), lambda record: record.levelno >= logging.ERROR
-    logger.addFilter(hide)
-    try:
-        yield
-    finally:
-        logger.removeFilter(hide)
+def _write_page(folder: Location, page: int, sent: Results) -> Outputs:
+    rows = sent["rows"].sort_by([("row", "ascending"), ("label", "ascending")]).drop_columns("row")
+    (folder / f"{page}.arrows").write_bytes(as_stream(rows))
+    yield "pages", pa.table({"page": [page]})
 
 
-def resizes_itself(spark: "SparkSession") -> bool:
-    """xgboost.spark needs a barrier stage, which Spark refuses under dynamic allocation."""
-    return str(spark.conf.get(DYNAMIC_ALLOCATION, "false")).lower() == "true"
+def _read_page(file: Location) -> Page:
+    rows = pa.ipc.open_stream(file.read_bytes()).read_all()
+    inputs = pc.list_flatten(rows["inputs"]).to_numpy().reshape(len(rows), -1)
+    return inputs, rows["label"].to_numpy().copy(), rows["fold"].to_numpy().copy()
 
 
-def worker_count(spark: "SparkSession", asked: int | None, rows: int) -> int:
-    """All workers must run at once, so there can be no more than there are task slots."""
-    if is_connect(spark):
-        return asked or 1
-    context = spark.sparkContext
-    spark.range(1).collect()  # Waits for an executor, so that its slots are counted.
-    slots = int(
-        context._jsc.sc().maxNumConcurrentTasks(context._jsc.sc().resourceProfileManager().defaultResourceProfile())
-    )
-    if asked and asked > slots:
-        raise InputError(f"`models.xgboost.workers` is {asked}, and Spark has {slots} task slots. Lower it.")
-    return max(1, min(asked or slots, rows // _ROWS_FOR_A_WORKER))
+def _alone(work: Work, bins: int, files: Sequence[Location], threads: int, local_disk: str) -> pa.Table:
+    with tempfile.TemporaryDirectory(dir=local_disk) as folder, xgboost.config_context(nthread=threads):
+        return work(BinnedRows.on_disk([partial(_read_page, file) for file in files], bins, folder))
+
+
+def _in_task(work: Work, bins: int, files: Sequence[Location]) -> Outputs:
+    from pyspark import TaskContext
+
+    task = TaskContext.get()
+    assert task is not None
+    done = _alone(work, bins, files, task.cpus(), os.environ["SPARK_LOCAL_DIRS"].split(",")[0])
+    if task.partitionId() == 0:
+        yield "done", done
+
+
+def _in_team(work: Work, bins: int, files: Sequence[Location]) -> Outputs:
+    """The first worker runs XGBoost's tracker, so the driver need not be in their reach, as on Spark Connect."""
+    from pyspark import BarrierTaskContext
+
+    task = BarrierTaskContext.get()
+    team, tracker = task.getTaskInfos(), None
+    if task.partitionId() == 0:
+        tracker = xgboost.tracker.RabitTracker(len(team), team[0].address.rpartition(":")[0], sortby="task")
+        tracker.start()
+    address = json.loads(task.allGather(json.dumps(tracker and tracker.worker_args()))[0])
+    with xgboost.collective.CommunicatorContext(**address, dmlc_task_id=f"{task.partitionId():09}"):
+        outputs = list(_in_task(work, bins, files))
+    if tracker:
+        tracker.wait_for()
+    return outputs
+
+
+def _as_table(fit: Callable[[BinnedRows], Trees], rows: BinnedRows) -> pa.Table:
+    return pa.table({"trees": [fit(rows).model]})
 
 
 @dataclass(frozen=True)
-class ClusterRows:
-    """Training rows that wait in the cluster, and can be fitted any number of times."""
+class SpreadRows:
+    """Training rows that wait in pages, and can be fitted any number of times."""
 
-    frame: "DataFrame"
-    workers: int
+    spark: "SparkSession | None"
+    shares: Sequence[Sequence[Location]]
+    """The pages of each worker."""
+    bins: int
 
-    def _model(self, rows: "DataFrame", settings: Mapping[str, Any], rounds: int, **options: Any) -> Any:
-        from xgboost.spark import SparkXGBClassifier
+    @property
+    def engine(self) -> str:
+        return "local" if self.spark is None else "spark"
 
-        given = {name: value for name, value in {**COMMON, **settings}.items() if name != "objective"} | options
-        with _quiet():
-            trainer = SparkXGBClassifier(
-                num_workers=self.workers, n_estimators=rounds, missing=np.nan, verbose=False, **given
-            )
-            return trainer.fit(rows)
+    def run(self, work: Work) -> pa.Table:
+        if (spark := self.spark) is None:
+            return _alone(work, self.bins, self.shares[0], machine.cores(), process_folder().path)
+        if len(self.shares) == 1:
+            return SparkWorkers(lambda: spark).map(partial(_in_task, work, self.bins), self.shares)["done"]
+        return map_at_once(spark, partial(_in_team, work, self.bins), self.shares)["done"]
 
-    def fit(self, settings: Mapping[str, Any], rounds: int, columns: Sequence[int] | None = None) -> Trees:
-        """On all rows. The inputs that are not among `columns` are missing to it, and keep their places."""
-        from pyspark.sql import functions
-
-        rows = self.frame
-        if columns is not None:
-            seen, missing = functions.lit(list(columns)), functions.lit(np.nan).cast("float")
-            chosen = functions.transform(
-                "features",
-                lambda value, place: functions.when(functions.array_contains(seen, place), value).otherwise(missing),
-            )
-            rows = rows.withColumn("features", chosen)
-        return Trees.of(self._model(rows, settings, rounds).get_booster())
-
-    def fit_without(self, fold: int, settings: Mapping[str, Any], rounds: int) -> tuple[Trees, list[float]]:
-        """A model that has not seen the fold, and its `eval_metric` on that fold after each round."""
-        rows = self.frame.withColumn("held", self.frame["fold"] == fold)
-        model = self._model(rows, settings, rounds, validation_indicator_col="held")
-        (curve,) = model.training_summary.validation_objective_history.values()
-        return Trees.of(model.get_booster()), curve
+    def fit(self, fit: Callable[[BinnedRows], Trees]) -> Trees:
+        return Trees(self.run(partial(_as_table, fit))["trees"][0].as_py())
 
 
-@contextmanager
-def on_cluster(rows: "DataFrame", workers: int) -> Iterator[ClusterRows]:
-    """`rows` has a name in `row`, and `label`, `features` and `fold`. They are held until the block ends."""
-    # A worker's rows then depend only on their names, and not on the number of buckets.
-    held = rows.repartition(workers, "row").sortWithinPartitions("row", "label").drop("row").persist()
-    try:
-        yield ClusterRows(held, workers)
-    finally:
-        held.unpersist()
+def worker_count(workers: Workers, rows: int, asked: int | None = None) -> int:
+    """All workers must run at once, so there can be no more than there are task slots."""
+    if (spark := workers.session_in_use) is None or resizes_itself(spark):
+        return 1
+    slots = task_slots(spark, asked)
+    if asked and asked > slots:
+        raise InputError(f"`models.xgboost.workers` is {asked}, and Spark has {slots} task slots. Lower it.")
+    return max(1, min(slots, rows // _ROWS_FOR_A_WORKER))
 
 
-def _training_rows(file: Location) -> Batches:
-    for stays, x in read_file(file):
-        training = pc.and_(pc.equal(stays["split"], "train"), stays["outcome"].is_valid())
-        stays = stays.filter(training)
-        yield row_names(stays), stays["outcome"].to_numpy(), x[training.to_numpy()], None
+@dataclass(frozen=True)
+class Spreader:
+    """Where training rows go, and how many workers share them."""
 
+    workers: Workers
+    output: Location
+    team: int
 
-def fit_on_spark(
-    spark: "SparkSession", files: Sequence[Location], settings: Mapping[str, Any], rounds: int, workers: int
-) -> Trees:
-    """On the training rows of a tensor dataset."""
-    with on_cluster(rows_from_tasks(spark, _training_rows, files), workers) as rows:
-        return rows.fit(settings, rounds)
+    @contextmanager
+    def spread(
+        self, task: Callable[[Any], Batches], items: Sequence[Any], cells: int, bins: int
+    ) -> Iterator[SpreadRows]:
+        """The rows that the task gives for each item, until the block ends. `cells` is rows times inputs."""
+        pages = self.team * math.ceil(cells / _PAGE_CELLS / self.team)
+        with scratch_folder(self.output) as folder:
+            with self.workers.scatter(partial(_to_pages, task, pages), items, pages) as sent:
+                filled = sent.gather(partial(_write_page, folder))["pages"]["page"].to_pylist()
+            files = [folder / f"{page}.arrows" for page in sorted(filled)]
+            shares = [files[worker :: self.team] for worker in range(min(self.team, len(files)))]
+            yield SpreadRows(self.workers.session_in_use, shares, bins)

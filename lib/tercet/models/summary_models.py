@@ -161,7 +161,7 @@ class SummaryFitter:
         return Fitted(estimator, chosen, tried, len(self.held), if_measured)
 
     def fit_default(self, tree_rows: TreeRows | None = None) -> Fitted:
-        """`tree_rows` stands in for `x` where a cluster holds all rows."""
+        """`tree_rows` stands in for `x` where that is only a sample."""
         with threadpool_limits(1):
             smooth, trees = self._beside_trees(self._kernels, _TREES, tree_rows)
             inputs = [fit.tree_inputs for fit in self._fits]

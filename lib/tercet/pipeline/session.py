@@ -64,6 +64,11 @@ def _start_session(study: Study, every_step: bool = False) -> "SparkSession":
     return start_spark(settings.conf, master=settings.master, log=log, jars=jars_for(study, every_step=every_step))
 
 
+def _asks_for_spark(study: Study) -> bool:
+    xgboost, has_master = study.models.xgboost, study.spark.master or "spark.master" in study.spark.conf
+    return bool(has_master or xgboost.engine == "spark" or xgboost.workers or study.alerts.training.distributed)
+
+
 class _StudyWorkers:
     """`Workers` that are chosen when the first task needs them, after the source has been checked."""
 
@@ -74,8 +79,7 @@ class _StudyWorkers:
 
     @cached_property
     def _chosen(self) -> Workers:
-        settings = self._study.spark
-        if settings.master or "spark.master" in settings.conf or has_session():
+        if _asks_for_spark(self._study) or has_session():
             return SparkWorkers(self._session)
         if is_small(self._study):
             return InlineWorkers(self._session)
@@ -88,6 +92,10 @@ class _StudyWorkers:
     @cached_property
     def spark(self) -> "SparkSession":
         return self._session(every_step=True)
+
+    @property
+    def session_in_use(self) -> "SparkSession | None":
+        return self._chosen.session_in_use
 
     def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
         return self._chosen.map(task, items)

@@ -42,6 +42,8 @@ class InlineWorkers:
     state gives the same result here as there.
     """
 
+    session_in_use = None
+
     def __init__(self, session: "Callable[[], SparkSession]" = _no_session) -> None:
         self._on_spark = SparkWorkers(session)
 

@@ -165,6 +165,8 @@ class _OnDisk:
 class LocalWorkers:
     """`Workers` that shuffle through a scratch folder in `output`, and start Spark only for a step that needs it."""
 
+    session_in_use = None
+
     def __init__(
         self, session: "Callable[[], SparkSession]", output: Location, processes: int, patience: float = 0.0
     ) -> None:

@@ -48,8 +48,8 @@ def _unpack(rows: Iterable[pa.RecordBatch]) -> Iterator[tuple[str, int | None, p
             yield name.as_py(), bucket.as_py(), pa.ipc.open_stream(content.as_buffer()).read_all()
 
 
-def _run(frame: "DataFrame", task: Callable[[Any], Any]) -> "DataFrame":
-    return frame.mapInArrow(with_storage_access(task), _ROW_DDL)
+def _run(frame: "DataFrame", task: Callable[[Any], Any], *, barrier: bool = False) -> "DataFrame":
+    return frame.mapInArrow(with_storage_access(task), _ROW_DDL, barrier)
 
 
 def _in_portions(frame: "DataFrame") -> "Iterator[Row]":
@@ -72,7 +72,7 @@ def _in_portions(frame: "DataFrame") -> "Iterator[Row]":
         held.unpersist()
 
 
-def _collect(frame: "DataFrame") -> Results:
+def collected(frame: "DataFrame") -> Results:
     try:
         rows = _in_portions(frame)
         return join_results((row["name"], pa.ipc.open_stream(bytes(row["content"])).read_all()) for row in rows)
@@ -83,7 +83,7 @@ def _collect(frame: "DataFrame") -> Results:
         raise (InputError if is_input else OSError)(*arguments) from None
 
 
-def _to_driver(task: Callable[..., Outputs], *arguments: Any) -> ShuffleOutputs:
+def to_driver(task: Callable[..., Outputs], *arguments: Any) -> ShuffleOutputs:
     return ((name, None, table) for name, table in task(*arguments))
 
 
@@ -99,12 +99,18 @@ def _on_buckets(task: Callable[[int, Results], Outputs], rows: Iterable[pa.Recor
     held: dict[int | None, list[tuple[str, pa.Table]]] = {}
     for name, bucket, table in _unpack(rows):
         held.setdefault(bucket, []).append((name, table))
-    return _pack(output for bucket in list(held) for output in _to_driver(task, bucket, join_results(held.pop(bucket))))
+    return _pack(output for bucket in list(held) for output in to_driver(task, bucket, join_results(held.pop(bucket))))
+
+
+def on_each(spark: "SparkSession", task: ShuffleTask, items: Sequence[Any], *, barrier: bool = False) -> "DataFrame":
+    """The task's outputs, with one partition for each item."""
+    indexes = spark.range(len(items), numPartitions=max(len(items), 1))
+    return _run(indexes, partial(_on_items, task, list(items)), barrier=barrier)
 
 
 def to_arrow(frame: "DataFrame") -> pa.Table:
     """A small DataFrame on the driver, as `toArrow` gives it from Spark 4 on. With no rows, its columns are text."""
-    found = _collect(_run(frame, partial(_on_batches, lambda tables: (("rows", None, rows) for rows in tables))))
+    found = collected(_run(frame, partial(_on_batches, lambda tables: (("rows", None, rows) for rows in tables))))
     return found.get("rows", pa.schema(dict.fromkeys(frame.columns, pa.string())).empty_table())
 
 
@@ -118,7 +124,7 @@ class _Shuffled:
         addressed = self.outputs.where("bucket is not null")
         # Before 4.1, Spark can only hash, which gives some tasks two buckets and some none.
         spread = getattr(addressed, "repartitionById", addressed.repartition)
-        return _collect(_run(spread(self.buckets, "bucket"), partial(_on_buckets, task)))
+        return collected(_run(spread(self.buckets, "bucket"), partial(_on_buckets, task)))
 
 
 class SparkWorkers:
@@ -131,12 +137,12 @@ class SparkWorkers:
     def spark(self) -> "SparkSession":
         return self._session()
 
-    def _outputs(self, task: ShuffleTask, items: Sequence[Any]) -> "DataFrame":
-        indexes = self.spark.range(len(items), numPartitions=max(len(items), 1))
-        return _run(indexes, partial(_on_items, task, list(items)))
+    @property
+    def session_in_use(self) -> "SparkSession":
+        return self.spark
 
     def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
-        return _collect(self._outputs(partial(_to_driver, task), items)) if items else {}
+        return collected(on_each(self.spark, partial(to_driver, task), items)) if items else {}
 
     @contextmanager
     def scatter(
@@ -144,11 +150,11 @@ class SparkWorkers:
     ) -> Iterator[_Shuffled]:
         from pyspark import StorageLevel
 
-        outputs = self._outputs(task, items)
+        outputs = on_each(self.spark, task, items)
         for frame, on_partition in frames:
             outputs = outputs.union(_run(frame(self.spark), partial(_on_batches, on_partition)))
         outputs = outputs.persist(StorageLevel.DISK_ONLY)
         try:
-            yield _Shuffled(outputs, buckets, _collect(outputs.where("bucket is null")))
+            yield _Shuffled(outputs, buckets, collected(outputs.where("bucket is null")))
         finally:
             outputs.unpersist()

@@ -54,6 +54,10 @@ class Workers(Protocol):
     def spark(self) -> "SparkSession":
         """The session, started on first use."""
 
+    @property
+    def session_in_use(self) -> "SparkSession | None":
+        """The one that runs the tasks. None where Tercet's own processes do."""
+
     def map(self, task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
         """Run the task on each item, the first items first."""
 

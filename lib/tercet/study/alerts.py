@@ -129,7 +129,8 @@ class TrainingSettings(SettingsGroup):
     l2: float = Field(1, ge=0, description="XGBoost's penalty on leaf values.")
     max_bin: int = Field(64, ge=2, le=1_024, description="XGBoost's number of bins for each input.")
     distributed: bool | None = Field(
-        None, description="Train with xgboost.spark. By default, only when the sample is too large for the driver."
+        None,
+        description="Train on Spark's task slots. By default, only when the sample is too large for the driver.",
     )
 
 

@@ -15,9 +15,10 @@ class XgboostSettings(SettingsGroup):
     """XGBoost on the hourly tensor."""
 
     engine: Literal["auto", "local", "spark"] = Field(
-        "auto", description="Train in one process, or through xgboost.spark. auto decides by data size and master."
+        "auto",
+        description="Train in one process, or on all of Spark's task slots. auto decides by data size and master.",
     )
-    workers: int | None = Field(None, ge=1, description="Workers of xgboost.spark; by default one for each task slot.")
+    workers: int | None = Field(None, ge=1, description="Distributed workers; by default one for each task slot.")
     trees: int = Field(150, ge=1, le=100_000, description="Boosting rounds.")
     depth: int = Field(3, ge=1, le=16, description="Depth of each tree.")
     rate: float = Field(0.07, gt=0, le=1, description="Learning rate.")

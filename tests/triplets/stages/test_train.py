@@ -2,9 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
-from contextlib import nullcontext
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -19,7 +17,6 @@ from tercet.evaluation.metrics import auroc
 from tercet.models import boosting, summary_models
 from tercet.models.saved import SavedModel
 from tercet.synthetic.hospital import write_hospital
-from tercet.triplets.stages import trainers
 
 MODELS = ["default", "additive", "xgboost", "logistic"]
 QUICK = {"bootstrap": 20, "folds": 2, "xgboost": {"trees": 15, "rate": 0.3}}
@@ -128,25 +125,17 @@ def test_predict_says_when_new_data_lacks_what_training_stays_had(folder, run, t
     assert ["heart_rate" in note and "sodium" not in note for note in notes if "Nearly all" in note] == [True]
 
 
-@pytest.mark.parametrize("engine", ["auto", "spark"])
-def test_a_cluster_that_resizes_itself_cannot_run_the_distributed_trainer(tmp_path, monkeypatch, engine):
-    monkeypatch.setattr(trainers, "_on_cluster", lambda _: True)
-    session = SimpleNamespace(conf={"spark.dynamicAllocation.enabled": "true"})
-    models = QUICK | {"train": ["xgboost"], "xgboost": {"engine": engine, "trees": 1}}
-    with pytest.raises(InputError, match="dynamicAllocation") if engine == "spark" else nullcontext():
-        run = wards.study(tmp_path, wards.tables(tmp_path), "train", InlineWorkers(lambda: session), models=models)
-        assert list(table(run, "trained_models").engine) == ["local"]
-
-
-def test_too_little_memory_means_all_rows_through_spark_and_no_logistic(folder, run, spark, tmp_path, monkeypatch):
+@pytest.mark.parametrize("engine", ["local", "spark"])
+def test_too_little_memory_means_all_rows_from_disk_and_no_logistic(
+    engine, folder, run, spark_workers, tmp_path, monkeypatch
+):
     monkeypatch.setattr(summary_models, "_ENOUGH_HELD_OUT", 1)  # As in a large study, one fold is enough.
     monkeypatch.setattr(boosting, "_FEWEST_ROUNDS", 30)
     models = QUICK | {"memory_gb": 0.002, "xgboost": QUICK["xgboost"] | {"workers": 2}}
-    short = run_study(
-        folder, SETTINGS | {"output": str(tmp_path), "models": models}, "train", InlineWorkers(lambda: spark)
-    )
+    workers = spark_workers if engine == "spark" else InlineWorkers()
+    short = run_study(folder, SETTINGS | {"output": str(tmp_path), "models": models}, "train", workers)
     trained = table(short, "trained_models").set_index("model")
-    assert trained.engine.to_dict() == {"default": "spark", "additive": "spark", "xgboost": "spark"}
+    assert trained.engine.to_dict() == dict.fromkeys(["default", "additive", "xgboost"], engine)
     assert set(trained.train_stays) == set(table(run, "trained_models").train_stays)
     assert sum("memory" in note for note in short.notes) == 2
     spread, local = (

@@ -221,7 +221,7 @@ def _incidents(section: Section, run: Run) -> None:
 
 
 def _search(section: Section, study: Study, trained: dict[str, Any]) -> None:
-    where = "across the cluster" if trained["distributed"] else "in one process"
+    where = "on rows that were streamed from disk" if trained["distributed"] else "in one process"
     section.text(
         f"Fitted {where}, on every true training incident and {trained['negative_share']:.1%} of the others. Each "
         f"test of the record was hidden in {study.alerts.training.hide_tests:.0%} of them, at random. Each "

@@ -13,17 +13,11 @@ import pyarrow.compute as pc
 from tercet.alerts.hiding import Hiding
 from tercet.alerts.inputs import Input
 from tercet.alerts.rows import read_inputs
-from tercet.alerts.training import ClusterSample, LocalSample, Sample, negative_cut
+from tercet.alerts.training import BinnedSample, Sample, SpreadSample, negative_cut
 from tercet.arrays import encode
 from tercet.errors import InputError
-from tercet.models.distributed import (
-    DYNAMIC_ALLOCATION,
-    Batches,
-    on_cluster,
-    resizes_itself,
-    rows_from_tasks,
-    worker_count,
-)
+from tercet.models.binned_rows import BinnedRows
+from tercet.models.distributed import Batches, Spreader, worker_count
 from tercet.models.folds import assign_folds
 from tercet.pipeline.context import Context
 from tercet.store import machine
@@ -156,16 +150,12 @@ class TrainingLabels:
         return bool(sample_bytes * _COPIES > machine.memory_bytes() / 2)
 
     @contextmanager
-    def _on_cluster(self, context: Context, cut: float, to_fit: _ToFit) -> Iterator[ClusterSample]:
-        spark, parts = context.workers.spark, list(context.run.parts("incidents").values())
-        if resizes_itself(spark):
-            raise InputError(
-                f"xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on. Turn it off, or set "
-                "alerts.training.distributed: false, with a higher positives_per_negative if memory is short."
-            )
-        workers = min(worker_count(spark, None, self.size(cut)), max(1, self.size(cut) // _ROWS_PER_WORKER))
-        with on_cluster(rows_from_tasks(spark, partial(to_fit.batches, cut), parts), workers) as rows:
-            yield ClusterSample(rows, self.fold_count)
+    def _spread(self, context: Context, cut: float, to_fit: _ToFit) -> Iterator[SpreadSample]:
+        size, parts = self.size(cut), list(context.run.parts("incidents").values())
+        team = min(worker_count(context.workers, size), max(1, size // _ROWS_PER_WORKER))
+        spreader, bins = Spreader(context.workers, context.run.output, team), context.study.alerts.training.max_bin
+        with spreader.spread(partial(to_fit.batches, cut), parts, size * to_fit.width, bins) as rows:
+            yield SpreadSample(rows, self.fold_count)
 
     @contextmanager
     def sample(self, context: Context, positives_per_negative: float) -> Iterator[Drawn]:
@@ -177,9 +167,9 @@ class TrainingLabels:
         hiding = Hiding(context.run.facts("incidents")["inputs_by_test"], settings.hide_tests)
         to_fit = _ToFit(len(inputs_of(context.run)), hiding, self.folds)
         if self.is_distributed(context, positives_per_negative):
-            with self._on_cluster(context, cut, to_fit) as sample:
+            with self._spread(context, cut, to_fit) as sample:
                 yield Drawn(sample, share, lambda: _collected(context, *of_some))
             return
         rows = _collected(context, cut, 1.0)
-        local = LocalSample(*to_fit.arrays(rows), settings.max_bin)
+        local = BinnedSample(BinnedRows.in_memory(*to_fit.arrays(rows), settings.max_bin), self.fold_count)
         yield Drawn(local, share, lambda: rows.filter(_drawn_up_to(*of_some)))

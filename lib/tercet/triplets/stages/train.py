@@ -45,10 +45,10 @@ def _fit(context: Context, prepared: dict[str, Any], size: Size) -> Iterator[tra
     usual = get_args(ModelName) if context.run.facts("cohort")["one_row_a_stay"] else _ON_SUMMARIES
     names = [name for name in get_args(ModelName) if name in (context.study.models.train or usual)]
     on_summaries = [name for name in names if name in _ON_SUMMARIES]
-    engines = trainers.tensor_models_that_fit(context, [name for name in names if name not in on_summaries], size)
+    is_spread = trainers.tensor_models_that_fit(context, [name for name in names if name not in on_summaries], size)
     yield from trainers.summary_models(context, on_summaries, prepared, size)
-    if engines:
-        yield from trainers.tensor_models(context, engines, prepared, size)
+    if is_spread:
+        yield from trainers.tensor_models(context, is_spread, prepared, size)
 
 
 def _sizes(scorer: Scorer, x: np.ndarray) -> Iterator[pa.Table]:

@@ -1,8 +1,9 @@
 """Fitting the triplets method's models, in one process or with their trees spread over a cluster."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,31 +14,26 @@ from tercet.errors import InputError
 from tercet.expressions import tree
 from tercet.expressions.vocabulary import Vocabulary
 from tercet.knowledge.concepts import Dictionary
+from tercet.location import Location
+from tercet.models.binned_rows import BinnedRows
 from tercet.models.blend import rank_codes
-from tercet.models.boosting import RowsOnCluster
+from tercet.models.boosting import RowsInPages
 from tercet.models.columns import copies_of
 from tercet.models.curves import Curves
-from tercet.models.distributed import (
-    DYNAMIC_ALLOCATION,
-    Batches,
-    fit_on_spark,
-    on_cluster,
-    resizes_itself,
-    rows_from_tasks,
-    worker_count,
-)
+from tercet.models.distributed import Batches, Spreader, SpreadRows, worker_count
 from tercet.models.estimators import Estimator
 from tercet.models.giveaways import find_giveaways, refuse_giveaways
 from tercet.models.linear import Logistic
 from tercet.models.reasons import IF_MEASURED
 from tercet.models.summary_models import BYTES_PER_CELL, BYTES_PER_ROW, Fitted, SummaryFitter
-from tercet.models.trees import Trees
+from tercet.models.trees import BINS, Trees
 from tercet.pipeline.context import Context
 from tercet.predictors.dataset import dataset_files, read_file
 from tercet.predictors.profile import label_of
 from tercet.predictors.subsets import TensorLayout
 from tercet.store import machine
-from tercet.store.spark import is_connect, is_local, running_session
+from tercet.store.barrier import DYNAMIC_ALLOCATION, resizes_itself
+from tercet.store.spark import is_connect, is_local
 from tercet.study.study import Study
 from tercet.tasks.task import Task
 from tercet.timelines.rows import place_rows, read_rows, row_names
@@ -106,31 +102,32 @@ class _RankCodes:
                 yield row_names(keys), rows.outcome, codes, fold
 
 
-@contextmanager
-def _spread_rows(context: Context, inputs: InputsWithChanges, fitter: SummaryFitter) -> Iterator[RowsOnCluster | None]:
-    """All training rows in the cluster, unless the fitter has them all."""
+def _spread(
+    context: Context, task: Callable[[Any], Batches], items: Sequence[Any], rows: int, width: int
+) -> AbstractContextManager[SpreadRows]:
+    team = worker_count(context.workers, rows, context.study.models.xgboost.workers)
+    if (spark := context.workers.session_in_use) and resizes_itself(spark):
+        context.note(f"One task grew the trees. With `{DYNAMIC_ALLOCATION}` off, all task slots would share the work.")
+    return Spreader(context.workers, context.run.output, team).spread(task, items, rows * width, BINS)
+
+
+def _all_rank_codes(
+    context: Context, inputs: InputsWithChanges, fitter: SummaryFitter
+) -> AbstractContextManager[SpreadRows | None]:
+    """None where the fitter has all rows itself."""
     if not fitter.all_rows:
-        yield None
-        return
-    spark, study = context.workers.spark, context.study
+        return nullcontext()
     held = [pa.array(np.unique(fitter.patients[rows]), pa.string()) for rows in fitter.held]
-    task = _RankCodes(inputs, study.zone, fitter.ranks, fitter.often_missing, held)
-    workers = worker_count(spark, study.models.xgboost.workers, fitter.all_rows)
-    with on_cluster(rows_from_tasks(spark, task, bucket_parts(context)), workers) as rows:
-        yield RowsOnCluster(rows)
+    task = _RankCodes(inputs, context.study.zone, fitter.ranks, fitter.often_missing, held)
+    return _spread(context, task, bucket_parts(context), fitter.all_rows, len(inputs.columns))
 
 
 def _check_sample(context: Context, sample: Summaries, size: Size) -> None:
     too_many = f"The {size.rows:,} training rows do not fit in memory"
     if len(np.unique(sample.outcome)) < 2:
         raise InputError(f"{too_many}, and those that do have only one outcome. Raise `models.memory_gb`.")
-    if resizes_itself(context.workers.spark):
-        raise InputError(
-            f"{too_many}, and xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on. "
-            "Turn it off, or raise `models.memory_gb`."
-        )
     context.note(
-        f"{too_many}. The trees of the default and additive models were grown on all of them through xgboost.spark, "
+        f"{too_many}. The trees of the default and additive models were grown on all of them, streamed from disk, "
         f"and their smooth parts were fitted on a random {len(sample.x):,}."
     )
 
@@ -163,11 +160,19 @@ def summary_models(context: Context, names: Sequence[str], prepared: dict[str, A
         all_rows=size.rows if is_sample else None,
     )
     sample = rows.x[:: -(-len(rows.x) // _SAMPLED_ROWS)].copy()
-    with _spread_rows(context, inputs, fitter) as spread:
+    with _all_rank_codes(context, inputs, fitter) as spread:
+        tree_rows, engine = (RowsInPages(spread), spread.engine) if spread else (None, "local")
         for name in names:
-            fitted = fitter.fit_default(spread) if name == "default" else fitter.fit_additive(spread)
+            fitted = fitter.fit_default(tree_rows) if name == "default" else fitter.fit_additive(tree_rows)
             state = {"inputs": asdict(plan), IF_MEASURED: fitted.if_measured.tolist()}
-            yield Trained(name, fitted.estimator, state, size, "spark" if spread else "local", fitted, sample)
+            yield Trained(name, fitted.estimator, state, size, engine, fitted, sample)
+
+
+def _training_tensors(file: Location) -> Batches:
+    for stays, x in read_file(file):
+        training = pc.and_(pc.equal(stays["split"], "train"), stays["outcome"].is_valid())
+        stays = stays.filter(training)
+        yield row_names(stays), stays["outcome"].to_numpy(), x[training.to_numpy()], None
 
 
 def _tensor_matrix(context: Context, stays: pa.Table, width: int) -> np.ndarray:
@@ -178,34 +183,25 @@ def _tensor_matrix(context: Context, stays: pa.Table, width: int) -> np.ndarray:
     return x
 
 
-def _on_cluster(study: Study) -> bool:
-    """Under spark-submit, or with a caller's session, the study does not name the master."""
-    if not (session := running_session()):
-        return not is_local(study.spark.master or "local")
-    return not (is_connect(session) or is_local(session.conf.get("spark.master", "local") or "local"))
+def _has_a_team(context: Context) -> bool:
+    """Whether tasks run on a cluster whose executors can grow trees together."""
+    if (spark := context.workers.session_in_use) is None or is_connect(spark) or resizes_itself(spark):
+        return False
+    return not is_local(spark.conf.get("spark.master", "local") or "local")
 
 
-def _xgboost_engine(context: Context, excess: str) -> str:
-    """`excess` says why one process will not do, where that is so."""
+def _spreads_xgboost(context: Context, excess: str) -> bool:
+    """`excess` says why this process's memory will not do, where that is so."""
     asked = context.study.models.xgboost.engine
     if asked == "local" and excess:
         raise InputError(f"XGBoost {excess}. Set `models.xgboost.engine: spark` for the distributed trainer.")
-    if asked == "local" or (asked == "auto" and not excess and not _on_cluster(context.study)):
-        return "local"
-    if not resizes_itself(context.workers.spark):
-        return "spark"
-    if asked == "spark" or excess:
-        raise InputError(
-            f"xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on. Turn it off, or change `models.train`."
-        )
-    context.note(f"XGBoost ran in one process, as xgboost.spark cannot run with `{DYNAMIC_ALLOCATION}` on.")
-    return "local"
+    return asked == "spark" or (asked == "auto" and (bool(excess) or _has_a_team(context)))
 
 
-def tensor_models_that_fit(context: Context, names: Sequence[str], size: Size) -> dict[str, str]:
-    """The engine of each. A model that was asked for by name and cannot be fitted is an error."""
+def tensor_models_that_fit(context: Context, names: Sequence[str], size: Size) -> dict[str, bool]:
+    """Whether each one's rows are spread. A model that was asked for by name and cannot be fitted is an error."""
     study, width = context.study, TensorLayout(**context.run.facts("tensors")["layout"]).width
-    memory, engines = memory_bytes(study), {}
+    memory, is_spread = memory_bytes(study), {}
 
     def too_large(bytes_per_cell: int) -> str:
         needed = size.rows * width * bytes_per_cell
@@ -220,37 +216,39 @@ def tensor_models_that_fit(context: Context, names: Sequence[str], size: Size) -
         context.note(empty)
         return {}
     if "xgboost" in names:
-        engines["xgboost"] = _xgboost_engine(context, too_large(_TREE_BYTES_PER_CELL))
+        is_spread["xgboost"] = _spreads_xgboost(context, too_large(_TREE_BYTES_PER_CELL))
     if "logistic" in names:
         if not (excess := too_large(_LOGISTIC_BYTES_PER_CELL)):
-            engines["logistic"] = "local"
+            is_spread["logistic"] = False
         elif study.models.train:
             raise InputError(f"Logistic regression {excess}. In `models.train`, use xgboost, the distributed trainer.")
         else:
             context.note(f"Logistic regression was left out: fitting it {excess}. xgboost trains distributed.")
-    return engines
+    return is_spread
 
 
-def tensor_models(context: Context, engines: dict[str, str], prepared: dict[str, Any], size: Size) -> Iterator[Trained]:
+def tensor_models(
+    context: Context, is_spread: dict[str, bool], prepared: dict[str, Any], size: Size
+) -> Iterator[Trained]:
     study, layout = context.study, TensorLayout(**context.run.facts("tensors")["layout"])
     dictionary = Dictionary.from_dict(prepared["dictionary"])
     concepts = {*layout.concepts, *(concept for _, concept in layout.gated or ())}
     state = {"layout": asdict(layout), "labels": {name: label_of(name, dictionary) for name in concepts}}
     asked = study.models.xgboost
-    if "local" in engines.values():
+    if not all(is_spread.values()):
         stays = labelled_rows(context, "train")
         x, outcome = _tensor_matrix(context, stays, layout.width), stays["outcome"].to_numpy()
         x[:, copies_of(x) == 0] = np.nan  # A repeated or constant column adds nothing but time.
     # Every tree sees all rows and columns, so that one process and a cluster grow nearly the same trees.
     settings = {"max_depth": asked.depth, "learning_rate": asked.rate, "min_child_weight": 3, "reg_lambda": 10}
     settings["base_score"] = size.cases / size.rows
-    for name, engine in engines.items():
-        estimator: Estimator
+    for name in is_spread:
         if name == "logistic":
-            estimator = Logistic.fit(x, outcome, _LASSO_Z, study.seed)
-        elif engine == "local":
-            estimator = Trees.fit(x, outcome, settings, asked.trees, threads=machine.cores())
+            yield Trained(name, Logistic.fit(x, outcome, _LASSO_Z, study.seed), state, size)
+        elif not is_spread[name]:
+            yield Trained(name, Trees.fit(x, outcome, settings, asked.trees, threads=machine.cores()), state, size)
         else:
-            spark, files = context.workers.spark, dataset_files(context.run.folder("dataset"))
-            estimator = fit_on_spark(spark, files, settings, asked.trees, worker_count(spark, asked.workers, size.rows))
-        yield Trained(name, estimator, state, size, engine)
+            files = dataset_files(context.run.folder("dataset"))
+            with _spread(context, _training_tensors, files, size.rows, layout.width) as rows:
+                trees = rows.fit(partial(BinnedRows.fit, settings=settings, rounds=asked.trees))
+            yield Trained(name, trees, state, size, rows.engine)

@@ -39,15 +39,21 @@ def install_wheel(folder):
     return folder / "venv" / "bin" / "tercet"
 
 
-def test_the_main_job_runs_from_a_wheel_on_both_workers(cluster, data, tmp_path):
-    expected = content(run_inline(write_small_study(tmp_path / "local", data=data), until="features"))
+@pytest.fixture(scope="module")
+def with_effects(data, tmp_path_factory):
+    """As `expected`, for a run that goes on past the tensors."""
+    return content(run_inline(write_small_study(tmp_path_factory.mktemp("local"), data=data), until="features"))
+
+
+def test_the_main_job_runs_from_a_wheel_on_both_workers(cluster, data, with_effects, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     command = install_wheel(tmp_path / "wheel")
     study = write_small_study(tmp_path / "study", data=data, models=DISTRIBUTED_XGBOOST)
     submit = [command, "submit", study, "--master", cluster.url, *logging_events(tmp_path / "events")]
     succeed("bash", "-c", succeed(*submit, "--dry-run", cwd=tmp_path), cwd=tmp_path)
     run = tercet.open_run(study)
     assert run.report.exists()
-    assert differing(content(run, expected), expected) == []
+    assert differing(content(run, with_effects), with_effects) == []
     assert executors_by_work(tmp_path / "events") == {"xgboost": BOTH, "other": BOTH}
 
 
@@ -66,7 +72,7 @@ def test_killing_a_worker_changes_nothing(way, cluster, data, expected, tmp_path
     assert differing(content(tercet.open_run(study)), expected) == []
 
 
-def test_the_main_job_runs_on_s3_and_shows_no_key(cluster, data, expected, tmp_path):
+def test_the_main_job_runs_on_s3_and_shows_no_key(cluster, data, with_effects, tmp_path):
     with running_s3() as s3:
         bucket = Location.of(s3.root)
         for file in data.iterdir():
@@ -78,7 +84,7 @@ def test_the_main_job_runs_on_s3_and_shows_no_key(cluster, data, expected, tmp_p
         printed = succeed(*submit, "--dry-run") + succeed(*submit, *logging_events(tmp_path / "events"))
         run = tercet.open_run(study)
         assert run.report.exists()
-        assert differing(content(run, expected), expected) == []
+        assert differing(content(run, with_effects), with_effects) == []
         assert executors_by_work(tmp_path / "events") == {"xgboost": BOTH, "other": BOTH}
 
         logs = [*tmp_path.glob("events/app-*"), *cluster.folder.glob("*.log"), *cluster.folder.glob("*/work/*/*/std*")]
@@ -88,4 +94,4 @@ def test_the_main_job_runs_on_s3_and_shows_no_key(cluster, data, expected, tmp_p
         # In local mode too, and through Spark's own S3 client, which exports to a database use.
         count = "import sys, tercet; from tercet.pipeline.session import workers_for; study = sys.argv[1]; "
         count += "print(tercet.open_run(study).frame(workers_for(tercet.load_study(study)).spark, 'tensors').count())"
-        assert succeed(sys.executable, "-c", count, study).split() == [str(len(expected["tensors"]))]
+        assert succeed(sys.executable, "-c", count, study).split() == [str(len(with_effects["tensors"]))]

@@ -109,3 +109,17 @@ def test_a_killed_process_s_folder_goes_with_the_next_and_a_living_one_s_stays(t
             assert len(list(tmp_path.iterdir())) == left
             first.kill()
             first.wait()
+
+
+def test_a_session_s_secret_and_the_site_s_login_are_known(spark, tmp_path, monkeypatch):
+    site = "<configuration><property><name>fs.s3a.endpoint</name><value>store</value></property></configuration>"
+    (tmp_path / "core-site.xml").write_text(site)
+    monkeypatch.setattr(access, "hadoop_folders", lambda: [tmp_path])
+    spark.conf.set("fs.s3a.secret.key", "hidden from SET")
+    try:
+        access.name_settings({})
+        settings = dict(access.current().settings)
+    finally:
+        spark.conf.unset("fs.s3a.secret.key")
+        access.name_settings({})
+    assert (settings["fs.s3a.secret.key"], settings["fs.s3a.endpoint"]) == ("hidden from SET", "store")

@@ -13,7 +13,8 @@ from py4j.protocol import Py4JError
 from pyarrow import fs
 from pyspark.errors import PySparkException
 
-from tercet.hadoop.access import Access, jvm_for
+from tercet.hadoop.access import Access
+from tercet.hadoop.helper import java_classes, java_error
 
 _BUFFER_BYTES = 1 << 20
 _MOST_AT_ONCE = 16 << 20
@@ -31,8 +32,8 @@ def _as_os_errors() -> Iterator[None]:
     try:
         yield
     except (Py4JError, PySparkException) as error:
-        java = getattr(error, "java_exception", None)
-        said = str(error if java is None else java.toString()).partition("\n")[0]
+        thrown = java_error(error)
+        said = str(error if thrown is None else thrown.java_exception.toString()).partition("\n")[0]
         raise next((kind for words, kind in _ERRORS.items() if words in said), OSError)(said) from None
 
 
@@ -116,7 +117,7 @@ class HadoopFiles:
 
     @_as_os_errors()
     def __init__(self, access: Access, scheme: str, authority: str) -> None:
-        self._jvm, self._scheme = jvm_for(access), scheme
+        self._jvm, self._scheme = java_classes(access.jars), scheme
         self._hadoop = self._jvm.org.apache.hadoop.fs
         self._new_path, self._spool = self._hadoop.Path, _Spool(self._jvm)
         self._configuration = self._jvm.org.apache.hadoop.conf.Configuration()

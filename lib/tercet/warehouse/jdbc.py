@@ -10,11 +10,14 @@ import zlib
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tercet.errors import InputError
+from tercet.hadoop import access
+from tercet.hadoop.helper import java_classes, java_error
 from tercet.store.contracts import Contract, contract
 from tercet.store.frames import frame_of, quoted
+from tercet.store.jars import find_jars
 from tercet.store.run import Run
 from tercet.store.spark import is_connect
 from tercet.store.workers import Workers
@@ -37,12 +40,8 @@ class _Database:
     """The driver's own connection, through the JDBC driver that Spark uses."""
 
     def __init__(self, spark: "SparkSession", url: str) -> None:
-        if is_connect(spark):
-            raise InputError(
-                "An export to a database needs a connection of its own, which Spark Connect does not offer. "
-                "Run `tercet export` from a terminal."
-            )
-        jvm: Any = spark.sparkContext._jvm
+        own_jars = map(str, find_jars() if is_connect(spark) else [])  # A server's jars are not on this machine.
+        jvm = java_classes([*access.current().jars, *own_jars])
         self.spark = spark
         self.is_postgresql, self.is_mysql = url.startswith("jdbc:postgresql:"), url.startswith("jdbc:mysql:")
         login = {option: os.environ[variable] for option, variable in JDBC_LOGIN.items() if variable in os.environ}
@@ -66,12 +65,12 @@ class _Database:
 
     def columns(self, table: str) -> dict[str, str] | None:
         """Names and types; None where there is no such table. Every database can be asked for no rows."""
-        from py4j.protocol import Py4JJavaError
-
         with closing(self._connection.createStatement()) as statement:
             try:
                 about = statement.executeQuery(f"SELECT * FROM {table} WHERE 1 = 0").getMetaData()
-            except Py4JJavaError:
+            except Exception as error:
+                if java_error(error) is None:
+                    raise
                 return None
             return {about.getColumnName(n): about.getColumnTypeName(n) for n in range(1, about.getColumnCount() + 1)}
 
@@ -188,7 +187,7 @@ def _replace(database: _Database, run: Run, table: str, schema: str | None, name
 
 def _complaint(error: Exception) -> str | None:
     """The database's own words, from within a Java stack trace; None for an error that is not the database's."""
-    if not (found := re.findall(r"(?:SQL\w*|BatchUpdate)Exception: (.+)", str(error))):
+    if not (found := re.findall(r"(?:SQL\w*|BatchUpdate)Exception: (.+)", str(java_error(error) or error))):
         return None
     password = os.environ.get(JDBC_LOGIN["password"])
     return str(found[-1].replace(password, "***") if password else found[-1])[:300]

@@ -1,4 +1,6 @@
 description: The stays as they were read, before the split and before padded dates are placed. Use stays.
+partitioned: true
+format_version: 2
 columns:
   stay_id: {type: string, required: true, comment: "The source's id of the stay."}
   patient_id: {type: string, required: true, comment: "The source's id of the patient."}
@@ -16,4 +18,3 @@ columns:
   covariates: {type: "map<string,string>", comment: "Further facts known at the start, by name."}
   apache_iva: {type: double, comment: "The risk of death in hospital by APACHE IVa, where the source gives it. Only ever a comparator."}
   split: {type: string, comment: "The side that the source itself gives, if any."}
-  bucket: {type: int, required: true, comment: "The patient's partition in the large tables."}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from support.small_study import content
 from support.studies import run_study, small_study
+from tercet.cleaning import stay_index
 from tercet.cleaning.stay_index import StayIndex
 from tercet.cleaning.stays import ordered_stays
 from tercet.pipeline.load import read
@@ -29,8 +30,9 @@ def test_ids_are_found_as_in_a_list(known, asked):
 
 
 def test_ids_that_share_a_hash_are_hashed_anew(monkeypatch):
-    hashes = id_index._hashes
-    monkeypatch.setattr(id_index, "_hashes", lambda ids, salt: hashes(ids, salt) * np.uint64(salt > 0))
+    hashes = id_index.id_hashes
+    for module in (id_index, stay_index):
+        monkeypatch.setattr(module, "id_hashes", lambda ids, salt: hashes(ids, salt) * np.uint64(salt > 0))
     assert stays_found(["a", "b"], ["b", "c", "a"]) == [1, -1, 0]
 
 
@@ -40,7 +42,7 @@ def test_stays_that_start_together_are_in_order_of_id():
     assert ordered_stays(pa.Table.from_pylist(stays), None)["stay_id"].to_pylist() == ["3", "20", "x", "1", "9", "10"]
 
 
-def test_many_stays_are_read_through_an_index_on_disk_into_more_buckets(tmp_path, monkeypatch):
+def test_many_short_stays_are_read_into_more_buckets(tmp_path, monkeypatch):
     settings, tables = small_study(tmp_path), ["measurements", "events", "row_counts"]
     few = run_study(tmp_path, settings, "load")
     monkeypatch.setattr(read, "STAYS_PER_BUCKET", 25)

@@ -62,7 +62,7 @@ def test_the_demo_has_the_stays_of_mimic4(shared, tmp_path_factory):
     columns = ["stay_id", "patient_id", "admission_id", "start", "end", "outcome", "sex", "race", "ward", "moved"]
     columns += ["death_time"]
     ours, theirs = (demo_run(shared, tmp_path_factory, kind).read("stays", columns) for kind in ("meds", "mimic4"))
-    assert ours.to_pylist() == theirs.to_pylist()
+    assert ours.sort_by("stay_id").to_pylist() == theirs.sort_by("stay_id").to_pylist()
 
 
 def test_the_demo_has_the_hourly_lab_values_of_mimic4(shared, tmp_path, tmp_path_factory):

@@ -10,6 +10,7 @@ import pytest
 from deltalake import DeltaTable
 
 from support.platforms import mounted
+from tercet.cleaning.stay_index import IndexOnDisk, StayIndex
 from tercet.errors import InputError
 from tercet.hadoop import access
 from tercet.location import Location
@@ -51,6 +52,12 @@ def test_a_task_opens_what_the_session_can(mount, spark_workers):
     (file := mount[0] / "for a task").write_bytes(b"given")
     spark_workers.map(lambda item: item.write_bytes(item.read_bytes().upper()) or [], [file])
     assert (mount[1] / file.name).read_bytes() == b"GIVEN"
+
+
+def test_a_task_maps_the_index_of_stays_from_there(mount):
+    stays = pa.table({"patient_id": ["p", "q"], "stay_id": ["s", "t"], "bucket": [0, 1]})
+    index = IndexOnDisk.of(StayIndex.of(stays), mount[0] / "index").open()
+    assert index.identify(stays.take([1]))[0].tolist() == [1]
 
 
 def test_a_commit_never_replaces_another_programs(mount):

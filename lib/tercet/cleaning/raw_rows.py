@@ -30,7 +30,7 @@ class RowReader:
     zone: str | None
 
     def _read(self, kind: Kind, rows: pa.Table, feed: Feed) -> ShuffleOutputs:
-        index = self.index.open() if isinstance(self.index, IndexOnDisk) else self.index
+        index = self.index.open()
         try:
             if kind == "measurements":
                 yield from read_measurements(rows, feed, index, self.dictionary, self.zone)

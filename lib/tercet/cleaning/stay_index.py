@@ -1,6 +1,7 @@
 """Which patient a row belongs to, and which stay it is in."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,10 +12,13 @@ from tercet.arrays import decode, run_bounds, timed_key, to_seconds
 from tercet.cleaning.stays import first_stays
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.sources.id_index import IdIndex
+from tercet.sources.id_index import IdIndex, id_hashes
+from tercet.store.scratch import process_folder
 
 _ROWS_PER_TEXT = 16
 """With more rows than this for each text, a dictionary is too small a part of them to be worth trimming."""
+_SALTS = (0, 1)
+"""Among ten million ids, two share a hash by chance once in 300,000 times. Under both salts, they are the same id."""
 
 
 def _positions(rows: pa.Table, column: str, among: IdIndex) -> np.ndarray:
@@ -25,6 +29,23 @@ def _patients(stays: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     """Each stay's patient as a position, and which stays are their patient's first."""
     first = first_stays(stays)
     return (np.cumsum(first) - 1).astype(np.int32), first
+
+
+def _hashed(stays: pa.Table, salt: int) -> tuple[np.ndarray, ...]:
+    """The hashes of the patients and of the stays, which stays are their patient's first, and the patients' buckets."""
+    first = first_stays(stays)
+    patients = id_hashes(stays["patient_id"].filter(first), salt)
+    return patients, id_hashes(stays["stay_id"], salt), first, stays["bucket"].to_numpy()[first]
+
+
+def _mapped(file: Location) -> np.ndarray:
+    """A file on another store is copied to this machine, once for each process."""
+    if not file.is_local:
+        copy = process_folder() / hashlib.sha256(file.address.encode()).hexdigest()
+        if not copy.exists():
+            copy.write_bytes(file.read_bytes())
+        file = copy
+    return np.asarray(np.load(file.path, mmap_mode="r"))
 
 
 def _without_unused_texts(rows: pa.Table) -> pa.Table:
@@ -51,12 +72,25 @@ class StayIndex:
     @classmethod
     def of(cls, stays: pa.Table) -> "StayIndex":
         """From stays that are ordered by patient and start, and have a `bucket`."""
-        stays = stays.select(["patient_id", "stay_id", "bucket"])
-        stays = stays.take(np.argsort(stays["bucket"].to_numpy(), kind="stable"))
-        patient, first = _patients(stays)
-        bucket = stays["bucket"].to_numpy()[first]
-        smallest = bucket.astype(np.min_scalar_type(bucket.max(initial=0)))
-        return cls(IdIndex.of(stays["patient_id"].filter(first)), IdIndex.of(stays["stay_id"]), patient, smallest)
+        ids = stays.select(["patient_id", "stay_id", "bucket"])
+        return cls.of_buckets(lambda: [ids.take(np.argsort(ids["bucket"].to_numpy(), kind="stable"))])
+
+    @classmethod
+    def of_buckets(cls, read: Callable[[], Iterable[pa.Table]]) -> "StayIndex":
+        """From such stays in order of bucket, which `read` gives some whole buckets at a time."""
+        for salt in _SALTS:
+            patients, stays, first, bucket = map(
+                np.concatenate, zip(*(_hashed(own, salt) for own in read()), strict=True)
+            )
+            indexes = IdIndex.of_hashes(patients, salt), IdIndex.of_hashes(stays, salt)
+            if not any(len(index.tied) for index in indexes):
+                smallest = bucket.astype(np.min_scalar_type(bucket.max(initial=0)))
+                return cls(*indexes, np.cumsum(first, dtype=np.int32) - np.int32(1), smallest)
+        raise InputError("Stays with the same stay_id differ in 'patient_id'. Give each stay one row and its own id.")
+
+    def open(self) -> "StayIndex":
+        """As for an `IndexOnDisk`."""
+        return self
 
     @property
     def arrays(self) -> list[np.ndarray]:
@@ -91,7 +125,7 @@ class StayIndex:
 class IndexOnDisk:
     """A large index that tasks map into memory, so that it is neither sent to each nor held by each."""
 
-    files: list[str]
+    files: list[Location]
     salts: tuple[int, int]
 
     @classmethod
@@ -100,11 +134,11 @@ class IndexOnDisk:
         for file, array in zip(files, index.arrays, strict=True):
             with file.create() as stream:
                 np.save(stream, array, allow_pickle=False)
-        return cls([file.path for file in files], (index.patients.salt, index.stays.salt))
+        return cls(files, (index.patients.salt, index.stays.salt))
 
     def open(self) -> StayIndex:
         try:
-            arrays = [np.asarray(np.load(file, mmap_mode="r")) for file in self.files]
+            arrays = list(map(_mapped, self.files))
         except FileNotFoundError:
             raise InputError(
                 "An executor cannot see the driver's files. On a cluster, `output` must be on storage that all "

@@ -31,10 +31,14 @@ def _id_key(text: str) -> tuple[bool, int, str]:
     return not whole, int(text) if whole else 0, text
 
 
+def require_stays(count: int) -> None:
+    if not count:
+        raise InputError("The source has no stay with an id, a patient and a start. Check its table of stays.")
+
+
 def ordered_stays(given: pa.Table, zone: str | None) -> pa.Table:
     """A reader's stays with every column of the contract, by patient, start and id."""
-    if not len(given):
-        raise InputError("The source has no stay with an id, a patient and a start. Check its table of stays.")
+    require_stays(len(given))
     schema = contract("stays").schema
     columns = {}
     for field in schema:

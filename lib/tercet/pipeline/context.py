@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tercet.arrays import run_bounds
 from tercet.location import Location
 from tercet.store.contracts import contract
 from tercet.store.delta import Table
@@ -17,7 +15,7 @@ from tercet.store.manifest import StageRecord
 from tercet.store.parts import WRITTEN, Part
 from tercet.store.run import Run
 from tercet.store.sums import Sums, summed
-from tercet.store.workers import Outputs, Results, Workers, join_results
+from tercet.store.workers import Outputs, Results, Workers
 from tercet.study.study import Study
 from tercet.timelines.rows import TaskRows, read_rows
 from tercet.timelines.stored import read_timelines
@@ -101,16 +99,6 @@ class Context:
     def write_rows(self, name: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """As `write`. Keys that are no column of the table are passed over."""
         self.write(name, pa.Table.from_pylist(list(rows), contract(name).schema))
-
-    def write_by_bucket(self, name: str, rows: pa.Table) -> None:
-        """Replace a partitioned table with rows from the driver, which say their `bucket`."""
-        rows = rows.take(np.argsort(rows["bucket"].to_numpy(), kind="stable"))
-        bucket, rows = rows["bucket"].to_numpy(), rows.drop_columns("bucket")
-        files = (
-            write_outputs(self.run.output, [name], int(bucket[first]), [(name, rows.slice(first, length))])
-            for first, length in zip(*run_bounds(bucket), strict=True)
-        )
-        self.commit([name], join_results(file for own in files for file in own))
 
     def commit(self, writes: Iterable[str], results: Results) -> None:
         """Make the files that tasks wrote through `write_outputs` the content of their tables."""

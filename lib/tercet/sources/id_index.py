@@ -11,8 +11,9 @@ from tercet.arrays import ranges, run_heads
 _IDS_AT_ONCE = 1 << 16
 
 
-def _hashes(ids: pa.Array, salt: int) -> np.ndarray:
+def id_hashes(column: pa.Array | pa.ChunkedArray, salt: int) -> np.ndarray:
     """The sum of an id's bytes, each times the random 64-bit number of its place."""
+    ids = pa.chunked_array(column).cast(pa.string()).combine_chunks()
     hashes = np.zeros(len(ids), np.uint64)
     for first in range(0, len(ids), _IDS_AT_ONCE):
         own = ids.slice(first, _IDS_AT_ONCE)
@@ -39,20 +40,27 @@ class IdIndex:
     positions: np.ndarray
 
     @classmethod
+    def of_hashes(cls, hashes: np.ndarray, salt: int) -> "IdIndex":
+        order = np.argsort(hashes, kind="stable").astype(np.int32)
+        return cls(salt, hashes[order], order)
+
+    @classmethod
     def of(cls, ids: pa.ChunkedArray, salt: int = 0) -> "IdIndex":
-        texts = ids.cast(pa.string()).combine_chunks()
-        order = np.argsort(hashes := _hashes(texts, salt), kind="stable")
-        tied = np.flatnonzero(~run_heads(hashes[order]))
-        if not texts.take(order[tied]).equals(texts.take(order[tied - 1])):
-            return cls.of(ids, salt + 1)
-        return cls(salt, hashes[order], order.astype(np.int32))
+        index = cls.of_hashes(id_hashes(ids, salt), salt)
+        one, other = (ids.take(index.positions[index.tied - step]) for step in (0, 1))
+        return index if one.equals(other) else cls.of(ids, salt + 1)
+
+    @property
+    def tied(self) -> np.ndarray:
+        """The places of the hashes that are equal to the one before."""
+        return np.flatnonzero(~run_heads(self.hashes))
 
     def find(self, column: pa.Array | pa.ChunkedArray) -> np.ndarray:
         """The position of each row's id, or -1."""
         if not len(self.hashes):
             return np.full(len(column), -1, np.int32)
         ids = pc.dictionary_encode(pa.chunked_array(column).cast(pa.string())).combine_chunks()
-        wanted = _hashes(pc.utf8_trim_whitespace(ids.dictionary), self.salt)
+        wanted = id_hashes(pc.utf8_trim_whitespace(ids.dictionary), self.salt)
         nearest = np.minimum(np.searchsorted(self.hashes, wanted), len(self.hashes) - 1)
         found = np.append(np.where(self.hashes[nearest] == wanted, self.positions[nearest], -1), -1).astype(np.int32)
         return found[ids.indices.fill_null(-1).to_numpy()]

@@ -139,11 +139,13 @@ class Origin:
     def head(self) -> pa.Table | None:
         return self.naming(self.file.head()) if self.file else None
 
-    def read(self, workers: Workers) -> pa.Table:
+    def read(self, workers: Workers, most: int | None = None) -> pa.Table:
+        """All rows, or the first `most`."""
         if self.frame:
-            return self.naming(to_arrow(self.frame(workers.spark)))
+            rows = self.frame(workers.spark)
+            return self.naming(to_arrow(rows if most is None else rows.limit(most)))
         assert self.file
-        return self.naming(self.file.read())
+        return self.naming(self.file.read(most))
 
 
 def open_origin(

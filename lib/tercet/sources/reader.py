@@ -104,6 +104,18 @@ class Stays:
     """Rows that were used although something in them is amiss, by (source table, what and what was done about it)."""
 
 
+@dataclass(frozen=True)
+class StayFeed:
+    """A table of so many stays that tasks read it, in two steps. Both must be picklable."""
+
+    convert: Callable[[pa.Table], pa.Table]
+    """From any batch of its rows to the columns of `Stays.table`."""
+    settle: Callable[[pa.Table], Stays]
+    """From all such rows of some patients to their stays."""
+    pieces: Sequence[Piece]
+    frame: "Callable[[SparkSession], DataFrame] | None"
+
+
 class Reader(ABC):
     """One source format. Making a reader is instant and touches no file."""
 
@@ -131,6 +143,10 @@ class Reader(ABC):
     @abstractmethod
     def stays(self, workers: Workers) -> Stays:
         """Read the stays. An outcome that is absent or contradictory is null."""
+
+    def stay_feed(self, workers: Workers) -> StayFeed | None:
+        """In place of `stays`, where they are many and `feeds` needs none of them."""
+        return None
 
     @abstractmethod
     def feeds(self, stays: pa.Table) -> list[Feed]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any
 
@@ -15,9 +15,9 @@ from tercet.knowledge.concepts import Dictionary
 from tercet.sources import tables_feeds, tables_oddities, tables_stays
 from tercet.sources.conventions import Conventions, Evidence, choose_conventions, two_way_number, two_ways
 from tercet.sources.extract_cells import about, not_a_time, stated, stated_times
-from tercet.sources.origins import LATER, Origin, open_origin, table_fingerprint, table_name
+from tercet.sources.origins import LATER, Naming, Origin, open_origin, table_fingerprint, table_name
 from tercet.sources.people import sex_of
-from tercet.sources.reader import Feed, Reader, Stays
+from tercet.sources.reader import Feed, Reader, StayFeed, Stays
 from tercet.sources.stay_rows import usable_stays
 from tercet.sources.tables_feeds import TableConverter, number_columns
 from tercet.sources.tables_headers import looks_like, names_death
@@ -29,13 +29,15 @@ from tercet.tabular.frames import UTC_NAMES
 from tercet.tabular.headers import alike_columns, header_key, missing_column
 from tercet.tabular.times import carry_offsets, parse_times
 
+MANY_STAYS = 200_000
+"""From this many on, tasks read them, and the driver sees only these first ones."""
 _STAYS = "stays"
 _DEATH_WORDS = "(?i)died|dead|deceased|expired|alive|survived"
 
 
 @dataclass(frozen=True)
 class _Opened:
-    """A table, with all rows of the stays or the head of any other, where they can be read without Spark."""
+    """A table, with the stays up to `MANY_STAYS` or the head of any other, where they can be read without Spark."""
 
     table: TableSettings
     origin: Origin
@@ -63,16 +65,20 @@ class _Opened:
         return Evidence.of(self.numbers, self.times.values(), typed=typed)
 
 
-def _clocks(tables: list[tuple[_Opened, DateOrder | None]]) -> dict[bool, str]:
+def _clocks_in(naming: Naming, times: Mapping[str, pa.ChunkedArray], order: DateOrder | None) -> dict[bool, str]:
     """A column whose times state their offset, and one whose times do not, where there is such."""
     examples: dict[bool, str] = {}
-    for opened, order in tables:
-        naming = opened.origin.naming
-        for name, column in opened.times.items():
-            with about(naming.where, naming.headers[name]):
-                for zoned in carry_offsets(stated_times(column), order):
-                    examples.setdefault(zoned, f"{naming.where} ('{naming.headers[name]}')")
+    for name, column in times.items():
+        with about(naming.where, naming.headers[name]):
+            for zoned in carry_offsets(stated_times(column), order):
+                examples.setdefault(zoned, f"{naming.where} ('{naming.headers[name]}')")
     return examples
+
+
+def _clocks(tables: list[tuple[_Opened, DateOrder | None]]) -> dict[bool, str]:
+    """The same, from the first of the tables that has each."""
+    found = (_clocks_in(opened.origin.naming, opened.times, order) for opened, order in reversed(tables))
+    return {zoned: column for examples in found for zoned, column in examples.items()}
 
 
 def _refuse_mixed_clocks(examples: Mapping[bool, str]) -> None:
@@ -82,6 +88,21 @@ def _refuse_mixed_clocks(examples: Mapping[bool, str]) -> None:
             f"{examples[True]} has times with a zone or offset. {examples[False]} has times without. "
             "Set source.timezone to the zone of the latter, such as UTC or Europe/Paris."
         )
+
+
+def _converted(
+    source: TablesSource, naming: Naming, conventions: Conventions, clocks: dict[bool, str], batch: pa.Table
+) -> pa.Table:
+    """A batch of many stays. `clocks` are those of the first ones."""
+    rows = naming(batch)
+    if source.timezone is None:
+        own = _clocks_in(naming, {name: rows[name] for name in tables_stays.TIMES}, conventions.date_order)
+        _refuse_mixed_clocks(own | clocks)
+    return tables_stays.read_stays(rows, source, conventions, naming.where)
+
+
+def _settled(name: str, zone: str | None, outcome_is_death: bool, stays: pa.Table) -> Stays:
+    return tables_oddities.with_oddities(usable_stays(stays, name, zone), name, outcome_is_death=outcome_is_death)
 
 
 class TablesReader(Reader):
@@ -132,16 +153,36 @@ class TablesReader(Reader):
             given.discard(True)
         _refuse_mixed_clocks(dict.fromkeys(given, where) | _clocks([(self._opened[_STAYS], order)]))
 
-    def stays(self, workers: Workers) -> Stays:
+    @property
+    def _most_stays(self) -> int | None:
+        """Offsets count from their stay's start, so then the driver needs all stays."""
+        return None if any(getattr(table, "time_unit", None) for table in self._source.tables) else MANY_STAYS
+
+    def _first_stays(self, workers: Workers) -> tuple[Origin, pa.Table, Conventions]:
         if (opened := self._opened[_STAYS]).rows is None:
-            self._opened[_STAYS] = replace(opened, rows=opened.origin.read(workers))
-        (opened, conventions), name = self._with_conventions()[_STAYS], self._names()[0]
+            self._opened[_STAYS] = replace(opened, rows=opened.origin.read(workers, self._most_stays))
+        opened, conventions = self._with_conventions()[_STAYS]
         assert opened.rows is not None
-        stays = tables_stays.read_stays(opened.rows, self._source, conventions, opened.origin.naming.where)
-        words = " ".join(stated(opened.rows["outcome"]).drop_null().unique().to_pylist())
-        is_death = names_death(opened.origin.naming.headers["outcome"]) or bool(re.search(_DEATH_WORDS, words))
-        usable = usable_stays(stays, name, self._source.timezone)
-        return tables_oddities.with_oddities(usable, name, outcome_is_death=is_death)
+        return opened.origin, opened.rows, conventions
+
+    def _settle(self, origin: Origin, first: pa.Table) -> Callable[[pa.Table], Stays]:
+        words = " ".join(stated(first["outcome"]).drop_null().unique().to_pylist())
+        is_death = names_death(origin.naming.headers["outcome"]) or bool(re.search(_DEATH_WORDS, words))
+        return partial(_settled, self._names()[0], self._source.timezone, is_death)
+
+    def stays(self, workers: Workers) -> Stays:
+        origin, first, conventions = self._first_stays(workers)
+        rows = origin.read(workers) if len(first) == self._most_stays else first
+        stays = tables_stays.read_stays(rows, self._source, conventions, origin.naming.where)
+        return self._settle(origin, first)(stays)
+
+    def stay_feed(self, workers: Workers) -> StayFeed | None:
+        origin, first, conventions = self._first_stays(workers)
+        if len(first) != self._most_stays:
+            return None
+        clocks = _clocks([(self._opened[_STAYS], conventions.date_order)])
+        convert = partial(_converted, self._source, origin.naming, conventions, clocks)
+        return StayFeed(convert, self._settle(origin, first), origin.file.pieces() if origin.file else (), origin.frame)
 
     def feeds(self, stays: pa.Table) -> list[Feed]:
         feeds = []
@@ -204,8 +245,9 @@ class TablesReader(Reader):
 
     def _open(self, table: TableSettings, decimal: str | None = None) -> _Opened:
         origin = self._origin(table, decimal=decimal)
-        is_whole = isinstance(table, StaysTable) and origin.file
-        return _Opened(table, origin, origin.naming(origin.file.read()) if origin.file and is_whole else origin.head())
+        if isinstance(table, StaysTable) and origin.file:
+            return _Opened(table, origin, origin.naming(origin.file.read(self._most_stays)))
+        return _Opened(table, origin, origin.head())
 
     @cached_property
     def _opened(self) -> dict[str, _Opened]:
@@ -258,7 +300,7 @@ class TablesReader(Reader):
         where = origin.naming.where
         read = tables_stays.read_stays(rows, self._source, conventions, where)
         stays = usable_stays(read, where, self._source.timezone).table
-        if not len(stays):
+        if not len(stays) and len(rows) != self._most_stays:
             raise InputError(f"{where} holds no stay. Each needs a stay_id, a patient_id and a start before its end.")
         absent = [header for name, header in self._source.stays.columns.items() if not origin.has(name)]
         notes = [f"{where}: mapped columns that are not there: {', '.join(absent)}."] if absent else []

@@ -153,13 +153,9 @@ class Table:
 
     def schema(self, version: int) -> pa.Schema:
         """The columns of a version's files, which an earlier Tercet or the study may have chosen."""
-        agreed = contract(self.name)
-        stored = [
-            field
-            for field in pa.schema(self._pinned(version).schema().to_arrow())
-            if not (agreed.partitioned and field.name == BUCKET)
-        ]
-        known = agreed.schema
+        table, known = self._pinned(version), contract(self.name).schema
+        in_folder_names = table.metadata().partition_columns
+        stored = [field for field in pa.schema(table.schema().to_arrow()) if field.name not in in_folder_names]
         return pa.schema(known.field(field.name) if field.name in known.names else field for field in stored)
 
     def files(self, version: int) -> dict[Location, int]:
@@ -175,10 +171,10 @@ class Table:
 
     def parts(self, version: int) -> dict[int | None, Part]:
         """The files of a version by bucket; a small table has one part, under None."""
-        partitioned = contract(self.name).partitioned
         files: dict[int | None, list[Location]] = {}
         for file in self.files(version):
-            files.setdefault(int(file.parent.name.partition("=")[2]) if partitioned else None, []).append(file)
+            bucket = None if file.parent == self.folder else int(file.parent.name.partition("=")[2])
+            files.setdefault(bucket, []).append(file)
         return {bucket: Part(self.name, bucket, tuple(files[bucket])) for bucket in sorted(files, key=lambda b: b or 0)}
 
     def keep_only(self, versions: Iterable[int]) -> None:

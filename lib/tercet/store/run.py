@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from tercet.errors import InputError
 from tercet.location import Location
-from tercet.store.contracts import contract
 from tercet.store.delta import Table
 from tercet.store.display import run_as_html
 from tercet.store.manifest import MANIFEST, StageRecord, read_manifest
@@ -115,8 +114,9 @@ class Run:
 
     def patient(self, table: str, patient_id: str) -> pa.Table:
         """One patient's rows, reading only that patient's partition."""
-        bucket = bucket_of(patient_id, self.buckets) if contract(table).partitioned else None
-        rows = self.parts(table).get(bucket, Part(table, bucket, ())).read()
+        parts = self.parts(table)
+        bucket = bucket_of(patient_id, self.buckets) if set(parts) - {None} else None
+        rows = parts.get(bucket, Part(table, bucket, ())).read()
         return rows.filter(pc.equal(rows["patient_id"], patient_id))
 
     def frame(self, spark: "SparkSession", table: str) -> "DataFrame":

@@ -1,5 +1,6 @@
 """One table, whichever format it is in and however many files hold it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -95,9 +96,14 @@ class TableFile:
         batches = TablePiece(self.files, self.names).batches(_HEAD_BYTES)
         return next(batches, self._empty())
 
-    def read(self) -> pa.Table:
-        """All rows, in this process."""
-        batches = list(TablePiece(self.files, self.names).batches()) or [self._empty()]
+    def read(self, most: int | None = None) -> pa.Table:
+        """All rows, or the first `most`, in this process."""
+        batches, room = [], math.inf if most is None else most
+        for batch in TablePiece(self.files, self.names).batches():
+            batches.append(batch if len(batch) <= room else batch[: int(room)])
+            if (room := room - len(batch)) <= 0:
+                break
+        batches = batches or [self._empty()]
         try:
             return pa.concat_tables(batches, promote_options="permissive")
         except (pa.ArrowInvalid, pa.ArrowTypeError):  # The files disagree on a column's type.

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tercet.arrays import to_timestamps
-from tercet.cleaning.stay_index import BucketStays, StayIndex
+from tercet.cleaning.stay_index import BucketStays, IndexOnDisk, StayIndex
 from tercet.days import day_start
 from tercet.errors import InputError
 from tercet.location import Location
@@ -108,14 +108,14 @@ class TaskTable:
         yield "unknown", None, pa.table({"rows": [(patient < 0).sum()]})
 
     def read(
-        self, index: StayIndex, order: DateOrder | None, zone: str | None, batches: Iterable[pa.Table]
+        self, index: StayIndex | IndexOnDisk, order: DateOrder | None, zone: str | None, batches: Iterable[pa.Table]
     ) -> ShuffleOutputs:
         """The `rows` of each bucket, and for the driver how many are `unknown` to the source.
 
         A date alone stands for the beginning of that day, so that nothing from the day is taken as known.
         """
         for rows in filter(len, batches):
-            yield from self._by_bucket(rows, index, order, zone)
+            yield from self._by_bucket(rows, index.open(), order, zone)
 
 
 def given_rows(rows: pa.Table, stays: BucketStays) -> pa.Table:

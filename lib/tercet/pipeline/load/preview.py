@@ -10,24 +10,26 @@ from tercet.cleaning.bucket import clean_bucket
 from tercet.cleaning.labels import FeedTraits
 from tercet.cleaning.learning import learn
 from tercet.cleaning.listings import Listings
+from tercet.cleaning.midnights import learn_clocks
 from tercet.cleaning.quality import Account, SourceTraits
 from tercet.cleaning.raw_rows import RowReader
 from tercet.cleaning.rules import Rules
+from tercet.cleaning.split import split_stays
 from tercet.cleaning.stay_index import BucketStays, StayIndex
-from tercet.cleaning.stays import ordered_stays
+from tercet.cleaning.stays import ordered_stays, survey_stay_clocks, with_dates_placed
 from tercet.cleaning.survey import Survey, survey
 from tercet.errors import InputError
 from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
 from tercet.pipeline.load.accounts import measured_stays, refusal
-from tercet.pipeline.load.read import stay_counts
-from tercet.pipeline.load.stage import study_stays
+from tercet.pipeline.load.stays import stay_counts
 from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Kind, Reader, Stays
 from tercet.store.inline_workers import InlineWorkers
 from tercet.store.workers import Outputs, Results, join_results
 from tercet.study.study import Study
 from tercet.tabular import BadCut
+from tercet.tabular.cells import with_column
 
 FIRST_ROWS = 50_000
 _MOST_TASKS = 4
@@ -92,7 +94,9 @@ def clean_in_memory(
         outputs += [(name, rows) for name, _, rows in row_reader.read(feed, own)]
     raw = join_results(outputs)
 
-    stays, stay_clocks, _ = study_stays(stays, study, tables)
+    stays = with_column(stays, "split", split_stays(stays, study.split, study.seed, study.zone)[0])
+    stay_clocks = survey_stay_clocks(stays, tables, study.zone)
+    stays = with_dates_placed(stays, learn_clocks(stay_clocks), study.zone)
     bucket = BucketStays.of(stays)
     evidence = Survey.of(join_results([*survey(raw, bucket, tables, study.zone), ("clocks", stay_clocks)]))
     rules = learn(Rules(dictionary, EventNames.load(study.events), tables, {}, study.zone), evidence)
@@ -107,9 +111,11 @@ def clean_in_memory(
 
 def first_rows_cleaned(study: Study) -> Cleaned | None:
     """None where even finding the stays is large work."""
-    reader = open_reader(study.data)
+    reader, workers = open_reader(study.data), _FewTasks(_no_spark)
     try:
-        found = reader.stays(_FewTasks(_no_spark))
+        if reader.stay_feed(workers):
+            return None
+        found = reader.stays(workers)
     except _TooLarge:
         return None
     heads = [(feed, *_first_rows(feed)) for feed in reader.feeds(found.table)]

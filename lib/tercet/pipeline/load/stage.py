@@ -1,19 +1,19 @@
 """The stage `load`: split the patients, learn from the training ones, and clean every bucket's raw rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tercet.cleaning import raw_rows, survey
+from tercet.cleaning import raw_rows, split, survey
 from tercet.cleaning.bucket import TABLES, clean_bucket
 from tercet.cleaning.labels import FeedTraits, Tables
 from tercet.cleaning.learned import CLOCK, learned_from, learned_table
 from tercet.cleaning.learning import learn, with_doubtful_units_held
 from tercet.cleaning.midnights import learn_clocks
 from tercet.cleaning.rules import FORMAT, Rules
-from tercet.cleaning.split import split_stays
 from tercet.cleaning.stay_index import BucketStays
 from tercet.cleaning.stays import survey_stay_clocks, with_dates_placed
 from tercet.cleaning.survey import Survey
@@ -21,24 +21,40 @@ from tercet.knowledge.concepts import Dictionary
 from tercet.knowledge.events import EventNames
 from tercet.pipeline.context import Context
 from tercet.pipeline.load.accounts import write_accounts
+from tercet.pipeline.load.stays import RAW_STAYS
 from tercet.store.parts import Part
 from tercet.store.workers import Outputs, Results, join_results
-from tercet.study.study import Study
 from tercet.tabular.cells import with_column
 
 BY_BUCKET = "stays_by_bucket"
-_READS = ("raw_rows", BY_BUCKET)
+Prepare = Callable[[pa.Table], pa.Table]
+"""From a bucket's raw stays to its rows of `stays`."""
 
 
-def write_stays(context: Context, stays: pa.Table) -> None:
-    """Write `stays`, and its partitioned copy from which a task reads only its own bucket."""
-    context.write("stays", stays)
-    context.write_by_bucket(BY_BUCKET, stays)
+def _on_stays(task: Callable[[pa.Table], Outputs], parts: dict[str, Part]) -> Outputs:
+    return task(stays) if len(stays := parts[RAW_STAYS].read()) else ()
 
 
-def _survey(tables: Tables, zone: str | None, is_new_data: bool, parts: dict[str, Part]) -> Outputs:
+def _split_evidence(by: split.Split, tables: Tables, zone: str | None, raw: pa.Table) -> Outputs:
+    sides, counts = by.sides(raw)
+    yield "split counts", counts
+    yield "clocks", survey_stay_clocks(with_column(raw, "split", sides), tables, zone)
+
+
+def _prepared(by: split.Split | None, clocks: Mapping[str, str] | None, zone: str | None, raw: pa.Table) -> pa.Table:
+    """With no split, every stay is a test stay. With no clocks, its times stay as they were read."""
+    stays = with_column(raw, "split", by.sides(raw)[0] if by else pa.repeat("test", len(raw)))
+    return stays if clocks is None else with_dates_placed(stays, clocks, zone)
+
+
+def _survey(prepare: Prepare, tables: Tables, zone: str | None, is_new_data: bool, parts: dict[str, Part]) -> Outputs:
+    if not len(raw_stays := parts[RAW_STAYS].read()):
+        return
+    yield BY_BUCKET, (stays := prepare(raw_stays))
+    yield "stays", stays.append_column("bucket", pa.repeat(parts[RAW_STAYS].bucket, len(stays)))
+    yield "stay count", pa.table({"stays": [len(stays)]})
     if raw := raw_rows.unpack(parts["raw_rows"].batches()):
-        yield from survey.survey(raw, BucketStays.of(parts[BY_BUCKET].read()), tables, zone, is_new_data)
+        yield from survey.survey(raw, BucketStays.of(stays), tables, zone, is_new_data)
 
 
 def _clean(rules: Rules, parts: dict[str, Part]) -> Outputs:
@@ -46,52 +62,57 @@ def _clean(rules: Rules, parts: dict[str, Part]) -> Outputs:
         yield from clean_bucket(raw, BucketStays.of(parts[BY_BUCKET].read()), rules)
 
 
-def study_stays(raw: pa.Table, study: Study, tables: Tables) -> tuple[pa.Table, pa.Table, list[str]]:
-    """The stays split and with their dates placed, what the training ones show of their clocks, and notes."""
-    split, notes = split_stays(raw, study.split, study.seed, study.zone)
-    stays = with_column(raw, "split", split)
-    clocks = survey_stay_clocks(stays, tables, study.zone)
-    return with_dates_placed(stays, learn_clocks(clocks), study.zone), clocks, notes
+def _surveys(context: Context, prepare: Prepare, tables: Tables, *, is_new_data: bool) -> Results:
+    """Also writes `stays`, and its partitioned copy from which a task reads only its own bucket."""
+    task = partial(_survey, prepare, tables, context.study.zone, is_new_data)
+    found = context.map_buckets(task, [RAW_STAYS, "raw_rows"], ["stays", BY_BUCKET], survey.SUMS)
+    context.facts["stays"] = pc.sum(found.pop("stay count")["stays"]).as_py()
+    return found
 
 
-def _surveys(context: Context, tables: Tables, *, is_new_data: bool) -> Results:
-    return context.map_buckets(partial(_survey, tables, context.study.zone, is_new_data), _READS, sums=survey.SUMS)
-
-
-def _learned_rules(context: Context, raw: pa.Table, tables: Tables) -> tuple[Rules, Survey]:
+def _learned_split(context: Context, tables: Tables) -> tuple[split.Split, pa.Table]:
+    """And what the training stays show of their clocks."""
     study = context.study
-    stays, stay_clocks, notes = study_stays(raw, study, tables)
-    write_stays(context, stays)
-    for note in notes:
+
+    def over_stays(task: Callable[[pa.Table], Outputs]) -> Results:
+        return context.map_buckets(partial(_on_stays, task), [RAW_STAYS], sums={**split.SUMS, **survey.SUMS})
+
+    surveyed = over_stays(partial(split.survey_for_split, study.split)) if split.needs_survey(study.split) else {}
+    by = split.Split.of(study.split, study.seed, study.zone, surveyed)
+    found = over_stays(partial(_split_evidence, by, tables, study.zone))
+    for note in by.notes(found["split counts"]):
         context.note(note)
-    surveys = _surveys(context, tables, is_new_data=False)
+    return by, found["clocks"]
+
+
+def _learned_rules(context: Context, tables: Tables) -> tuple[Rules, Survey]:
+    study, (by, stay_clocks) = context.study, _learned_split(context, tables)
+    surveys = _surveys(
+        context, partial(_prepared, by, learn_clocks(stay_clocks), study.zone), tables, is_new_data=False
+    )
     evidence = Survey.of(join_results([*surveys.items(), ("clocks", stay_clocks)]))
     unlearned = Rules(Dictionary.load(study.concepts), EventNames.load(study.events), tables, {}, study.zone)
     return learn(unlearned, evidence), evidence
 
 
-def _saved_rules(context: Context, raw: pa.Table, tables: Tables, saved: Mapping[str, Any]) -> Rules:
+def _saved_rules(context: Context, tables: Tables, saved: Mapping[str, Any]) -> Rules:
     names = Dictionary.from_dict(saved["dictionary"]), EventNames.from_dict(saved["event_names"])
     rules = Rules(*names, tables, saved["learned"], context.study.zone, saved["cleaning_format"])
-    stays = with_column(raw, "split", pa.repeat("test", len(raw)))
-    if rules.format == 1:
-        write_stays(context, stays)
-        return rules
-    write_stays(context, with_dates_placed(stays, rules.learned.get(CLOCK, {}), rules.zone))
-    return with_doubtful_units_held(rules, Survey.of(_surveys(context, tables, is_new_data=True)))
+    clocks = None if rules.format == 1 else rules.learned.get(CLOCK, {})
+    surveys = _surveys(context, partial(_prepared, None, clocks, rules.zone), tables, is_new_data=True)
+    return rules if rules.format == 1 else with_doubtful_units_held(rules, Survey.of(surveys))
 
 
 def run(context: Context, saved: Mapping[str, Any] | None = None) -> None:
     """With `saved`, nothing is learned from the data, and every stay is on the test side."""
-    read, stays = context.run.facts("read"), context.read("raw_stays")
+    read = context.run.facts("read")
     context.facts["fixed_window"] = read["fixed_window"]
     tables = {name: FeedTraits(**fields) for name, fields in read["tables"].items()}
-    if saved:
-        rules, evidence = _saved_rules(context, stays, tables, saved), Survey.of({})
-    else:
-        rules, evidence = _learned_rules(context, stays, tables)
-    results = context.map_buckets(partial(_clean, rules), _READS, TABLES, raw_rows.SUMS)
-    write_accounts(context, results, rules, evidence, len(stays))
+    rules, evidence = (
+        (_saved_rules(context, tables, saved), Survey.of({})) if saved else _learned_rules(context, tables)
+    )
+    results = context.map_buckets(partial(_clean, rules), ["raw_rows", BY_BUCKET], TABLES, raw_rows.SUMS)
+    write_accounts(context, results, rules, evidence, context.facts["stays"])
     context.write("learned", learned_table(rules.learned))
 
 

@@ -210,7 +210,7 @@ def test_scores_merge_into_a_catalog_as_into_a_folder(spark, tmp_path):
     here = DeltaTable(tmp_path / "risks").to_pyarrow_table(engine="datafusion").cast(rows.schema)
     assert len(here) == 4
     assert spark.table("daily.risks").toArrow().cast(rows.schema).sort_by("stay_id") == here.sort_by("stay_id")
-    known = [table.scored_already("Ann's \\", "m").sort_by("stay_id") for table in tables]
+    known = [sorted(table.scored_already("Ann's \\", "m").to_pylist()) for table in tables]
     assert known[0] == known[1] and len(known[0]) == 4
 
     spark.sql("CREATE VIEW daily.billing AS SELECT 7")

@@ -51,8 +51,7 @@ def test_a_stay_scored_again_by_period_is_replaced_whole_and_others_stay(tmp_pat
         ("c", "m", 1, "new"),
         ("c", "m", 2, "new"),
     }
-    known = table_in(target).scored_already("icu", "m").sort_by("stay_id")
-    assert known.to_pydict() == {"stay_id": ["a", "b'", "c"], "input_digest": ["new", "old", "new"]}
+    assert sorted(table_in(target).scored_already("icu", "m").to_pylist()) == ["new", "new", "old"]
 
 
 def test_scores_at_other_times_and_by_other_studies_stay(tmp_path):
@@ -62,8 +61,8 @@ def test_scores_at_other_times_and_by_other_studies_stay(tmp_path):
     score(tmp_path, "time", ("a", TUESDAY, 0.3, "third"))
     expected = {("icu", MONDAY, 0.1), ("icu", TUESDAY, 0.3), ("Ann's ward", MONDAY, 0.9)}
     assert held(tmp_path, "study", "time", "probability") == expected
-    assert table_in(tmp_path).scored_already("icu", "m")["input_digest"].to_pylist() == ["third"]
-    assert table_in(tmp_path).scored_already("Ann's ward", "m")["input_digest"].to_pylist() == ["first"]
+    assert table_in(tmp_path).scored_already("icu", "m").to_pylist() == ["third"]
+    assert table_in(tmp_path).scored_already("Ann's ward", "m").to_pylist() == ["first"]
 
 
 def test_a_table_of_format_1_loses_only_the_rows_that_are_repeated(tmp_path):

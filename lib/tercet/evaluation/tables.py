@@ -15,6 +15,7 @@ from tercet.evaluation import metrics
 from tercet.evaluation.calls import RULES, AlertComparison
 from tercet.evaluation.counts import LEAST_GROUP
 from tercet.evaluation.cuts import positives, shown_cuts
+from tercet.evaluation.drawn import numbered
 from tercet.evaluation.utility import Gains
 from tercet.evaluation.warning import Grid, warning_rows
 from tercet.predictors.subsets import AGE_EDGES, AGE_GROUPS, RACES, SEXES
@@ -103,8 +104,9 @@ class Evaluation:
     @cached_property
     def patients(self) -> np.ndarray:
         """Numbered from 0 in order of their ids, with no Python string for any."""
-        ids = pc.dictionary_encode(self.rows["patient_id"].cast(pa.string()).combine_chunks())
-        return (pc.rank(ids.dictionary).to_numpy().astype(np.int32) - 1)[ids.indices.to_numpy()]
+        ids = pc.dictionary_encode(self.rows["patient_id"]).combine_chunks()
+        ranks = pc.rank(ids.dictionary.cast(pa.string())).to_numpy().astype(np.int32)
+        return numbered(ranks[ids.indices.to_numpy()]).astype(np.int32)
 
     def tables(
         self,

@@ -28,8 +28,24 @@ from tercet.tasks.task import checked_comparators
 from tercet.timelines.rows import ROW_ORDER, TaskRows
 
 _PEOPLE = {"age": pa.float64(), "sex": pa.string(), "race": pa.string(), "site": pa.string()}
-_FEW_VALUES = ("split", "sex", "race", "site")
-"""Texts that reach the driver as codes."""
+_IDS = ("patient_id", "stay_id")
+_AS_CODES = (*_IDS, "split", "sex", "race", "site")
+"""Each text reaches the driver once, and its rows as numbers."""
+
+
+def _with_sorted_codes(column: pa.ChunkedArray) -> pa.DictionaryArray:
+    """One dictionary for all tasks' rows, whose codes sort as its texts do."""
+    whole = column.combine_chunks()
+    order = pc.sort_indices(whole.dictionary).to_numpy()
+    codes = pa.array(np.argsort(order).astype(np.int32)).take(whole.indices)
+    return pa.DictionaryArray.from_arrays(codes, whole.dictionary.take(order))
+
+
+def _in_order(rows: pa.Table) -> pa.Table:
+    ids = {name: _with_sorted_codes(rows[name]) for name in _IDS}
+    keys = {name: ids[name].indices if name in ids else rows[name] for name, _ in ROW_ORDER}
+    rows = pa.table({name: ids.get(name, rows[name]) for name in rows.column_names})
+    return rows.take(pc.sort_indices(pa.table(keys), ROW_ORDER))
 
 
 def _comparator_column(name: str) -> str:
@@ -85,13 +101,13 @@ class Judge:
         values = Evaluator(rows.timelines, self.event_names).at(rows.at)
         scores = {_comparator_column(name): values.of(node).astype(float) for name, node in self.comparators.items()}
         known = {name: own[name] for own in (rows.table(), people_at(rows)) for name in own.column_names}
-        known |= {name: pc.dictionary_encode(known[name]) for name in _FEW_VALUES}
+        known |= {name: pc.dictionary_encode(known[name]) for name in _AS_CODES}
         return pa.table({**known, **scores, **risks})
 
     def gathered(self, rows: pa.Table | None, models: Iterable[str]) -> pa.Table:
         """What the tasks gave, if any gave something, in a fixed order."""
         if rows is not None:
-            return rows.sort_by(ROW_ORDER)
+            return _in_order(rows)
         numbers = ((name, pa.float64()) for name in (*map(_comparator_column, self.comparators), *models))
         return pa.schema([*contract("task_rows").schema, *_PEOPLE.items(), *numbers]).empty_table()
 

@@ -12,10 +12,13 @@ from tercet.warehouse.scores_table import GONE, ScoresTable, nullable
 _SAME_SCORE = 1e-6
 
 
+def _stays(scores: pa.Table) -> pa.Array:
+    return pc.unique(scores["stay_id"]).drop_null()
+
+
 def _withdrawn(table: ScoresTable, scores: pa.Table, keys: list[str], study: str, model: str) -> pa.Table:
     """The keys of the rows that a stay had before, and has no longer."""
-    earlier = table.held(scores.select(keys).schema, study, model)
-    earlier = earlier.join(scores.select(["stay_id"]), "stay_id", join_type="left semi")
+    earlier = table.held(scores.select(keys).schema, study, model, _stays(scores))
     return earlier.join(scores.select(keys), keys, join_type="left anti")
 
 
@@ -24,7 +27,7 @@ def _repeated(table: ScoresTable, scores: pa.Table, keys: list[str], model: str)
     shared = [key for key in keys if key not in ("study", "time")]
     numbers = [field.name for field in scores.schema if pa.types.is_floating(field.type)]
     compared = [*shared, "input_digest", *numbers]
-    earlier = table.held(scores.select(list(dict.fromkeys([*keys, *compared]))).schema, None, model)
+    earlier = table.held(scores.select(list(dict.fromkeys([*keys, *compared]))).schema, None, model, _stays(scores))
     pairs = earlier.join(scores.select(compared), shared, join_type="inner", right_suffix=" new")
     same_numbers = pa.repeat(bool(numbers), len(pairs))
     for name in numbers:
@@ -36,8 +39,7 @@ def _repeated(table: ScoresTable, scores: pa.Table, keys: list[str], model: str)
 
 def _with_one_latest(table: ScoresTable, scores: pa.Table, keys: list[str], study: str, model: str) -> pa.Table:
     """The scores and their stays' rows that were marked `latest`, with the mark left only on each stay's last."""
-    earlier = table.held(scores.schema, study, model).filter(pc.field("latest"))
-    earlier = earlier.join(scores.select(["stay_id"]), "stay_id", join_type="left semi")
+    earlier = table.held(scores.schema, study, model, _stays(scores), latest=True)
     rows = pa.concat_tables([scores, earlier.join(scores.select(keys), keys, join_type="left anti")])
     last = rows.filter(pc.field("latest")).group_by("stay_id").aggregate([("time", "max")])
     is_last = pc.equal(rows["time"], last["time_max"].take(pc.index_in(rows["stay_id"], last["stay_id"])))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -22,7 +22,7 @@ from tercet.warehouse.export import export, protect_inputs
 from tercet.warehouse.merge import merge_scores
 from tercet.warehouse.scores_in_catalog import ScoresInCatalog, catalog_table
 from tercet.warehouse.scores_in_folder import ScoresInFolder
-from tercet.warehouse.scores_table import ScoresTable
+from tercet.warehouse.scores_table import ScoresTable, of_stays
 from tercet.warehouse.targets import check_target
 
 _FILES = ("csv", "parquet")
@@ -64,9 +64,14 @@ def _unscored(run: Run) -> Counter[str]:
     return Counter({count["values"]: count["counts"] for count in counts})
 
 
+def _by_file(run: Run, table: str, columns: list[str] | None = None) -> Iterator[pa.Table]:
+    """A patient's rows are all in one."""
+    for part in run.parts(table).values():
+        yield from (replace(part, files=(file,)).read(columns) for file in part.files)
+
+
 def _scored_stays(run: Run, table: str) -> int:
-    """A stay's rows are all in one part."""
-    return sum(pc.count_distinct(part.read(["stay_id"])["stay_id"]).as_py() for part in run.parts(table).values())
+    return sum(pc.count_distinct(rows["stay_id"]).as_py() for rows in _by_file(run, table, ["stay_id"]))
 
 
 def _with_no_risk(scores: pa.Table) -> pa.Array:
@@ -75,7 +80,7 @@ def _with_no_risk(scores: pa.Table) -> pa.Array:
 
 
 def _withheld(run: Run, table: str) -> int:
-    return sum(len(_with_no_risk(part.read(["stay_id", "probability"]))) for part in run.parts(table).values())
+    return sum(len(_with_no_risk(rows)) for rows in _by_file(run, table, ["stay_id", "probability"]))
 
 
 def scores_as_frame(scoring: Scoring, workers: Workers, progress: Progress | None, *, on_spark: bool) -> Scored:
@@ -90,18 +95,20 @@ def scores_as_frame(scoring: Scoring, workers: Workers, progress: Progress | Non
 def _in_commits(run: Run, table: str) -> Iterator[pa.Table]:
     """The scores, with a patient's all together. Most days they make one commit."""
     held = [(schema := run.schema(table)).empty_table()]
-    for part in run.parts(table).values():
+    for rows in _by_file(run, table):
         if sum(map(len, held)) >= _ROWS_PER_COMMIT:
             yield pa.concat_tables(held)
             held = []
-        held.append(part.read().cast(schema))
+        held.append(rows.cast(schema))
     yield pa.concat_tables(held)
 
 
 def _for_merging(run: Run, scoring: Scoring, scores: pa.Table) -> pa.Table:
     digest = pa.nulls(len(scores), pa.string())
     if run.has("changed_stays"):
-        changed = run.read("changed_stays")
+        batches = (batch for rows in run.batches("changed_stays") for batch in rows.to_batches())
+        all_changed = pa.RecordBatchReader.from_batches(run.schema("changed_stays"), batches)
+        changed = of_stays(all_changed, pc.unique(scores["stay_id"]))
         scores = scores.filter(pc.or_(pc.is_in(scores["stay_id"], changed["stay_id"]), pc.is_null(scores["stay_id"])))
         digest = changed["input_digest"].take(pc.index_in(scores["stay_id"], changed["stay_id"]))
         # Such a stay is scored again next time, though mending the data may change none of its own rows.
@@ -139,8 +146,7 @@ def deliver_scores(scoring: Scoring, to: str | Location, workers: Workers, progr
         protect_inputs(scoring.study, target)
         check_target(target, scoring.table)
     else:
-        scored = table.scored_already(scoring.study.output, scoring.model.name)
-        digests = scored["input_digest"]
+        digests = table.scored_already(scoring.study.output, scoring.model.name)
         scoring = scoring.only_changed(digests.filter(pc.match_substring_regex(digests, "^[0-9a-f]{16}$")))
 
     with scoring.run(workers, progress) as run:

@@ -20,7 +20,6 @@ from tercet.warehouse.scores_table import (
     DESCRIPTION,
     FORMAT_VERSION,
     GONE,
-    SCORED,
     VERSION_PROPERTY,
     check_columns,
     check_format,
@@ -64,13 +63,13 @@ class ScoresInCatalog:
         of_study = rows["study"].isNull() if study is None else rows["study"] == study
         return rows.where(of_study & (rows["model"] == model))
 
-    def scored_already(self, study: str, model: str) -> pa.Table:
+    def scored_already(self, study: str, model: str) -> pa.ChunkedArray:
         from pyspark.sql.functions import max_by
 
         if not self._exists():
-            return SCORED.empty_table()
+            return pa.chunked_array([], pa.string())
         last = max_by("input_digest", "scored_at").alias("input_digest")
-        return to_arrow(self._rows_of(study, model).groupBy("stay_id").agg(last)).cast(SCORED)
+        return to_arrow(self._rows_of(study, model).groupBy("stay_id").agg(last).select("input_digest"))["input_digest"]
 
     @contextmanager
     def merging(self, schema: pa.Schema) -> Iterator[None]:
@@ -85,8 +84,11 @@ class ScoresInCatalog:
                 empty.writeTo(self._name).option("mergeSchema", "true").append()
             yield
 
-    def held(self, columns: pa.Schema, study: str | None, model: str) -> pa.Table:
-        rows = to_arrow(self._rows_of(study, model).select(*map(quoted, columns.names)))
+    def held(
+        self, columns: pa.Schema, study: str | None, model: str, stays: pa.Array, *, latest: bool = False
+    ) -> pa.Table:
+        own = self._rows_of(study, model).join(frame_from(self._spark, pa.table({"stay_id": stays})), "stay_id", "semi")
+        rows = to_arrow((own.where("latest") if latest else own).select(*map(quoted, columns.names)))
         return rows.cast(nullable(columns)) if len(rows) else nullable(columns).empty_table()
 
     def merge(self, rows: pa.Table, keys: Sequence[str]) -> None:

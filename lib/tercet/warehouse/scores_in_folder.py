@@ -14,11 +14,11 @@ from tercet.warehouse.scores_table import (
     DESCRIPTION,
     FORMAT_VERSION,
     GONE,
-    SCORED,
     VERSION_PROPERTY,
     check_columns,
     check_format,
     nullable,
+    of_stays,
     same_row,
 )
 
@@ -46,10 +46,10 @@ def _text(words: str) -> str:
     return "'" + words.replace("'", "''") + "'"
 
 
-def _query(table: "DeltaTable", query: str) -> pa.Table:
+def _query(table: "DeltaTable", query: str) -> pa.RecordBatchReader:
     from deltalake import QueryBuilder
 
-    return pa.table(QueryBuilder().register("scores", table).execute(query))
+    return pa.RecordBatchReader.from_stream(QueryBuilder().register("scores", table).execute(query))
 
 
 def _rows_of(study: str | None, model: str) -> str:
@@ -93,13 +93,14 @@ class ScoresInFolder:
     def __init__(self, folder: Location) -> None:
         self._folder = folder
 
-    def scored_already(self, study: str, model: str) -> pa.Table:
+    def scored_already(self, study: str, model: str) -> pa.ChunkedArray:
         table = _open(self._folder)
         if table is None or "study" not in _columns(table):
-            return SCORED.empty_table()
+            return pa.chunked_array([], pa.string())
         last = "last_value(input_digest ORDER BY scored_at) AS input_digest"
         with place_to_work(self._folder, with_rows=True):
-            return _query(table, f"SELECT stay_id, {last} {_rows_of(study, model)} GROUP BY stay_id").cast(SCORED)
+            digests = _query(table, f"SELECT {last} {_rows_of(study, model)} GROUP BY stay_id").read_all()
+        return digests["input_digest"].cast(pa.string())
 
     @contextmanager
     def merging(self, schema: pa.Schema) -> Iterator[None]:
@@ -109,9 +110,11 @@ class ScoresInFolder:
             _migrate(self._table, self._folder, schema)
             yield
 
-    def held(self, columns: pa.Schema, study: str | None, model: str) -> pa.Table:
-        names = ", ".join(map(_quoted, columns.names))
-        return _query(self._table, f"SELECT {names} {_rows_of(study, model)}").cast(nullable(columns))
+    def held(
+        self, columns: pa.Schema, study: str | None, model: str, stays: pa.Array, *, latest: bool = False
+    ) -> pa.Table:
+        query = f"SELECT {', '.join(map(_quoted, columns.names))} {_rows_of(study, model)}{' AND latest' * latest}"
+        return of_stays(_query(self._table, query).cast(nullable(columns)), stays)
 
     def merge(self, rows: pa.Table, keys: Sequence[str]) -> None:
         values = {_quoted(name): f"new.{_quoted(name)}" for name in rows.column_names if name != GONE}

@@ -82,6 +82,12 @@ def _apply(scorers: Sequence[Scorer], judge: Judge, explained: RowSample, batch:
         yield from ((f"risks of {name}", pa.table({"risk": own})) for name, own in joined.items())
     else:
         yield "tested", judge.rows(rows, joined)
+        keys = rows.table().select([*ROW_KEYS, "outcome"])
+        for name, risk in joined.items():
+            yield (
+                "predictions",
+                keys.append_column("model", pa.repeat(name, len(keys))).append_column("probability", [risk]),
+            )
 
 
 def _importance(name: str, sizes: pa.Table, stays: int) -> dict[str, list[Row]]:
@@ -160,12 +166,6 @@ def _with_profile(
     return replace(model, state={**model.state, PROFILE: own.model_dump(mode="json")})
 
 
-def _write_predictions(context: Context, tested: pa.Table, names: Sequence[str]) -> None:
-    stays = {column: tested[column] for column in (*ROW_KEYS, "outcome")}
-    each = [pa.table({"model": pa.repeat(name, len(tested)), **stays, "probability": tested[name]}) for name in names]
-    context.write("predictions", pa.concat_tables(each))
-
-
 def run(context: Context) -> None:
     study, size, prepared = context.study, training_size(context), preparation(context)
     folder, fitted, scorers = context.folder("models"), [], []
@@ -179,9 +179,8 @@ def run(context: Context) -> None:
     explained = RowSample(_EXPLAINED_ROWS / size.rows, study.seed, whole_patients=False)
     judge = Judge.of(study, context.run)
     work = partial(_apply, scorers, judge, explained)
-    found = context.map_rows(work, sums={"sizes": ("model", "concept", "label", "hour")})
-    tested = judge.gathered(found.get("tested"), names)
-    _write_predictions(context, tested, names)
+    found = context.map_rows(work, ["predictions"], sums={"sizes": ("model", "concept", "label", "hour")})
+    tested = judge.gathered(found.pop("tested", None), names)
     judged = judge.tables(tested, names)
     for table, own_rows in judged.items():
         context.write(table, own_rows)

@@ -38,15 +38,17 @@ def labelled_rows(context: Context, split: str) -> pa.Table:
 
 def training_size(context: Context) -> Size:
     """Raises `InputError` if there is nothing to learn."""
-    if len(outcomes := context.run.facts("cohort")["training_outcomes"]) < 2:
+    if len(seen := context.run.facts("cohort")["training_outcomes"]) < 2:
         unit = "stay" if context.run.facts("cohort")["one_row_a_stay"] else "row"
         raise InputError(
-            f"Every training {unit} has {f'outcome {outcomes[0]}' if outcomes else 'an empty outcome'}, so there is "
+            f"Every training {unit} has {f'outcome {seen[0]}' if seen else 'an empty outcome'}, so there is "
             f"nothing to learn. Check {'`task`' if context.study.task else 'the outcome column'}, or widen `cohort`."
         )
-    rows = context.read("task_rows", ["split", "outcome"])
-    outcome = rows["outcome"].filter(_is_labelled(rows, "train"))
-    return Size(len(outcome), pc.sum(outcome).as_py())
+    outcomes = (
+        own["outcome"].filter(_is_labelled(own, "train"))
+        for own in context.run.batches("task_rows", ["split", "outcome"])
+    )
+    return Size(*np.sum([(len(own), own.to_numpy().sum()) for own in outcomes], axis=0).tolist())
 
 
 def training_rows(context: Context) -> pa.Table:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tercet.predictors.stream import tensor_batches
     from tercet.store.run import Run
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "InputError",
     "Run",

@@ -5,7 +5,7 @@
 Each stay has 8 readings of 4 concepts, and half of them a drug. One patient in five has two stays. Each size runs in a
 new process on local Spark, whose processes are looked at five times a second. A task's memory is the resident size of
 one Python worker. The JVM, which in local mode is also the executor, is given by itself. The default
-model is trained with 2 GB, half of a driver of 4, so at both sizes its trees are grown through xgboost.spark.
+model is trained with 2 GB, half of a driver of 4, so at both sizes its trees are grown by distributed XGBoost.
 """
 
 import argparse

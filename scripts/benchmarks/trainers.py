@@ -1,4 +1,4 @@
-"""XGBoost on the hourly tensor, in one process and through xgboost.spark with two workers.
+"""XGBoost on the hourly tensor, in one process and distributed over two workers.
 
 usage: python scripts/benchmarks/trainers.py PHYSIONET2012_FOLDER
 

@@ -72,6 +72,23 @@ def test_killing_a_worker_changes_nothing(way, cluster, data, expected, tmp_path
     assert differing(content(tercet.open_run(study)), expected) == []
 
 
+@pytest.mark.parametrize("way", WAYS)
+def test_distributed_xgboost_begins_again_when_one_of_its_workers_is_killed(way, cluster, data, tmp_path):
+    models = DISTRIBUTED_XGBOOST | {"xgboost": DISTRIBUTED_XGBOOST["xgboost"] | {"trees": 300}}
+    study = write_small_study(tmp_path, data=data, models=models, **stored(way, tmp_path / "out"))
+    submit = [*TERCET, "submit", study, "--master", cluster.url, *USE_THIS_PYTHON, "--until", "train"]
+    with subprocess.Popen([*submit, *logging_events(tmp_path / "events")]) as job:
+        wait_until(lambda: job.poll() is not None or any(cluster.folder.glob("worker-1/**/bins*.page")), "trees", 600)
+        for process in cluster.processes()["worker-1"].children(recursive=True):  # Its executor, which is replaced.
+            process.kill()
+    assert job.returncode == 0
+    assert any(event["Task End Reason"]["Reason"] != "Success" for event in events(tmp_path / "events", "TaskEnd"))
+    disturbed = content(tercet.open_run(study), ["predictions"])
+    write_small_study(tmp_path, data=data, models=models, **stored(way, tmp_path / "again"))
+    succeed(*submit)
+    assert content(tercet.open_run(study), ["predictions"]) == disturbed
+
+
 def test_the_main_job_runs_on_s3_and_shows_no_key(cluster, data, with_effects, tmp_path):
     with running_s3() as s3:
         bucket = Location.of(s3.root)

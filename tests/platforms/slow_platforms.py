@@ -88,7 +88,11 @@ assert spark.table("icu.daily").count() == first.stays == again.unchanged > 50 a
 def on_the_lake(case, folder, output=f"{LAKE}/out"):
     """A study whose source and output are behind a mount table that the study itself does not know."""
     shutil.copytree(case, folder / "lake" / "data")
-    return case_study(case, folder, f"{LAKE}/data", output=output), f"{LAKE}/data", f"{LAKE}/risks.csv"
+    return (
+        case_study(case, folder, f"{LAKE}/data", distributed=True, output=output),
+        f"{LAKE}/data",
+        f"{LAKE}/risks.csv",
+    )
 
 
 def assert_exact_behind_the_mount(case, folder):
@@ -132,10 +136,10 @@ def hdfs(tmp_path_factory):
         yield Location.of(address)
 
 
-def on_hdfs(case, root, folder):
+def on_hdfs(case, root, folder, **more):
     for name in ("stays.csv", "measurements.csv", "events.csv"):
         (root / "data" / name).write_bytes((case / name).read_bytes())
-    return case_study(case, folder, root / "data", output=str(root / "out"))
+    return case_study(case, folder, root / "data", output=str(root / "out"), **more)
 
 
 def test_the_shared_case_on_hdfs_with_no_session(hdfs, case, tmp_path):
@@ -150,11 +154,11 @@ def test_the_shared_case_on_hdfs_with_no_session(hdfs, case, tmp_path):
 
 @pytest.mark.parametrize("mode", ["client", "cluster"])
 def test_the_shared_case_on_yarn_and_hdfs(mode, hdfs, case, tmp_path):
-    study = on_hdfs(case, hdfs / mode, tmp_path)
+    study = on_hdfs(case, hdfs / mode, tmp_path, distributed=True)
     (tmp_path / "review.csv").write_text("event,concept,could_affect,matters\ninsulin,glucose,yes,yes\n")
     profile = {
         "spark.yarn.jars": f"local:{spark_home()}/jars/*",
-        "spark.executor.instances": 1,
+        "spark.executor.instances": 2 if mode == "client" else 1,  # Spark takes one core for two, which must not hang.
         "spark.executor.cores": 1,
         "spark.executor.extraJavaOptions": QUICK_JVM,
         "spark.driver.extraJavaOptions": QUICK_JVM,

@@ -24,11 +24,13 @@ WAYS = ("direct", "through Spark")
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
-def case_study(case, folder, data=None, **more):
-    """Writes the case's study, which trains a quick model, for the files in `data`."""
+def case_study(case, folder, data=None, distributed=False, **more):
+    """Writes the case's study, which trains a quick model and perhaps distributed XGBoost, for the files in `data`."""
     settings = yaml.safe_load((case / "study.yaml").read_text())
     settings["source"] |= {name: f"{data or case}/{name}.csv" for name in ("stays", "measurements", "events")}
     settings |= {"spark": {"buckets": 2}, "models": {"train": ["default"], "bootstrap": 20, "folds": 2}, **more}
+    if distributed:
+        settings["models"] |= {"train": ["default", "xgboost"], "xgboost": {"engine": "spark", "trees": 3}}
     (folder / "study.yaml").write_text(yaml.safe_dump(settings))
     return folder / "study.yaml"
 

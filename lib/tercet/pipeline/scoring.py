@@ -31,8 +31,9 @@ from tercet.study.study import Study
 from tercet.tabular.frames import Frame, is_frame
 from tercet.tabular.times import parse_times
 
-NewData = Location | Mapping[str, Any]
-"""A folder like the study's own, or a frame for each of its tables."""
+NewData = Location | Mapping[str, Any] | Frame
+"""A folder like the study's own, a frame for each of its tables, or one frame for a checklist's ready table."""
+_UNNAMED_FRAME = 'Say which table each frame is, as in {"stays": stays, "measurements": measurements}.'
 
 
 def model_file(study: Study, name: "str | os.PathLike[str] | None") -> Location:
@@ -72,12 +73,14 @@ def _moment(as_of: str | datetime | None, study: Study) -> int | None:
 
 def new_data(data: "str | os.PathLike[str] | Mapping[str, Any]") -> NewData:
     if is_frame(data):
-        raise InputError('Say which table each frame is, as in {"stays": stays, "measurements": measurements}.')
+        return Frame.of(data, "table")
     return data if isinstance(data, Mapping) else Location.of(data)
 
 
 def source_on(study: Study, data: NewData) -> SourceSettings:
     """The study's source with new data. Frames for a study of another kind have the standard columns."""
+    if isinstance(data, Frame):
+        raise InputError(_UNNAMED_FRAME)
     if not isinstance(data, Mapping):
         return study.data.with_data(data)
     for name in data.keys() - set(ROLES):
@@ -105,6 +108,10 @@ def applied_to(study: Study, file: Location, data: NewData, kind: str | None) ->
     if model.method != study.method:
         raise InputError(f"{file} is a model of the {model.method} method, and the study's method is {study.method}.")
     scoring_study = part_of(model.method, "predict").scoring_study
+    if isinstance(data, Frame):
+        if "table" not in model.preparation.get("recipe", {}):
+            raise InputError(_UNNAMED_FRAME)
+        return scoring_study(study, model, data), model
     if isinstance(data, Mapping):
         if kind not in (None, "tables"):
             raise InputError(f"Frames are read as the source `tables`, so leave out `kind`, or give {kind} as files.")

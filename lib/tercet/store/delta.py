@@ -103,7 +103,8 @@ class Table:
         if self.folder.is_local and not all((self.folder / path).exists() for path in written["path"].to_pylist()):
             raise InputError(
                 f"The executors wrote files to {self.folder} that the driver cannot see. "
-                "On a cluster, `output` must be on storage that all machines share, such as s3a://."
+                "On a cluster, `output` (with a catalog, its `folder`) must be on storage that all machines share, "
+                "such as s3a://."
             )
 
     def _schema_of(self, written: pa.Table) -> pa.Schema:

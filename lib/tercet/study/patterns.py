@@ -1,11 +1,11 @@
 """The `patterns` section: where the rows come from, and how a checklist is searched for."""
 
 import re
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from tercet.study.section import SettingsGroup, StudyPath
+from tercet.study.section import OR_FRAME, SettingsGroup, StudyPath, framed
 from tercet.study.task import AtSettings
 
 MOST_CONDITIONS = 50
@@ -17,7 +17,9 @@ _BANDS = 5
 class ReadyTable(SettingsGroup):
     """A table with one row per patient, in which every other column is a variable."""
 
-    file: StudyPath = Field(description="A CSV, TSV, Excel or Parquet file.")
+    file: Annotated[StudyPath, OR_FRAME, BeforeValidator(lambda given: framed(given, "table"))] = Field(
+        description="A CSV, TSV, Excel or Parquet file. In Python, also a DataFrame."
+    )
     id: str | None = Field(
         None,
         description="The column that identifies the patient. By default one named like `patient_id` or `MRN`; "

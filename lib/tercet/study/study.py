@@ -117,7 +117,8 @@ class Study(SettingsGroup):
     def frames(self) -> list[Frame]:
         """The DataFrames that stand in place of tables."""
         tables = [*getattr(self.source, "tables", ()), *([self.task] if self.task else [])]
-        return [own.table for own in tables if isinstance(own.table, Frame)]
+        given = [*(own.table for own in tables), self.patterns.table and self.patterns.table.file]
+        return [table for table in given if isinstance(table, Frame)]
 
     @property
     def zone(self) -> str | None:

@@ -256,3 +256,18 @@ def test_the_manuals_edits_and_code(demo, tmp_path, monkeypatch):
     names = runpy.run_path("example.py")
     assert [version.mode for version in names["editor"].history.versions] == ["pre", "in", "post", "in"]
     assert str(names["model"].pattern_.conditions[0]) == "age > 70"
+
+
+@pytest.mark.parametrize("kind", ["pandas", "spark"])
+def test_a_frame_is_a_ready_table_as_its_file_is(kind, patients, spark, tmp_path, monkeypatch):
+    monkeypatch.setattr("tercet.api.workers_for", lambda *_: InlineWorkers(lambda: spark))
+    patients = patients.assign(time=patients.time.astype(str))
+    patients.to_csv(file := tmp_path / "cohort.csv", index=False)
+    frame = patients if kind == "pandas" else spark.read.csv(str(file), header=True)
+    scores = []
+    for name, given in {"file": str(file), "frame": frame}.items():
+        study = settings(table={"file": given}) | {"output": str(tmp_path / name)}
+        tercet.run(study)
+        found = tercet.predict(study, given).scores
+        scores.append(found if isinstance(found, pd.DataFrame) else found.toPandas())
+    pd.testing.assert_frame_equal(*(own[["stay_id", "probability", "reasons"]] for own in scores))

@@ -9,6 +9,7 @@ from tercet.pipeline.load import LOAD_STAGES
 from tercet.pipeline.rows import COHORT, row_stages
 from tercet.pipeline.stage import Stage, file_digest
 from tercet.study.study import Study
+from tercet.tabular.frames import Frame
 
 _HERE = "tercet.patterns.stages"
 
@@ -56,10 +57,10 @@ def _check_procedure(study: Study) -> list[str]:
 
 def _table_settings(study: Study) -> dict[str, Any]:
     assert study.patterns.table
-    file = Location.of(study.patterns.table.file)
+    file = study.patterns.table.file
     return {
         "patterns.table": study.patterns.table,
-        "the table": file.stamps(),
+        "the table": file.fingerprint() if isinstance(file, Frame) else Location.of(file).stamps(),
         "split": study.split,
         "seed": study.seed,
     }

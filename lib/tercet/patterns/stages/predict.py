@@ -28,6 +28,7 @@ from tercet.pipeline.stage import Stage, file_digest
 from tercet.store.contracts import contract
 from tercet.study.patterns import PatternSettings
 from tercet.study.study import Study
+from tercet.tabular.frames import Frame
 from tercet.tasks.needs import Needs, reads_concepts
 from tercet.timelines.rows import ROW_KEYS
 
@@ -37,17 +38,18 @@ KEYS = ("stay_id", "time")
 _HERE = "tercet.patterns.stages"
 
 
-def scoring_study(study: Study, model: SavedModel, data: Location | None) -> Study:
+def scoring_study(study: Study, model: SavedModel, data: Location | Frame | None) -> Study:
     recipe = model.preparation["recipe"]
     if "table" in recipe:
         if data is None:
-            raise InputError("This checklist reads a ready table. Give its file, or use `PatternClassifier` on frames.")
+            raise InputError("This checklist reads a ready table. Give one file or one frame.")
         # How a file is saved is for the study to say, since new data may come from another export.
         saving = (
             study.patterns.table.model_dump(include={"sheet", "encoding", "decimal"}) if study.patterns.table else {}
         )
-        table = {**recipe["table"], **saving, "file": str(data)}
+        table = {**recipe["table"], **saving, "file": data if isinstance(data, Frame) else str(data)}
         return study.model_copy(update={"patterns": PatternSettings.model_validate({"table": table})})
+    assert not isinstance(data, Frame)
     patterns = PatternSettings.model_validate({"procedure": recipe.get("procedure")})
     return study_on(study, model.preparation, data).model_copy(update={"patterns": patterns})
 

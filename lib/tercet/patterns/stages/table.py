@@ -23,9 +23,11 @@ from tercet.sources.extract_cells import about, ids, stated, stated_times
 from tercet.sources.people import OUTCOMES, race_of, sex_of
 from tercet.sources.tables_headers import patient_id_among
 from tercet.store.run import Run
+from tercet.store.spark_workers import to_arrow
 from tercet.study.patterns import ReadyTable
 from tercet.study.study import Study
 from tercet.tabular import Dialect, TableFile, open_table
+from tercet.tabular.frames import Frame
 from tercet.tabular.headers import header_key
 from tercet.tabular.times import parse_times
 from tercet.tasks.selection import attrition_table
@@ -57,11 +59,21 @@ def _settings(study: Study) -> ReadyTable:
     return settings.model_copy(update={"id": patient_id_among(headers)})
 
 
+def _place(file: str) -> Location:
+    """Checklists are searched for in one process, so a Spark frame is brought here, once."""
+    if not isinstance(file, Frame):
+        return Location.of(file)
+    if file.file is None and file.on_spark is not None:
+        file.file = Frame.of(to_arrow(file.on_spark), file).file
+    assert file.file
+    return file.file
+
+
 def _open(
     settings: ReadyTable, required: Collection[str], optional: Collection[str] = (), *, others: bool = False
 ) -> TableFile:
     dialect = Dialect(settings.encoding, None, settings.sheet, settings.decimal or ".", tuple(required))
-    return open_table(Location.of(settings.file), required, optional, dialect, others=others)
+    return open_table(_place(settings.file), required, optional, dialect, others=others)
 
 
 def _id_column(settings: ReadyTable) -> list[str]:

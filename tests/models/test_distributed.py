@@ -20,7 +20,8 @@ SETTINGS = {"max_depth": 3, "base_score": 0.5}
 
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
-    monkeypatch.setattr(distributed, "_PAGE_CELLS", 4000)
+    monkeypatch.setattr(distributed, "_PAGE_CELLS", 2000)
+    monkeypatch.setattr(distributed, "_PILE_BYTES", 20_000)
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,7 @@ def rows():
 def fitted(workers, team, folder, rows, cuts=3, **options):
     x, label, fold = rows
     items = [[(pa.array(own.astype(str)), label[own], x[own], fold[own])] for own in np.array_split(range(ROWS), cuts)]
-    with Spreader(workers, Location.of(folder), team).spread(iter, items, x.size, BINS) as spread:
+    with Spreader(workers, Location.of(folder), team).spread(iter, items, x.nbytes, BINS) as spread:
         assert [len(share) > 1 for share in spread.shares] == [True] * team
         trees = spread.fit(partial(BinnedRows.fit, rounds=ROUNDS, **{"settings": SETTINGS} | options))
     assert not os.listdir(folder / "scratch")

@@ -118,6 +118,14 @@ def test_a_killed_process_s_folder_goes_with_the_next_and_a_living_one_s_stays(t
             first.wait()
 
 
+def test_tasks_are_handed_the_settings_in_the_drivers_site_files(tmp_path):
+    for name in ("core", "hdfs"):
+        setting = f"<property><name>{name}.login</name><value>site</value></property>"
+        (tmp_path / f"{name}-site.xml").write_text(f"<configuration>{setting}</configuration>")
+    handed = access.with_site_files(access.Access((("core.login", "session"),), (str(tmp_path),)))
+    assert {("core.login", "session"), ("hdfs.login", "site")} <= set(handed.settings)
+
+
 def test_a_session_s_secret_and_the_site_s_login_are_known(spark, tmp_path, monkeypatch):
     site = "<configuration><property><name>fs.s3a.endpoint</name><value>store</value></property></configuration>"
     (tmp_path / "core-site.xml").write_text(site)

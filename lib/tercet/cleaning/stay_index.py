@@ -1,8 +1,9 @@
 """Which patient a row belongs to, and which stay it is in."""
 
-import hashlib
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -13,10 +14,10 @@ from tercet.cleaning.stays import first_stays
 from tercet.errors import InputError
 from tercet.location import Location
 from tercet.sources.id_index import IdIndex, id_hashes
-from tercet.store.scratch import process_folder
 
 _ROWS_PER_TEXT = 16
 """With more rows than this for each text, a dictionary is too small a part of them to be worth trimming."""
+_INDEX_ARRAYS = 6
 _SALTS = (0, 1)
 """Among ten million ids, two share a hash by chance once in 300,000 times. Under both salts, they are the same id."""
 
@@ -38,14 +39,17 @@ def _hashed(stays: pa.Table, salt: int) -> tuple[np.ndarray, ...]:
     return patients, id_hashes(stays["stay_id"], salt), first, stays["bucket"].to_numpy()[first]
 
 
+@lru_cache(maxsize=_INDEX_ARRAYS)
+def _mapped_copy(file: Location) -> np.ndarray:
+    """Of a file on another store. The copy has no name, so it goes with the next index or with this process."""
+    with tempfile.NamedTemporaryFile() as copy:
+        copy.write(file.read_bytes())
+        copy.flush()
+        return np.load(copy.name, mmap_mode="r")
+
+
 def _mapped(file: Location) -> np.ndarray:
-    """A file on another store is copied to this machine, once for each process."""
-    if not file.is_local:
-        copy = process_folder() / hashlib.sha256(file.address.encode()).hexdigest()
-        if not copy.exists():
-            copy.write_bytes(file.read_bytes())
-        file = copy
-    return np.asarray(np.load(file.path, mmap_mode="r"))
+    return np.asarray(np.load(file.path, mmap_mode="r") if file.is_local else _mapped_copy(file))
 
 
 def _without_unused_texts(rows: pa.Table) -> pa.Table:

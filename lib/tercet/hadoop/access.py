@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from tercet.hadoop.helper import hadoop_folders, site_folders
+from tercet.hadoop.helper import hadoop_folders, java_classes, site_folders
 from tercet.jvm import running_session
 
 if TYPE_CHECKING:
@@ -45,6 +45,21 @@ def hand_over(access: Access) -> None:
 
 def current() -> Access:
     return _handed or _of_session(running_session())
+
+
+@cache
+def with_site_files(access: Access) -> Access:
+    """With the settings in this machine's files for Hadoop, which executors may lack. It takes a JVM."""
+    jvm = java_classes(access.jars)
+    configuration, text = jvm.org.apache.hadoop.conf.Configuration(), jvm.java.io.StringWriter()
+    configuration.addResource("hdfs-site.xml")
+    configuration.writeXml(text)
+    chosen = {
+        setting.findtext("name", ""): setting.findtext("value", "")
+        for setting in ElementTree.fromstring(text.toString())
+        if not setting.findtext("source", "").endswith("-default.xml")
+    }
+    return replace(access, settings=tuple(sorted((chosen | dict(access.settings)).items())))
 
 
 def settings_in(file: Path) -> dict[str, str]:

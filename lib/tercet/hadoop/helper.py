@@ -35,7 +35,7 @@ def _nearest_spark() -> _Java | None:
     own = psutil.Process()
     for processes, mark in ((own.parents(), "org.apache.spark."), (own.children(), "pyspark-shell")):
         for process in processes:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.Error):  # It has ended, or is another user's.
                 if process.name() != "java" or not any(word.startswith(mark) for word in process.cmdline()):
                     continue
                 words = process.cmdline()

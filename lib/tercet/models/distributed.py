@@ -8,6 +8,7 @@ import json
 import math
 import os
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
 
 _ROWS_FOR_A_WORKER = 20
 _PAGE_CELLS = 1 << 22
+"""What a worker reads at a time."""
+_PILE_BYTES = 32 << 20
+"""What a task sends or sorts at a time. Each pile is cut up for all others, so they must be few."""
 
 Batches = Iterable[tuple[pa.Array | pa.ChunkedArray, np.ndarray, np.ndarray, np.ndarray | None]]
 """Each has the rows' names, their labels, their inputs with NaN for missing, and perhaps their folds."""
@@ -43,9 +47,8 @@ Work = Callable[[BinnedRows], pa.Table]
 """Every worker does it on its own rows. All come to the same table, and the first hands it back."""
 
 
-def _in_piles(batches: Batches) -> Iterator[pa.Table]:
-    """A page's worth at a time, so that each page is sent a few large tables and not many small ones."""
-    pile, cells = [], 0
+def _piled(batches: Batches) -> Iterator[pa.Table]:
+    pile, size = [], 0
     for names, label, x, fold in batches:
         columns = {
             "row": names,
@@ -54,26 +57,29 @@ def _in_piles(batches: Batches) -> Iterator[pa.Table]:
             "inputs": pa.FixedSizeListArray.from_arrays(x.ravel(), x.shape[1]),
         }
         pile.append(pa.table(columns))
-        if (cells := cells + x.size) >= _PAGE_CELLS:
+        if (size := size + x.nbytes) >= _PILE_BYTES:
             yield pa.concat_tables(pile)
-            pile, cells = [], 0
-    if cells:
+            pile, size = [], 0
+    if size:
         yield pa.concat_tables(pile)
 
 
-def _to_pages(task: Callable[[Any], Batches], pages: int, item: Any) -> ShuffleOutputs:
+def _by_name(task: Callable[[Any], Batches], piles: int, item: Any) -> ShuffleOutputs:
     """A page's rows and their order depend only on their names, and so no model depends on the number of buckets."""
-    for rows in _in_piles(task(item)):
-        page = buckets_of(rows["row"], pages)
-        rows = rows.take(order := np.argsort(page, kind="stable"))
-        for first, length in zip(*run_bounds(page[order]), strict=True):
-            yield "rows", int(page[order[first]]), rows.slice(first, length)
+    for rows in _piled(task(item)):
+        order = np.argsort(pile := buckets_of(rows["row"], piles), kind="stable")
+        rows = rows.combine_chunks()
+        for first, length in zip(*run_bounds(pile[order]), strict=True):
+            yield "rows", int(pile[order[first]]), rows.take(order[first : first + length])
 
 
-def _write_page(folder: Location, page: int, sent: Results) -> Outputs:
-    rows = sent["rows"].sort_by([("row", "ascending"), ("label", "ascending")]).drop_columns("row")
-    (folder / f"{page}.arrows").write_bytes(as_stream(rows))
-    yield "pages", pa.table({"page": [page]})
+def _write_pages(folder: Location, pile: int, sent: Results) -> Outputs:
+    rows = sent.pop("rows").combine_chunks()
+    order = pc.sort_indices(rows, [("row", "ascending"), ("label", "ascending")]).to_numpy()
+    pages = min(len(rows), math.ceil(len(rows) * rows["inputs"].type.list_size / _PAGE_CELLS))
+    for page, own in enumerate(np.array_split(order, pages)):
+        (folder / (name := f"{pile:06}-{page:03}.arrows")).write_bytes(as_stream(rows.drop_columns("row").take(own)))
+        yield "pages", pa.table({"pile": [pile], "name": [name]})
 
 
 def _read_page(file: Location) -> Page:
@@ -148,7 +154,7 @@ def worker_count(workers: Workers, rows: int, asked: int | None = None) -> int:
         return 1
     slots = task_slots(spark, asked)
     if asked and asked > slots:
-        raise InputError(f"`models.xgboost.workers` is {asked}, and Spark has {slots} task slots. Lower it.")
+        raise InputError(f"`models.xgboost.workers` is {asked}, and Spark has {slots} task slots free. Lower it.")
     return max(1, min(slots, rows // _ROWS_FOR_A_WORKER))
 
 
@@ -162,13 +168,12 @@ class Spreader:
 
     @contextmanager
     def spread(
-        self, task: Callable[[Any], Batches], items: Sequence[Any], cells: int, bins: int
+        self, task: Callable[[Any], Batches], items: Sequence[Any], size: int, bins: int
     ) -> Iterator[SpreadRows]:
-        """The rows that the task gives for each item, until the block ends. `cells` is rows times inputs."""
-        pages = self.team * math.ceil(cells / _PAGE_CELLS / self.team)
+        """The rows that the task gives for each item, until the block ends. Their inputs take about `size` bytes."""
+        piles, shares = self.team * math.ceil(size / _PILE_BYTES / self.team), defaultdict(list)
         with scratch_folder(self.output) as folder:
-            with self.workers.scatter(partial(_to_pages, task, pages), items, pages) as sent:
-                filled = sent.gather(partial(_write_page, folder))["pages"]["page"].to_pylist()
-            files = [folder / f"{page}.arrows" for page in sorted(filled)]
-            shares = [files[worker :: self.team] for worker in range(min(self.team, len(files)))]
-            yield SpreadRows(self.workers.session_in_use, shares, bins)
+            with self.workers.scatter(partial(_by_name, task, piles), items, piles) as sent:
+                for page in sent.gather(partial(_write_pages, folder))["pages"].sort_by("name").to_pylist():
+                    shares[page["pile"] % self.team].append(folder / page["name"])
+            yield SpreadRows(self.workers.session_in_use, list(shares.values()), bins)

@@ -45,7 +45,8 @@ def _with_access(task: Callable[[Any], Any], variables: dict[str, str], hadoop: 
 def with_storage_access(task: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """The task, carrying what opens the stores that this process has opened. As settings, keys would show in logs."""
     variables = _variables() if has_opened_s3() else {}
-    return partial(_with_access, task, variables, access.current() if has_opened_through_spark() else None)
+    hadoop = access.with_site_files(access.current()) if has_opened_through_spark() else None
+    return partial(_with_access, task, variables, hadoop)
 
 
 def share_s3_access(spark: "SparkSession") -> None:

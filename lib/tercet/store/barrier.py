@@ -51,4 +51,5 @@ def task_slots(spark: "SparkSession", most: int | None = None) -> int:
 
 def map_at_once(spark: "SparkSession", task: Callable[[Any], Outputs], items: Sequence[Any]) -> Results:
     """As `Workers.map`, in one barrier stage. If one task fails, Spark runs them all again."""
-    return collected(on_each(spark, partial(to_driver, task), items, barrier=True))
+    # Spark gives up on a barrier stage that is a job's last, so a shuffle must follow it.
+    return collected(on_each(spark, partial(to_driver, task), items, barrier=True).repartition(1))

@@ -271,3 +271,11 @@ def test_a_frame_is_a_ready_table_as_its_file_is(kind, patients, spark, tmp_path
         found = tercet.predict(study, given).scores
         scores.append(found if isinstance(found, pd.DataFrame) else found.toPandas())
     pd.testing.assert_frame_equal(*(own[["stay_id", "probability", "reasons"]] for own in scores))
+
+
+def test_a_spark_frame_that_has_changed_is_read_again(patients, spark, tmp_path):
+    patients[:100].to_csv(file := tmp_path / "cohort.csv", index=False)
+    study = parse_study(settings(table={"file": spark.read.csv(str(file), header=True)}), tmp_path)
+    sizes = [len(tercet.run(study, until="cohort").read("cohort"))]
+    patients[:50].to_csv(file, index=False)
+    assert [*sizes, len(tercet.run(study, until="cohort").read("cohort"))] == [100, 50]

@@ -154,7 +154,9 @@ class TrainingLabels:
         size, parts = self.size(cut), list(context.run.parts("incidents").values())
         team = min(worker_count(context.workers, size), max(1, size // _ROWS_PER_WORKER))
         spreader, bins = Spreader(context.workers, context.run.output, team), context.study.alerts.training.max_bin
-        with spreader.spread(partial(to_fit.batches, cut), parts, size * to_fit.width, bins) as rows:
+        with spreader.spread(
+            partial(to_fit.batches, cut), parts, size * to_fit.width * np.float32().nbytes, bins
+        ) as rows:
             yield SpreadSample(rows, self.fold_count)
 
     @contextmanager

@@ -38,7 +38,7 @@ def spellings(texts: Sequence[str], names: EventNames) -> tuple[str, ...]:
 
 def covariate_names(context: Context) -> list[str]:
     """Those that training stays have, in the source's order."""
-    stays = context.read("stays", ["split", "covariates"])
+    stays = context.read("stays", ["patient_id", "split", "covariates"]).sort_by("patient_id")  # Whatever the buckets.
     covariates = stays.filter(pc.equal(stays["split"], "train"))["covariates"].drop_null().combine_chunks()
     return list(covariates.keys.unique().to_pylist())
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -59,14 +60,19 @@ def _settings(study: Study) -> ReadyTable:
     return settings.model_copy(update={"id": patient_id_among(headers)})
 
 
-def _place(file: str) -> Location:
-    """Checklists are searched for in one process, so a Spark frame is brought here, once."""
-    if not isinstance(file, Frame):
-        return Location.of(file)
-    if file.file is None and file.on_spark is not None:
-        file.file = Frame.of(to_arrow(file.on_spark), file).file
-    assert file.file
-    return file.file
+@lru_cache(maxsize=1)
+def _collected(frame: Frame, _fingerprint: str) -> Frame:
+    """Checklists are searched for in one process, so a Spark frame is brought here, and again when it has changed."""
+    assert frame.on_spark is not None
+    return Frame.of(to_arrow(frame.on_spark), frame)
+
+
+def _place(table: str) -> Location:
+    if not isinstance(table, Frame):
+        return Location.of(table)
+    file = table.file or _collected(table, repr(table.fingerprint())).file
+    assert file
+    return file
 
 
 def _open(

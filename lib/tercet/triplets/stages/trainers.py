@@ -103,12 +103,12 @@ class _RankCodes:
 
 
 def _spread(
-    context: Context, task: Callable[[Any], Batches], items: Sequence[Any], rows: int, width: int
+    context: Context, task: Callable[[Any], Batches], items: Sequence[Any], rows: int, row_bytes: int
 ) -> AbstractContextManager[SpreadRows]:
     team = worker_count(context.workers, rows, context.study.models.xgboost.workers)
     if (spark := context.workers.session_in_use) and resizes_itself(spark):
         context.note(f"One task grew the trees. With `{DYNAMIC_ALLOCATION}` off, all task slots would share the work.")
-    return Spreader(context.workers, context.run.output, team).spread(task, items, rows * width, BINS)
+    return Spreader(context.workers, context.run.output, team).spread(task, items, rows * row_bytes, BINS)
 
 
 def _all_rank_codes(
@@ -119,7 +119,7 @@ def _all_rank_codes(
         return nullcontext()
     held = [pa.array(np.unique(fitter.patients[rows]), pa.string()) for rows in fitter.held]
     task = _RankCodes(inputs, context.study.zone, fitter.ranks, fitter.often_missing, held)
-    return _spread(context, task, bucket_parts(context), fitter.all_rows, len(inputs.columns))
+    return _spread(context, task, bucket_parts(context), fitter.all_rows, len(inputs.columns) * np.int8().nbytes)
 
 
 def _check_sample(context: Context, sample: Summaries, size: Size) -> None:
@@ -249,6 +249,6 @@ def tensor_models(
             yield Trained(name, Trees.fit(x, outcome, settings, asked.trees, threads=machine.cores()), state, size)
         else:
             files = dataset_files(context.run.folder("dataset"))
-            with _spread(context, _training_tensors, files, size.rows, layout.width) as rows:
+            with _spread(context, _training_tensors, files, size.rows, layout.width * np.float32().nbytes) as rows:
                 trees = rows.fit(partial(BinnedRows.fit, settings=settings, rounds=asked.trees))
             yield Trained(name, trees, state, size, rows.engine)

@@ -1,6 +1,7 @@
-"""What version 0.2.0 stored, with models and timelines at format 2, still opens and gives the same predictions.
+"""What versions 0.2.0 and 0.3.0 stored still opens, and gives the same predictions.
 
-`format2/` was written by commit 4c65aa7 in the same way as `format1/`, and from the same synthetic data.
+`format2/` was written by commit 4c65aa7 and `format3/` by 7d5ece2, in the same way as `format1/` and from the same
+synthetic data. Each is named after the format of its models.
 """
 
 import json
@@ -11,14 +12,15 @@ import pytest
 from support.upgrade import STORED, assert_same_predictions, with_output
 from tercet import api
 
+FORMATS = ("format2", "format3")
 MODELS = sorted((file.parents[1].name, file.stem) for file in (STORED / "format2").glob("*/models/*.tercet"))
 
 
-@pytest.fixture
-def stored(tmp_path):
+@pytest.fixture(params=FORMATS)
+def stored(request, tmp_path):
     for name in ("ward", "ward-new", "home", "home-new"):
         shutil.copytree(STORED / "format1" / name, tmp_path / name)
-    return shutil.copytree(STORED / "format2", tmp_path, dirs_exist_ok=True)
+    return shutil.copytree(STORED / request.param, tmp_path, dirs_exist_ok=True)
 
 
 @pytest.mark.parametrize(("study", "model"), MODELS)

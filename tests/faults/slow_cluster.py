@@ -63,7 +63,7 @@ def test_killing_a_worker_changes_nothing(way, cluster, data, expected, tmp_path
     options = [*USE_THIS_PYTHON, *logging_events(tmp_path / "events"), "--until", "tensors"]
     with subprocess.Popen([*TERCET, "submit", study, "--master", cluster.url, *options]) as job:
         # By then the worker holds rows that wait to be shuffled, and is writing its share of the tables.
-        wait_until(lambda: job.poll() is not None or any(tmp_path.glob("out/tables/*/*/part-*")), "tasks", 600)
+        wait_until(lambda: job.poll() is not None or any(tmp_path.glob("out/tables/raw_rows/*/part-*")), "tasks", 600)
         worker = cluster.processes()["worker-1"]
         for process in [worker, *worker.children(recursive=True)]:
             process.kill()

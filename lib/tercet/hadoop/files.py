@@ -18,6 +18,11 @@ from tercet.hadoop.helper import java_classes, java_error
 
 _BUFFER_BYTES = 1 << 20
 _MOST_AT_ONCE = 16 << 20
+_QUICK_CLOSE = (
+    ("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5"),
+    ("dfs.client.block.write.locateFollowingBlock.retries", "16"),
+)
+"""HDFS would sleep 400 ms as each file closes. The delay doubles, so a busy name node still gets some minutes."""
 _ERRORS = {
     "FileNotFoundException": FileNotFoundError,
     "is not a directory": FileNotFoundError,
@@ -121,7 +126,7 @@ class HadoopFiles:
         self._hadoop = self._jvm.org.apache.hadoop.fs
         self._new_path, self._spool = self._hadoop.Path, _Spool(self._jvm)
         self._configuration = self._jvm.org.apache.hadoop.conf.Configuration()
-        for name, value in access.settings:
+        for name, value in (*_QUICK_CLOSE, *access.settings):
             self._configuration.set(name, value)
         # Not Hadoop's shared instance, which keeps the settings that it was first opened with.
         self._files = self._hadoop.FileSystem.newInstance(self._path(authority).toUri(), self._configuration)

@@ -87,7 +87,7 @@ def test_features_keep_every_row_and_leave_the_last_run(study, frames):
     times = [START + hours * HOUR for hours in (30, 30, 0, 7, 80, 7)]
     rows = pd.DataFrame({"patient_id": ["p3", "p3", "p1", "p2", "p0", "nobody"], "time": times, "label": "mine"})
     rows.index, before = [9, 9, 7, 5, 3, 1], tercet.open_run(study)
-    with pytest.warns(UserWarning, match="1 rows name a stay or patient that the source lacks"):
+    with pytest.warns(UserWarning, match="Rows whose stay or patient the source lacks: 1"):
         found = tercet.features(study, rows, PEAK)
     expected = [peak(frames, row.patient_id, row.time) for row in rows.itertuples()]
     pd.testing.assert_frame_equal(found, rows.assign(peak=expected))

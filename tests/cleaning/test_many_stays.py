@@ -76,9 +76,15 @@ def test_a_spark_frame_of_them_too(as_many, spark, spark_workers, tmp_path):
     few = run_study(tmp_path, settings, "load")
     as_many()
     frame = spark.createDataFrame(pd.read_csv(tmp_path / "stays.csv", dtype=str, keep_default_na=False))
-    settings["source"]["stays"] = frame
-    many = run_study(tmp_path, settings | {"output": "many"}, "load", spark_workers)
-    assert differing(*(content(run, ["stays", "measurements", "unusable_stays"]) for run in (few, many))) == []
+    settings["source"] |= {
+        "stays": frame,
+        "measurements": spark.read.csv(str(tmp_path / "measurements.csv"), header=True),
+    }
+    many = run_study(tmp_path, settings | {"output": "many", "spark": {}}, "load", spark_workers)
+    assert many.buckets == 1
+    assert (
+        differing(*(content(run, ["stays_by_bucket", "measurements", "unusable_stays"]) for run in (few, many))) == []
+    )
 
 
 @pytest.mark.parametrize(

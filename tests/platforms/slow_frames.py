@@ -1,6 +1,7 @@
 """Spark frames and a saved Pipeline through Spark Connect, and on Spark 3.5."""
 
 from support.platforms import connect_server, in_new_python, pyspark_folder
+from support.servers import LOOPBACK
 from support.studies import small_study
 
 PROGRAM = """
@@ -30,6 +31,22 @@ assert {row.stay_id: row.probability for row in found} == {row.stay_id: row.prob
 peaks = frames["measurements"].where("name = 'marker' AND day(time) = 2").groupBy("patient_id").max("value").collect()
 assert {row.patient_id: row.peak for row in found} == dict(peaks) and len(found) == 60
 """
+
+
+WITHOUT_DELTA = """
+import sys, pytest, tercet
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false").getOrCreate()
+source = {"kind": "tables", **{name: f"{sys.argv[1]}/{name}.csv" for name in ("stays", "measurements")}}
+with pytest.raises(tercet.InputError, match="needs Delta Lake"):
+    tercet.run({"source": source, "output": {"catalog": "icu", "folder": f"{sys.argv[1]}/out"}}, spark)
+"""
+
+
+def test_a_session_without_delta_lake_is_refused_before_any_work(tmp_path):
+    small_study(tmp_path)
+    in_new_python(WITHOUT_DELTA, tmp_path, SPARK_LOCAL_IP=LOOPBACK)
+    assert not (tmp_path / "out").exists()
 
 
 def test_frames_and_a_pipeline_through_spark_connect(tmp_path):

@@ -4,13 +4,14 @@ Tasks write the training rows to pages in a scratch folder. One worker to a task
 and the workers grow each tree together. With no Spark, this process is the only worker.
 """
 
+import io
 import json
 import math
 import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -113,7 +114,8 @@ def _in_team(work: Work, bins: int, files: Sequence[Location]) -> Outputs:
         tracker = xgboost.tracker.RabitTracker(len(team), team[0].address.rpartition(":")[0], sortby="task")
         tracker.start()
     address = json.loads(task.allGather(json.dumps(tracker and tracker.worker_args()))[0])
-    with xgboost.collective.CommunicatorContext(**address, dmlc_task_id=f"{task.partitionId():09}"):
+    joined = xgboost.collective.CommunicatorContext(**address, dmlc_task_id=f"{task.partitionId():09}")
+    with redirect_stdout(io.StringIO()), joined:  # Each worker would announce its rank in a local user's notebook.
         outputs = list(_in_task(work, bins, files))
     if tracker:
         tracker.wait_for()

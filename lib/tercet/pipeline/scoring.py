@@ -108,10 +108,10 @@ def applied_to(study: Study, file: Location, data: NewData, kind: str | None) ->
     if model.method != study.method:
         raise InputError(f"{file} is a model of the {model.method} method, and the study's method is {study.method}.")
     scoring_study = part_of(model.method, "predict").scoring_study
+    if "table" in model.preparation.get("recipe", {}) and not isinstance(data, Location):
+        return scoring_study(study, model, data if isinstance(data, Frame) else None), model
     if isinstance(data, Frame):
-        if "table" not in model.preparation.get("recipe", {}):
-            raise InputError(_UNNAMED_FRAME)
-        return scoring_study(study, model, data), model
+        raise InputError(_UNNAMED_FRAME)
     if isinstance(data, Mapping):
         if kind not in (None, "tables"):
             raise InputError(f"Frames are read as the source `tables`, so leave out `kind`, or give {kind} as files.")

@@ -52,7 +52,7 @@ def not_a_time(text: str) -> InputError:
         )
     if re.fullmatch(r"-?\d+([.,:]\d+)?", text):
         return InputError(f"'{text}' is not a time. Write times like 2020-01-31 14:05. {offsets}")
-    return InputError(f"'{text[:40]}' is not a time. Write times like 2020-01-31 14:05.")
+    return InputError(f"'{text[:40]}' is not a time. Write times like 2020-01-31 14:05, on a day that exists.")
 
 
 def labels(column: Column) -> Column:

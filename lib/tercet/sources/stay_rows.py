@@ -117,7 +117,8 @@ def usable_stays(table: pa.Table, name: str, zone: str | None = None) -> Stays:
         again, first = table.filter(repeats), table.take(_first_rows(table["stay_id"])[repeats])
         if differing := [column for column in columns if not again[column].equals(first[column])]:
             raise InputError(
-                f"{name}: rows with the same stay_id differ in '{differing[0]}'. Give each stay one row and its own id."
+                f"{name}: rows with the same stay_id differ in '{differing[0]}'. "
+                "Look for the ids that occur twice, and give each stay one row and its own id."
             )
         rows[name, USED] -= again.num_rows
         rows[name, "repeated row"] = again.num_rows

@@ -12,6 +12,7 @@ from tercet.errors import InputError
 from tercet.store.contracts import contract, table_names
 from tercet.store.frames import frame_of, quoted
 from tercet.store.run import Run
+from tercet.store.spark import require_delta
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -57,6 +58,7 @@ def with_comments(frame: "DataFrame", schema: pa.Schema) -> "DataFrame":
 
 def own_tables(spark: "SparkSession", database: str) -> dict[str, str]:
     """Tercet's copies in the database, with their marks. Refuses one where another table has a name that runs use."""
+    require_delta(spark)
     within = database.split(".")
     with refusals(database):
         if not spark.catalog.databaseExists(quoted(*within)):

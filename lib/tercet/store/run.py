@@ -13,6 +13,7 @@ from tercet.store.delta import Table
 from tercet.store.display import run_as_html
 from tercet.store.manifest import MANIFEST, StageRecord, read_manifest
 from tercet.store.parts import Part, bucket_of
+from tercet.store.spark import require_delta
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -121,5 +122,6 @@ class Run:
 
     def frame(self, spark: "SparkSession", table: str) -> "DataFrame":
         """The table as a Spark DataFrame. The session needs Delta Lake."""
+        require_delta(spark)
         reader = spark.read.format("delta").option("versionAsOf", self.version(table))
         return reader.load(str(Table(self.output, table).folder))

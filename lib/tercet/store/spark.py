@@ -52,6 +52,18 @@ def is_connect(spark: "SparkSession") -> bool:
     return type(spark).__module__.startswith("pyspark.sql.connect.")
 
 
+def require_delta(spark: "SparkSession") -> None:
+    """Spark would say so only at the first write, and in a Java stack trace."""
+    try:
+        spark.read.format("delta").load().schema  # noqa: B018 (Spark Connect looks only now)
+    except Exception as error:  # With Delta Lake, it is that no path was given.
+        if "DATA_SOURCE_NOT_FOUND" in str(error):
+            raise InputError(
+                "This step needs Delta Lake, which the Spark session lacks. Start one that has it, as "
+                "docs/platforms.md shows."
+            ) from None
+
+
 def as_text(settings: Mapping[str, str | bool]) -> dict[str, str]:
     return {name: str(value).lower() if isinstance(value, bool) else value for name, value in settings.items()}
 

@@ -14,6 +14,7 @@ from tercet.store.catalog_copy import create_database, properties_of, refusals, 
 from tercet.store.contracts import table_names
 from tercet.store.frames import frame_from, quoted
 from tercet.store.lock import locked
+from tercet.store.spark import require_delta
 from tercet.store.spark_workers import to_arrow
 from tercet.study.section import DATABASE_NAME
 from tercet.warehouse.scores_table import (
@@ -49,6 +50,7 @@ class ScoresInCatalog:
     """`output` is the study's. Two merges of one study take turns there, and Delta itself guards those of two."""
 
     def __init__(self, spark: "SparkSession", database: str, table: str, output: Location) -> None:
+        require_delta(spark)
         self._spark, self._database, self._output = spark, database, output
         self._shown, self._name = f"{database}.{table}", quoted(*database.split("."), table)
 

@@ -137,6 +137,7 @@ def test_too_little_memory_means_all_rows_from_disk_and_no_logistic(
     trained = table(short, "trained_models").set_index("model")
     assert trained.engine.to_dict() == dict.fromkeys(["default", "additive", "xgboost"], engine)
     assert set(trained.train_stays) == set(table(run, "trained_models").train_stays)
+    assert "Only the trees saw all rows" in json.loads(trained.card["default"])["Model"]["Sample"]
     assert sum("memory" in note for note in short.notes) == 2
     spread, local = (
         table(each, "predictions").pivot(index="stay_id", columns="model", values="probability")

@@ -42,7 +42,7 @@ def scoring_study(study: Study, model: SavedModel, data: Location | Frame | None
     recipe = model.preparation["recipe"]
     if "table" in recipe:
         if data is None:
-            raise InputError("This checklist reads a ready table. Give one file or one frame.")
+            raise InputError("This checklist reads a ready table. Give one file, or one frame by itself.")
         # How a file is saved is for the study to say, since new data may come from another export.
         saving = (
             study.patterns.table.model_dump(include={"sheet", "encoding", "decimal"}) if study.patterns.table else {}

@@ -127,8 +127,12 @@ def first_rows_cleaned(study: Study) -> Cleaned | None:
 
 def preview(study: Study) -> list[str]:
     """Notes on losses and oddities. Where the tables are read to their ends, it also stops where a run would."""
-    if study.source is None or not (cleaned := first_rows_cleaned(study)):
+    if study.source is None:
         return []
+    if not (cleaned := first_rows_cleaned(study)):
+        return [
+            "The stays are too many, or need Spark, so no row was cleaned. `tercet run --until load` checks them all."
+        ]
     if not cleaned.is_whole:
         return [f"Going by the first {FIRST_ROWS:,} rows of each table: {note}" for note in cleaned.notes]
     if fault := cleaned.account.nothing_usable() or refusal(cleaned.account.worst_loss(), study):

@@ -21,22 +21,28 @@ from tercet.sources import open_reader
 from tercet.sources.reader import Feed, Reader, Stays
 from tercet.store.contracts import contract
 from tercet.store.sums import add_up
-from tercet.store.workers import Outputs, Results
+from tercet.store.workers import Outputs, Results, Workers
 
 BUCKET_BYTES = 192 << 20
 """Of source text. One bucket is cleaned in one task's memory."""
 SMALL_BUCKET_BYTES = 16 << 20
 STAYS_PER_BUCKET = 50_000
 """Where stays have few readings, their number decides a task's memory."""
-UNSIZED_STAYS_PER_BUCKET = 2_000
-"""For a source whose size is not known."""
+_BYTES_PER_CELL = 8
+"""What a table that only Spark reads is taken to hold, as text."""
 
 
-def bucket_count(source_bytes: int, stays: int, *, is_sized: bool = True) -> int:
+def bucket_count(source_bytes: int, stays: int) -> int:
     """Small data gets one bucket, middling data a few so that cores share it, and large data as many as it needs."""
     few = min(4, source_bytes // SMALL_BUCKET_BYTES)
-    most_stays = STAYS_PER_BUCKET if is_sized else UNSIZED_STAYS_PER_BUCKET
-    return max(1, few, math.ceil(source_bytes / BUCKET_BYTES), math.ceil(stays / most_stays))
+    return max(1, few, math.ceil(source_bytes / BUCKET_BYTES), math.ceil(stays / STAYS_PER_BUCKET))
+
+
+def _text_bytes(feed: Feed, workers: Workers) -> int:
+    if feed.frame is None:
+        return sum(piece.size for piece in feed.pieces)
+    rows = feed.frame(workers.spark)
+    return rows.count() * len(rows.columns) * _BYTES_PER_CELL
 
 
 def _store(output: Location, bucket: int, raw: Results) -> Outputs:
@@ -61,11 +67,9 @@ def _read_stays(context: Context, reader: Reader) -> tuple[list[Feed], pa.Table,
         feeds, count = reader.feeds(stays.table), len(stays.table)
     else:
         feeds, count = reader.feeds(contract(RAW_STAYS).schema.empty_table()), row_count(context.workers, stays)
-    source_bytes = sum(piece.size for feed in feeds for piece in feed.pieces)
-    is_sized = not any(feed.frame for feed in feeds)
     context.facts.update(
-        buckets=context.study.spark.buckets or bucket_count(source_bytes, count, is_sized=is_sized),
-        source_bytes=source_bytes,
+        buckets=context.study.spark.buckets
+        or bucket_count(sum(_text_bytes(feed, context.workers) for feed in feeds), count),
         fixed_window=reader.fixed_window,
         conventions=reader.conventions(),
         tables={feed.name: asdict(FeedTraits.of(feed)) for feed in feeds},

@@ -68,6 +68,6 @@ def run_at_given_rows(context: Context) -> None:
     if unknown and not context.run.parts(GIVEN):
         raise InputError(f"None of the {unknown:,} rows names a stay or patient that the source has. Check their ids.")
     if unknown:
-        context.note(f"{unknown:,} rows name a stay or patient that the source lacks. Their features are missing.")
+        context.note(f"Rows whose stay or patient the source lacks: {unknown:,}. Their features are missing.")
     work = partial(_at_given_rows, columns, len(study.features), study.zone)
     context.map_buckets(work, ["timelines", GIVEN], ["features"])

@@ -78,6 +78,8 @@ def model_card(study: Study, trained: Trained, columns: Sequence[Column]) -> Car
         settings["Tensors"] = _settings(study.tensors)
     if trained.name == "xgboost":
         settings["XGBoost"] = _settings(study.models.xgboost.model_copy(update={"engine": trained.engine}))
+    if part := trained.in_memory:
+        model["Sample"] = f"Only the trees saw all rows. The rest was fitted on {stays_in_words(part.rows, part.cases)}"
     libraries = {"Tercet": tercet, "NumPy": numpy, "scikit-learn": sklearn, "XGBoost": xgboost}
     return {
         "Model": model,

@@ -58,10 +58,16 @@ class Trained:
     selection: Fitted | None = None
     sample: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
     """The inputs of some training rows."""
+    in_memory: Size | None = None
+    """The rows that all but the trees were fitted on, where those were not all."""
 
 
 def memory_bytes(study: Study) -> float:
     return study.models.memory_gb * machine.GIB if study.models.memory_gb else machine.memory_bytes() / 2
+
+
+def _gigabytes(size: float) -> str:
+    return np.format_float_positional(size / machine.GIB, 2, fractional=False, trim="-")
 
 
 def _check_for_giveaways(
@@ -123,12 +129,13 @@ def _all_rank_codes(
 
 
 def _check_sample(context: Context, sample: Summaries, size: Size) -> None:
-    too_many = f"The {size.rows:,} training rows do not fit in memory"
+    allowed = memory_bytes(context.study)
+    too_many = f"`models.memory_gb` ({_gigabytes(allowed)}) holds {len(sample.x):,} of the {size.rows:,} training rows"
     if len(np.unique(sample.outcome)) < 2:
-        raise InputError(f"{too_many}, and those that do have only one outcome. Raise `models.memory_gb`.")
+        raise InputError(f"{too_many}, and those have only one outcome. Raise it.")
     context.note(
-        f"{too_many}. The trees of the default and additive models were grown on all of them, streamed from disk, "
-        f"and their smooth parts were fitted on a random {len(sample.x):,}."
+        f"{too_many}. The trees of the default and additive models grew on all rows. Their other parts and their "
+        "calibration used only that random sample; raise the setting for a larger one."
     )
 
 
@@ -159,13 +166,14 @@ def summary_models(context: Context, names: Sequence[str], prepared: dict[str, A
         threads=machine.cores(),
         all_rows=size.rows if is_sample else None,
     )
+    sampled = Size(len(rows.x), int(rows.outcome.sum())) if is_sample else None
     sample = rows.x[:: -(-len(rows.x) // _SAMPLED_ROWS)].copy()
     with _all_rank_codes(context, inputs, fitter) as spread:
         tree_rows, engine = (RowsInPages(spread), spread.engine) if spread else (None, "local")
         for name in names:
             fitted = fitter.fit_default(tree_rows) if name == "default" else fitter.fit_additive(tree_rows)
             state = {"inputs": asdict(plan), IF_MEASURED: fitted.if_measured.tolist()}
-            yield Trained(name, fitted.estimator, state, size, engine, fitted, sample)
+            yield Trained(name, fitted.estimator, state, size, engine, fitted, sample, sampled)
 
 
 def _training_tensors(file: Location) -> Batches:
@@ -205,8 +213,8 @@ def tensor_models_that_fit(context: Context, names: Sequence[str], size: Size) -
 
     def too_large(bytes_per_cell: int) -> str:
         needed = size.rows * width * bytes_per_cell
-        allowed = f"`models.memory_gb` allows {memory / machine.GIB:.3g}"
-        sizes = f"about {needed / machine.GIB:.3g} GB in one process, and {allowed}"
+        allowed = f"`models.memory_gb` allows {_gigabytes(memory)}"
+        sizes = f"about {_gigabytes(needed)} GB in one process, and {allowed}"
         return f"on {size.rows:,} stays of {width:,} inputs needs {sizes}" if needed > memory else ""
 
     if not width and names:
@@ -223,7 +231,7 @@ def tensor_models_that_fit(context: Context, names: Sequence[str], size: Size) -
         elif study.models.train:
             raise InputError(f"Logistic regression {excess}. In `models.train`, use xgboost, the distributed trainer.")
         else:
-            context.note(f"Logistic regression was left out: fitting it {excess}. xgboost trains distributed.")
+            context.note(f"Logistic regression was left out: fitting it {excess}.")
     return is_spread
 
 

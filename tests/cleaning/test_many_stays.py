@@ -63,6 +63,7 @@ def test_the_tables_and_notes_are_the_same_and_the_split_is_that_of_all_stays(se
     compared = set(few.tables) - {"raw_rows"}
     assert differing(content(few, compared), content(many, compared)) == []
     assert many.notes == few.notes
+    assert (many.output / "scratch").is_dir() and not (many.output / "scratch").list()
     assert many.read("unusable_stays")["stay_id"].to_pylist() == ["99"]
 
     study, whole = parse_study(settings, tmp_path), ordered_stays(many.read("raw_stays"), None)

@@ -48,4 +48,3 @@ def test_many_short_stays_are_read_into_more_buckets(tmp_path, monkeypatch):
     monkeypatch.setattr(read, "STAYS_PER_BUCKET", 25)
     many = run_study(tmp_path, settings | {"output": "many"}, "load")
     assert (few.buckets, many.buckets) == (1, 3) and content(few, tables) == content(many, tables)
-    assert (many.output / "scratch").is_dir() and not (many.output / "scratch").list()

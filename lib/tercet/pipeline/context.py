@@ -37,6 +37,12 @@ def write_outputs(output: Location, writes: Sequence[str], bucket: int, outputs:
         yield _FILES, writer.close()
 
 
+def written_parts(output: Location, name: str, results: Results) -> list[Part]:
+    """The files that tasks wrote through `write_outputs` for one table, before they are committed."""
+    files = results.get(_FILES, WRITTEN.empty_table()).filter(pc.field("table") == name).sort_by("bucket")
+    return [Part(name, file["bucket"], (Table(output, name).folder / file["path"],)) for file in files.to_pylist()]
+
+
 def _on_buckets(
     task: Callable[[dict[str, Part]], Outputs],
     output: Location,

@@ -14,7 +14,7 @@ from tercet.cleaning.row_filter import COUNTS
 from tercet.cleaning.stays import require_stays
 from tercet.knowledge.concepts import Dictionary
 from tercet.location import Location
-from tercet.pipeline.context import Context, write_outputs
+from tercet.pipeline.context import Context, write_outputs, written_parts
 from tercet.pipeline.load.scatter import SourceTable, scattered
 from tercet.pipeline.load.stays import RAW_STAYS, row_count, stay_index, store_stays
 from tercet.sources import open_reader
@@ -60,8 +60,8 @@ def _shuffle(context: Context, row_reader: RowReader, feeds: Sequence[Feed]) -> 
         return held.results.get("counts", COUNTS.empty_table())
 
 
-def _read_stays(context: Context, reader: Reader) -> tuple[list[Feed], pa.Table, pa.Table]:
-    """Chooses the buckets and writes `raw_stays`. Returns the other tables, and what `store_stays` does."""
+def _read_stays(context: Context, reader: Reader) -> tuple[list[Feed], Results]:
+    """Chooses the buckets. Returns the other tables, and what `store_stays` does."""
     stays = reader.stay_feed(context.workers) or reader.stays(context.workers)
     if isinstance(stays, Stays):
         feeds, count = reader.feeds(stays.table), len(stays.table)
@@ -74,17 +74,20 @@ def _read_stays(context: Context, reader: Reader) -> tuple[list[Feed], pa.Table,
         conventions=reader.conventions(),
         tables={feed.name: asdict(FeedTraits.of(feed)) for feed in feeds},
     )
-    return feeds, *store_stays(context, stays)
+    return feeds, store_stays(context, stays)
 
 
 def read_source(context: Context, reader: Reader, dictionary: Dictionary) -> None:
-    feeds, stay_counts, unusable = _read_stays(context, reader)
-    require_stays(len(context.run.parts(RAW_STAYS)))
-    with stay_index(context.run, RAW_STAYS) as index:
+    feeds, stays = _read_stays(context, reader)
+    require_stays(len(parts := written_parts(context.run.output, RAW_STAYS, stays)))
+    with stay_index(parts, context.run.output) as index:
         counts = _shuffle(context, RowReader(index, dictionary, context.study.zone), feeds)
         # Another row of the same id may be usable, and have gone to another bucket.
-        unusable = unusable.filter(index.open().stays.find(unusable["stay_id"]) < 0)
-    context.write("raw_counts", add_up(pa.concat_tables([stay_counts, counts]), SUMS["counts"]).drop_columns("concept"))
+        unusable = stays["unusable"].filter(index.open().stays.find(stays["unusable"]["stay_id"]) < 0)
+    context.commit([RAW_STAYS], stays)
+    context.write(
+        "raw_counts", add_up(pa.concat_tables([stays["counts"], counts]), SUMS["counts"]).drop_columns("concept")
+    )
     context.write("unusable_stays", unusable.sort_by([("stay_id", "ascending"), ("reason", "ascending")]))
 
 

@@ -1,6 +1,6 @@
 """Storing a source's stays by bucket, and the index by which tasks then find each row's bucket."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -18,8 +18,7 @@ from tercet.location import Location
 from tercet.pipeline.context import Context, write_outputs
 from tercet.pipeline.load.scatter import SourceTable, scattered
 from tercet.sources.reader import USED, StayFeed, Stays
-from tercet.store.parts import buckets_of
-from tercet.store.run import Run
+from tercet.store.parts import Part, buckets_of
 from tercet.store.scratch import scratch_folder
 from tercet.store.workers import Outputs, Results, ShuffleOutputs, Workers, join_results
 
@@ -72,34 +71,31 @@ def _settled(settle: Callable[[pa.Table], Stays], store: Callable[[Stays], Outpu
     return store(settle(sent["stays"]))
 
 
-def store_stays(context: Context, stays: Stays | StayFeed) -> tuple[pa.Table, pa.Table]:
-    """Writes `raw_stays`. Returns the counts of the source's rows, and those of them that are no usable stay."""
+def store_stays(context: Context, stays: Stays | StayFeed) -> Results:
+    """The files of `raw_stays`, to be committed; the `counts` of the source's rows; and those that are `unusable`."""
     buckets = context.run.buckets
     store = partial(_stored, context.run.output, buckets, context.study.zone)
     if isinstance(stays, Stays):
-        results = join_results(store(stays))
-    else:
-        table = SourceTable(partial(_to_buckets, stays.convert, buckets), stays.pieces, stays.frame)
-        with scattered(context.workers, [table], buckets) as held:
-            results = held.gather(partial(_settled, stays.settle, store))
-    context.commit([RAW_STAYS], results)
-    return results["counts"], results["unusable"]
+        return join_results(store(stays))
+    table = SourceTable(partial(_to_buckets, stays.convert, buckets), stays.pieces, stays.frame)
+    with scattered(context.workers, [table], buckets) as held:
+        return held.gather(partial(_settled, stays.settle, store))
 
 
-def _ids(run: Run, table: str) -> Iterator[pa.Table]:
-    for bucket, part in run.parts(table).items():
+def _ids(parts: Collection[Part]) -> Iterator[pa.Table]:
+    for part in parts:
         ids = part.read(["patient_id", "stay_id"])
-        yield ids.append_column("bucket", pa.array(np.full(len(ids), bucket, np.int32)))
+        yield ids.append_column("bucket", pa.array(np.full(len(ids), part.bucket, np.int32)))
 
 
 @contextmanager
-def stay_index(run: Run, table: str) -> Iterator[StayIndex | IndexOnDisk]:
-    """Of a partitioned table of stays, as tasks are given it. The driver holds one bucket's ids at a time."""
-    index = StayIndex.of_buckets(partial(_ids, run, table))
+def stay_index(parts: Collection[Part], output: Location) -> Iterator[StayIndex | IndexOnDisk]:
+    """Of stays in order of bucket, as tasks are given it. The driver holds one bucket's ids at a time."""
+    index = StayIndex.of_buckets(partial(_ids, parts))
     if len(index.patient) <= _MOST_STAYS_SENT:
         yield index
         return
-    with scratch_folder(run.output) as folder:
+    with scratch_folder(output) as folder:
         on_disk = IndexOnDisk.of(index, folder)
         del index
         yield on_disk

@@ -47,9 +47,9 @@ def _scattered(context: Context, table: TaskTable, index: StayIndex | IndexOnDis
 
 def write_given_rows(context: Context, setting: str) -> int:
     """Returns how many rows name a stay or patient that the source lacks."""
-    run = context.run
-    with stay_index(run, BY_BUCKET) as index, _scattered(context, TaskTable.open(setting), index) as held:
-        stored = held.gather(partial(_store, run.output, run.parts(BY_BUCKET)))
+    run, stays = context.run, context.run.parts(BY_BUCKET)
+    with stay_index(stays.values(), run.output) as index, _scattered(context, TaskTable.open(setting), index) as held:
+        stored = held.gather(partial(_store, run.output, stays))
         context.commit([GIVEN], stored)
     if contradicted := _total(stored, "contradicted"):
         context.note(
